@@ -17,7 +17,7 @@ EXTRA_PROGRAMS =
 EXTRA_LTLIBRARIES =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = MANIFEST.in README.md data dev docs examples pyproject.toml setup.py tools
+EXTRA_DIST = CHANGELOG.md MANIFEST.in README.md data dev docs examples pyproject.toml setup.py tools
 
 include src/local.mk
 include kernels/local.mk

@@ -15,16 +15,14 @@ LAYERS = [
     "src/tensor",
     "src/ir",
     "src/infer",
-    "src/text",
+    "src/formats",
     "src/verify",
     "src/exec",
     "src/ops",
-    "src/optimize",
-    "src/rewrite",
-    "src/io",
-    "src/golden",
+    "src/passes",
+    "src/runtime",
+    "src/judge",
     "src/api",
-    "src/diverge",
 ]
 # These use the library as any other program would.
 CLIENTS = ["src/cli", "src/python"]

@@ -2,13 +2,13 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "api/handles.h"
 #include "base/environment.h"
 #include "exec/context.h"
-#include "io/npy.h"
-#include "io/npz.h"
+#include "formats/arrays/npy.h"
+#include "formats/arrays/npz.h"
+#include "formats/mlir_text/parse.h"
+#include "runtime/handles.h"
 #include "tensor/layout.h"
-#include "text/parse.h"
 
 static bool has_suffix(const char *text, const char *suffix)
 {

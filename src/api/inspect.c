@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/handles.h"
 #include "base/environment.h"
 #include "exec/context.h"
 #include "ir/type_text.h"
+#include "runtime/handles.h"
 
 typedef struct {
     const char *name;

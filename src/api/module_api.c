@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/programs.h"
 #include "base/environment.h"
+#include "formats/mlir_text/parse.h"
 #include "ir/type_text.h"
 #include "ops/registry.h"
-#include "rewrite/lower_quantized.h"
-#include "text/parse.h"
+#include "passes/rewrite/lower_quantized.h"
+#include "runtime/programs.h"
 #include "verify/verify.h"
 
 static const char *keep_type_text(hlo_arena *arena, const hlo_type *type)

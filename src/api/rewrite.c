@@ -1,12 +1,12 @@
 /* Inference, rewrites and printing. Each works on a private copy of the module. */
 #include <stdlib.h>
 
-#include "api/handles.h"
 #include "base/environment.h"
+#include "formats/mlir_text/parse.h"
+#include "formats/mlir_text/printer.h"
 #include "infer/infer.h"
-#include "rewrite/passes.h"
-#include "text/parse.h"
-#include "text/printer.h"
+#include "passes/rewrite/passes.h"
+#include "runtime/handles.h"
 
 /* In the order that they run. */
 static const struct {

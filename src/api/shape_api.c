@@ -1,8 +1,8 @@
 /* Shapes, as callers see them: those of signatures, and the broadcast rule. */
 #include <string.h>
 
-#include "api/handles.h"
-#include "infer/broadcast_rule.h"
+#include "infer/elementwise/broadcast_rule.h"
+#include "runtime/handles.h"
 
 _Static_assert((int)HLOREF_MAX_RANK == HLO_MAX_RANK && (int)HLOREF_UNKNOWN == HLO_DYNAMIC &&
                    (int)HLOREF_UNKNOWN == HLO_UNRANKED,

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/made_case.h"
 #include "base/environment.h"
+#include "judge/case/made_case.h"
 
 struct hloref_suite {
     hlo_arena arena;

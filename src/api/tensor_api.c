@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/environment.h"
-#include "text/literal_printer.h"
+#include "formats/mlir_text/literal_printer.h"
 
 /* The OR of `count` bytes. The inner loop has a fixed length so that it is vectorised. */
 static unsigned or_of_bytes(const unsigned char *bytes, int64_t count, int64_t step)

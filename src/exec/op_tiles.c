@@ -1,7 +1,7 @@
 #include "exec/op_tiles.h"
 
 #include "exec/tile_pairs.h"
-#include "infer/broadcast_rule.h"
+#include "infer/elementwise/broadcast_rule.h"
 
 const hlo_tile_program *hlo_tile_op(hlo_tiler *tiler, const hlo_op *op, bool flushes_denormals)
 {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "exec/op_tiles.h"
-#include "infer/call_rules.h"
+#include "infer/control/call_rules.h"
 
 /* Counts the ops of callees too, once for each call, so it also rules out recursion. */
 enum { MOST_OPS = 512, MOST_BINDINGS = 2 * MOST_OPS };

@@ -1,16 +1,39 @@
 core_sources += \
-	src/infer/broadcast_rule.c \
-	src/infer/broadcast_rule.h \
-	src/infer/call_rules.c \
-	src/infer/call_rules.h \
-	src/infer/elementwise_rules.c \
-	src/infer/elementwise_rules.h \
+	src/infer/control/call_rules.c \
+	src/infer/control/control_rules.c \
+	src/infer/dialects/arith_rules.c \
+	src/infer/dialects/container_rules.c \
+	src/infer/dialects/dynamic_shape_rules.c \
+	src/infer/dialects/scf_rules.c \
+	src/infer/dialects/shape_rules.c \
+	src/infer/dialects/shape_values.c \
+	src/infer/dialects/signatures.c \
+	src/infer/dialects/subtensor_rules.c \
+	src/infer/elementwise/broadcast_rule.c \
+	src/infer/elementwise/elementwise_rules.c \
+	src/infer/fourier/fft_rules.c \
 	src/infer/infer.c \
-	src/infer/infer.h \
-	src/infer/shape_change_rules.c \
-	src/infer/shape_change_rules.h
-include src/infer/dialects/local.mk
-include src/infer/movement/local.mk
-include src/infer/reduction/local.mk
-include src/infer/linear/local.mk
-include src/infer/system/local.mk
+	src/infer/linear/convolution_rules.c \
+	src/infer/linear/dot_rules.c \
+	src/infer/linear/labels.c \
+	src/infer/linear/lapack_rules.c \
+	src/infer/linear/solve_rules.c \
+	src/infer/movement/indexing.c \
+	src/infer/movement/indexing_rules.c \
+	src/infer/movement/movement_checks.c \
+	src/infer/movement/movement_rules.c \
+	src/infer/movement/shape_change_rules.c \
+	src/infer/movement/slice_rules.c \
+	src/infer/movement/tuple_rules.c \
+	src/infer/random/random_rules.c \
+	src/infer/reduce/batch_norm_rule.c \
+	src/infer/reduce/reduce_rules.c \
+	src/infer/reduce/reducer_rule.c \
+	src/infer/reduce/window_rules.c \
+	src/infer/system/alias_rules.c \
+	src/infer/system/collective_rules.c \
+	src/infer/system/custom_call_rules.c \
+	src/infer/system/interpreter_rules.c \
+	src/infer/system/mhlo_rules.c \
+	src/infer/system/quantized_rules.c \
+	src/infer/system/token_rules.c

@@ -6,7 +6,7 @@
 
 typedef struct hlo_op hlo_op;
 typedef struct hlo_inference hlo_inference;     /* infer/infer.h */
-typedef struct hlo_syntax_hook hlo_syntax_hook; /* text/op_syntax.h */
+typedef struct hlo_syntax_hook hlo_syntax_hook; /* formats/mlir_text/op_syntax.h */
 typedef struct hlo_step hlo_step;               /* exec/execute.h */
 typedef struct hlo_tiler hlo_tiler;             /* exec/tile_program.h */
 
@@ -71,7 +71,8 @@ typedef struct {
     unsigned types; /* the element classes that it computes on; 0 for any */
     const hlo_attr_schema *attrs;
 
-    const char *syntax; /* see text/op_syntax.h; NULL if there is only the generic form */
+    const char
+        *syntax; /* see formats/mlir_text/op_syntax.h; NULL if there is only the generic form */
     const hlo_syntax_hook *hook;
 
     hloref_error *(*infer)(hlo_inference *inference);

@@ -1,19 +1,76 @@
 core_sources += \
-	src/ops/arithmetic_ops.c \
-	src/ops/call_ops.c \
-	src/ops/check_ops.c \
-	src/ops/check_ops.h \
-	src/ops/comparison_ops.c \
-	src/ops/comparison_ops.h \
-	src/ops/conversion_ops.c \
-	src/ops/elementwise_rows.h \
-	src/ops/maths_ops.c \
+	src/ops/control/call_ops.c \
+	src/ops/control/control_ops.c \
+	src/ops/control/scalar_loop.c \
+	src/ops/dialects/arith_ops.c \
+	src/ops/dialects/arith_tiles.c \
+	src/ops/dialects/dialect_rows.c \
+	src/ops/dialects/dynamic_shape_ops.c \
+	src/ops/dialects/element_access.c \
+	src/ops/dialects/memref_ops.c \
+	src/ops/dialects/scf_ops.c \
+	src/ops/dialects/shape_evaluation.c \
+	src/ops/dialects/shape_ops.c \
+	src/ops/dialects/tensor_ops.c \
+	src/ops/elementwise/arithmetic_ops.c \
+	src/ops/elementwise/comparison_ops.c \
+	src/ops/elementwise/conversion_ops.c \
+	src/ops/elementwise/maths_ops.c \
+	src/ops/fourier/fft_ops.c \
+	src/ops/fourier/fft_plan.c \
+	src/ops/fourier/unit_roots.c \
+	src/ops/linear/batch_solves.c \
+	src/ops/linear/blas_contraction.c \
+	src/ops/linear/block_contraction.c \
+	src/ops/linear/block_rounding.c \
+	src/ops/linear/contraction.c \
+	src/ops/linear/convolution_input.c \
+	src/ops/linear/convolution_ops.c \
+	src/ops/linear/dot_ops.c \
+	src/ops/linear/factorization.c \
+	src/ops/linear/fold_contraction.c \
+	src/ops/linear/linear_algebra_ops.c \
+	src/ops/linear/operands.c \
+	src/ops/linear/product.c \
+	src/ops/linear/vector_contraction.c \
+	src/ops/movement/gather_ops.c \
+	src/ops/movement/index_walk.c \
+	src/ops/movement/movement_ops.c \
+	src/ops/movement/scatter_body.c \
+	src/ops/movement/scatter_ops.c \
+	src/ops/movement/shape_change_ops.c \
+	src/ops/movement/slice_ops.c \
+	src/ops/movement/tuple_ops.c \
+	src/ops/random/counter_rng.c \
+	src/ops/random/distributions.c \
+	src/ops/random/random_bits.c \
+	src/ops/random/random_ops.c \
+	src/ops/reduce/arrange.c \
+	src/ops/reduce/batch_norm_ops.c \
+	src/ops/reduce/body_fold.c \
+	src/ops/reduce/extreme_search.c \
+	src/ops/reduce/fold_input.c \
+	src/ops/reduce/fused_reduce.c \
+	src/ops/reduce/kernel_fold.c \
+	src/ops/reduce/patterns.c \
+	src/ops/reduce/pool_gradient.c \
+	src/ops/reduce/reduce_ops.c \
+	src/ops/reduce/reducer.c \
+	src/ops/reduce/select_and_scatter.c \
+	src/ops/reduce/strided_fold.c \
+	src/ops/reduce/window_ops.c \
+	src/ops/region_syntax.c \
 	src/ops/registry.c \
-	src/ops/registry.h \
-	src/ops/shape_change_ops.c \
-	src/ops/shape_change_ops.h
-include src/ops/dialects/local.mk
-include src/ops/movement/local.mk
-include src/ops/reduction/local.mk
-include src/ops/linear/local.mk
-include src/ops/system/local.mk
+	src/ops/sort/key_order.c \
+	src/ops/sort/merge_order.c \
+	src/ops/sort/radix_sort.c \
+	src/ops/sort/sort_keys.c \
+	src/ops/sort/sort_ops.c \
+	src/ops/system/check_ops.c \
+	src/ops/system/collective_ops.c \
+	src/ops/system/export_ops.c \
+	src/ops/system/interpreter_ops.c \
+	src/ops/system/mhlo_ops.c \
+	src/ops/system/process_groups.c \
+	src/ops/system/quantized_ops.c \
+	src/ops/system/token_ops.c

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/mlir_text/printer.h"
 #include "tests/support/random.h"
-#include "text/printer.h"
 #include "verify/verify.h"
 
 enum { MOST_TRIES = 20 };

@@ -5,11 +5,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "io/case.h"
-#include "io/npy.h"
-#include "io/npz.h"
-#include "text/parse.h"
-#include "text/printer.h"
+#include "formats/arrays/npy.h"
+#include "formats/arrays/npz.h"
+#include "formats/mlir_text/parse.h"
+#include "formats/mlir_text/printer.h"
+#include "judge/case/case.h"
 
 enum { MOST_PRINTED_ELEMENTS = 4096, MOST_ARRAYS = 4 };
 

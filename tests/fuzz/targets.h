@@ -2,7 +2,7 @@
 #ifndef HLO_TESTS_FUZZ_TARGETS_H
 #define HLO_TESTS_FUZZ_TARGETS_H
 
-#include "api/handles.h"
+#include "runtime/handles.h"
 
 typedef struct {
     const char *name;

@@ -3,8 +3,8 @@
 #include <mpfr.h>
 #include <stdlib.h>
 
-#include "infer/linear/fft_rules.h"
-#include "ops/linear/unit_roots.h"
+#include "infer/fourier/fft_rules.h"
+#include "ops/fourier/unit_roots.h"
 #include "tests/linear/everywhere.h"
 #include "tests/linear/products.h"
 #include "tests/support/random.h"

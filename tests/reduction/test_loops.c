@@ -1,7 +1,7 @@
 /* Loops on scalars, which leave the evaluator after some turns, against the same loop in C. */
 #include <string.h>
 
-#include "api/handles.h"
+#include "runtime/handles.h"
 #include "tests/reduction/trials.h"
 
 /* The state holds a pair that swaps, a narrow type, and a value that only passes through. */

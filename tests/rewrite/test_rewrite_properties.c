@@ -2,14 +2,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/handles.h"
+#include "formats/mlir_text/parse.h"
 #include "ir/type_text.h"
+#include "runtime/handles.h"
 #include "tests/rewrite/dynamic_programs.h"
 #include "tests/rewrite/rewriting.h"
 #include "tests/runtime/running.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
-#include "text/parse.h"
 
 enum { PROGRAMS = 250 };
 

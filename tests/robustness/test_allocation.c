@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/handles.h"
+#include "runtime/handles.h"
 #include "tests/robustness/failing_memory.h"
 #include "tests/robustness/uses.h"
 #include "tests/runtime/running.h"

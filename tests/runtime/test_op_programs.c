@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/handles.h"
 #include "ops/registry.h"
+#include "runtime/handles.h"
 #include "tests/runtime/parts.h"
 #include "tests/runtime/running.h"
 #include "tests/support/suite.h"

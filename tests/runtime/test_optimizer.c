@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/handles.h"
 #include "ir/type_text.h"
-#include "ops/reduction/fused_reduce.h"
+#include "ops/reduce/fused_reduce.h"
+#include "runtime/handles.h"
 #include "tests/runtime/running.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"

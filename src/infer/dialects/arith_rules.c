@@ -1,7 +1,7 @@
 #include "infer/dialects/arith_rules.h"
 
 #include "infer/dialects/signatures.h"
-#include "infer/elementwise_rules.h"
+#include "infer/elementwise/elementwise_rules.h"
 
 static hloref_error *require_numbers(const hlo_type *type)
 {

@@ -1,7 +1,7 @@
 #include "infer/movement/indexing_rules.h"
 
 #include "infer/movement/movement_checks.h"
-#include "infer/reduction/reducer_rule.h"
+#include "infer/reduce/reducer_rule.h"
 
 /* `slice` has the size of a window in each dimension of the operand. */
 static hloref_error *infer_gathered(hlo_inference *in, const hlo_indexing *indexing,

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "infer/reduction/reducer_rule.h"
+#include "infer/reduce/reducer_rule.h"
 
 /* A splat could otherwise ask for any amount of memory. */
 enum { MOST_IDS = 1 << 20, PADDING = -1 };

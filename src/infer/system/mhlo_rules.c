@@ -1,6 +1,6 @@
 #include "infer/system/mhlo_rules.h"
 
-#include "infer/elementwise_rules.h"
+#include "infer/elementwise/elementwise_rules.h"
 #include "infer/system/alias_rules.h"
 #include "infer/system/custom_call_rules.h"
 

@@ -1,7 +1,7 @@
 /* The rules of quantised types, for every op. An op's own rule need know nothing of them.
  *
  * An op either runs on the stored integers, as data movement does, or computes on the floats that
- * they express. rewrite/lower_quantized.h turns the second kind into plain float ops. */
+ * they express. passes/rewrite/lower_quantized.h turns the second kind into plain float ops. */
 #ifndef HLO_INFER_SYSTEM_QUANTIZED_RULES_H
 #define HLO_INFER_SYSTEM_QUANTIZED_RULES_H
 

@@ -1,10 +1,10 @@
 /* The arith and math dialects, on scalars and tensors. They run on the kernels of the HLO ops. */
 #include "infer/dialects/arith_rules.h"
-#include "infer/shape_change_rules.h"
-#include "ops/comparison_ops.h"
+#include "infer/movement/shape_change_rules.h"
 #include "ops/dialects/arith_tiles.h"
 #include "ops/dialects/dialect_rows.h"
-#include "ops/shape_change_ops.h"
+#include "ops/elementwise/comparison_ops.h"
+#include "ops/movement/shape_change_ops.h"
 
 #define SAME_TYPE(dialect, name, operands, classes, traits)                                  \
     HLO_ROW(dialect, name, operands, 1, traits), .types = (classes), .syntax = "%* @ :same", \

@@ -1,6 +1,6 @@
 #include "ops/dialects/arith_tiles.h"
 
-#include "ops/comparison_ops.h"
+#include "ops/elementwise/comparison_ops.h"
 
 /* The element that reads the same stored bits with the given sign. An i1 is read as a byte. */
 static hlo_element with_sign(hlo_element element, unsigned sign)

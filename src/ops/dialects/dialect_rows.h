@@ -3,10 +3,10 @@
 #define HLO_OPS_DIALECTS_DIALECT_ROWS_H
 
 #include "exec/execute.h"
+#include "formats/mlir_text/dialects/dialect_syntax.h"
 #include "infer/dialects/shape_values.h"
 #include "infer/dialects/signatures.h"
 #include "ops/registry.h"
-#include "text/dialects/dialect_syntax.h"
 
 #define HLO_ROW(op_dialects, op_name, operand_count, result_count, more_traits) \
     .name = (op_name), .dialects = (op_dialects), .operands = (operand_count),  \

@@ -1,8 +1,8 @@
 /* The HLO ops that take a shape as an operand, or give one. */
-#include "infer/broadcast_rule.h"
 #include "infer/dialects/dynamic_shape_rules.h"
+#include "infer/elementwise/broadcast_rule.h"
 #include "ops/dialects/dialect_rows.h"
-#include "ops/shape_change_ops.h"
+#include "ops/movement/shape_change_ops.h"
 
 static hloref_error *eval_get_dimension_size(hlo_step *step)
 {

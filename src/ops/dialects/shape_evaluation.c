@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "infer/broadcast_rule.h"
+#include "infer/elementwise/broadcast_rule.h"
 #include "ops/dialects/dialect_rows.h"
 
 static bool has_error_operand(const hlo_step *step)

@@ -7,7 +7,7 @@
 #include "ops/dialects/dialect_rows.h"
 #include "ops/dialects/element_access.h"
 #include "ops/dialects/shape_evaluation.h"
-#include "ops/shape_change_ops.h"
+#include "ops/movement/shape_change_ops.h"
 #include "tensor/box_copy.h"
 #include "tensor/layout.h"
 

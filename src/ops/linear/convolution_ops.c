@@ -1,9 +1,9 @@
 /* A convolution is a contraction whose batch is the groups, whose rows are the windows and whose
  * depth is their taps and features. The kernels gather the windows a block at a time. */
+#include "formats/mlir_text/convolution_syntax.h"
 #include "infer/movement/indexing.h"
 #include "ops/linear/convolution_input.h"
 #include "ops/linear/precision_config.h"
-#include "text/convolution_syntax.h"
 
 static void add_axes(const hlo_convolution *conv, const hlo_product *product,
                      const hlo_window_steps *steps, hlo_contraction *contraction)

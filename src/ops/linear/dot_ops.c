@@ -1,12 +1,12 @@
 /* dot, dot_general, einsum and ragged_dot. */
 #include <string.h>
 
+#include "formats/mlir_text/dot_syntax.h"
 #include "infer/linear/dot_rules.h"
 #include "infer/linear/labels.h"
 #include "infer/movement/indexing.h"
 #include "ops/linear/precision_config.h"
 #include "ops/linear/product.h"
-#include "text/dot_syntax.h"
 
 /* One axis per label. */
 typedef struct {

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "formats/mlir_text/schema.h"
 #include "ops/linear/operands.h"
-#include "ops/reduction/arrange.h"
+#include "ops/reduce/arrange.h"
 #include "tensor/reader.h"
-#include "text/schema.h"
 
 /* Whether f32, or complex<f32>, holds every value. */
 static bool fits_f32(hlo_element element)

@@ -1,7 +1,7 @@
 /* scatter, which works in place on an input that nothing else can see. */
 #include "exec/map.h"
 #include "infer/movement/indexing_rules.h"
-#include "infer/reduction/reducer_rule.h"
+#include "infer/reduce/reducer_rule.h"
 #include "ops/movement/scatter_body.h"
 #include "ops/registry.h"
 #include "tensor/layout.h"

@@ -1,12 +1,12 @@
 /* Ops that read or replace a box of a tensor. */
 #include "exec/execute.h"
+#include "formats/mlir_text/op_syntax.h"
+#include "formats/mlir_text/syntax_printer.h"
 #include "infer/movement/movement_checks.h"
 #include "infer/movement/slice_rules.h"
 #include "ops/registry.h"
 #include "tensor/box_copy.h"
 #include "tensor/layout.h"
-#include "text/op_syntax.h"
-#include "text/syntax_printer.h"
 
 /* A view keeps its whole buffer alive, and makes the next update of that buffer copy it. A slice
  * that is this many times smaller than the buffer is therefore copied itself. */

@@ -3,8 +3,8 @@
 
 #include "infer/system/interpreter_rules.h"
 #include "infer/system/token_rules.h"
-#include "ops/check_ops.h"
 #include "ops/registry.h"
+#include "ops/system/check_ops.h"
 #include "ops/system/token_ops.h"
 
 static hloref_error *check_grid_size(const hlo_op *op)

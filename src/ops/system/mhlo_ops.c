@@ -2,11 +2,11 @@
 #include <math.h>
 
 #include "exec/world.h"
+#include "formats/mlir_text/op_syntax.h"
 #include "infer/system/mhlo_rules.h"
 #include "infer/system/token_rules.h"
 #include "ops/registry.h"
 #include "tensor/layout.h"
-#include "text/op_syntax.h"
 
 static hloref_error *eval_fusion(hlo_step *step)
 {

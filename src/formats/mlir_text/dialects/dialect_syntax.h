@@ -1,0 +1,30 @@
+/* The syntax hooks of the dialects that stand beside HLO, in all their past forms. */
+#ifndef HLO_FORMATS_MLIR_TEXT_DIALECTS_DIALECT_SYNTAX_H
+#define HLO_FORMATS_MLIR_TEXT_DIALECTS_DIALECT_SYNTAX_H
+
+#include "formats/mlir_text/op_syntax.h"
+
+/* ": A, B -> R", where the arrow and even the colon may be missing. The result is then a shape, a
+ * size, an index, a witness or an i1. */
+extern const hlo_syntax_hook hlo_gives_shape_syntax, hlo_gives_size_syntax, hlo_gives_index_syntax,
+    hlo_gives_witness_syntax, hlo_gives_bool_syntax;
+
+/* Each of the rest is named after its op. */
+extern const hlo_syntax_hook hlo_const_shape_syntax, hlo_const_size_syntax, hlo_assuming_syntax,
+    hlo_shape_reduce_syntax, hlo_to_extent_tensor_syntax;
+
+/* "overflow<...>" or "fastmath<...>", which only permit other results, and so are dropped. */
+extern const hlo_syntax_hook hlo_arith_flags_syntax;
+/* The same, and then the operands' type, of whose shape the result has i1s. */
+extern const hlo_syntax_hook hlo_arith_predicate_syntax;
+extern const hlo_syntax_hook hlo_arith_select_syntax;
+
+extern const hlo_syntax_hook hlo_dim_syntax, hlo_from_elements_syntax, hlo_load_syntax,
+    hlo_store_syntax, hlo_allocation_syntax, hlo_generate_syntax, hlo_subtensor_syntax,
+    hlo_tensor_pad_syntax, hlo_reassociation_syntax, hlo_memref_copy_syntax,
+    hlo_bufferization_syntax, hlo_global_syntax;
+
+extern const hlo_syntax_hook hlo_scf_for_syntax, hlo_scf_if_syntax, hlo_scf_while_syntax,
+    hlo_scf_parallel_syntax, hlo_scf_reduce_syntax, hlo_scf_condition_syntax, hlo_branch_syntax;
+
+#endif

@@ -1,0 +1,122 @@
+#include <string.h>
+
+#include "formats/mlir_text/dialects/building.h"
+#include "formats/mlir_text/dialects/old_forms.h"
+
+static bool is_one_of(const hlo_op *op, const char *const names[])
+{
+    for (; *names; names++)
+        if (strcmp(op->def->name, *names) == 0)
+            return true;
+    return false;
+}
+
+static hlo_op *insert_like(hlo_parser *p, hlo_op *next, const hlo_op *origin, const char *name)
+{
+    const char *full = hlo_arena_format(p->arena, "%s.%s", hlo_dialect_name(origin->dialect), name);
+    return next ? hlo_op_insert_before(next, full)
+                : hlo_append_implied_op(origin->block, full, origin);
+}
+
+/* Gives `op` one result for each leaf of a tuple, and appends the op that packs them. */
+static hlo_op *pack_results(hlo_parser *p, hlo_op *op, const hlo_type *type)
+{
+    hlo_ssa **members = HLO_NEW(p->arena, hlo_ssa *, type->members.count);
+    for (int i = 0; i < type->members.count; i++) {
+        const hlo_type *member = type->members.items[i];
+        members[i] =
+            hlo_op_add_result(member->kind == HLO_TUPLE ? pack_results(p, op, member) : op, member);
+    }
+    hlo_op *tuple = insert_like(p, NULL, op, "tuple");
+    for (int i = 0; i < type->members.count; i++)
+        hlo_op_add_operand(tuple, members[i]);
+    return tuple;
+}
+
+static void flatten_result(hlo_parser *p, hlo_op *op)
+{
+    if (op->results.count != 1 || hlo_result_type(op, 0)->kind != HLO_TUPLE)
+        return;
+    const hlo_ssas whole = op->results;
+    op->results = (hlo_ssas){0};
+    hlo_op *tuple = pack_results(p, op, whole.items[0]->type);
+    tuple->results = whole;
+    whole.items[0]->op = tuple;
+}
+
+static void add_leaves(hlo_parser *p, hlo_op *user, hlo_ssa *value)
+{
+    if (value->type->kind != HLO_TUPLE)
+        hlo_op_add_operand(user, value);
+    for (int i = 0; value->type->kind == HLO_TUPLE && i < value->type->members.count; i++) {
+        hlo_op *member = insert_like(p, user, user, "get_tuple_element");
+        hlo_op_add_operand(member, value);
+        hlo_set(p->arena, &member->attrs, "index", hlo_attr_integer(p->arena, i));
+        add_leaves(p, user, hlo_op_add_result(member, value->type->members.items[i]));
+    }
+}
+
+static void flatten_operands(hlo_parser *p, hlo_op *op)
+{
+    const hlo_ssas operands = op->operands;
+    op->operands = (hlo_ssas){0};
+    for (int i = 0; i < operands.count; i++)
+        add_leaves(p, op, operands.items[i]);
+}
+
+static hloref_error *replace_uses(hlo_op *op, void *old_and_new)
+{
+    hlo_ssa *const *pair = old_and_new;
+    for (int i = 0; i < op->operands.count; i++)
+        if (op->operands.items[i] == pair[0])
+            op->operands.items[i] = pair[1];
+    return NULL;
+}
+
+/* Each branch took one operand as its argument. Today it uses that value directly. */
+static void capture_branch_operands(hlo_op *op)
+{
+    if (!op->region_count || op->operands.count != 1 + op->region_count)
+        return;
+    for (int r = 0; r < op->region_count; r++) {
+        const hlo_region *branch = op->regions[r];
+        if (!branch->block_count || hlo_region_arguments(branch).count != 1 ||
+            !hlo_types_equal(hlo_region_arguments(branch).items[0]->type,
+                             hlo_operand_type(op, 1 + r)))
+            return;
+    }
+    for (int r = 0; r < op->region_count; r++) {
+        hlo_ssas *arguments = &op->regions[r]->blocks[0]->arguments;
+        hlo_walk(op->regions[r], replace_uses,
+                 (hlo_ssa *[]){arguments->items[0], op->operands.items[1 + r]});
+        *arguments = (hlo_ssas){0};
+    }
+    op->operands.count = 1;
+}
+
+void hlo_modernize_hlo_form(hlo_parser *p, hlo_op *op)
+{
+    static const char *const gave_tuples[] = {"sort",
+                                              "reduce",
+                                              "reduce_window",
+                                              "batch_norm_training",
+                                              "batch_norm_grad",
+                                              "infeed",
+                                              "recv",
+                                              "rng_bit_generator",
+                                              NULL};
+    static const char *const took_tuples[] = {"outfeed", "send", NULL};
+    static const char *const reductions[] = {"reduce", "reduce_window", NULL};
+    static const char *const branches[] = {"if", "case", NULL};
+    if (is_one_of(op, branches))
+        capture_branch_operands(op);
+    if (is_one_of(op, took_tuples))
+        flatten_operands(p, op);
+    if (is_one_of(op, reductions) && op->region_count == 1) {
+        const hlo_op *exit = hlo_region_exit(op->regions[0]);
+        if (exit && exit->dialect == op->dialect && exit->operands.count == 1)
+            flatten_operands(p, exit->block->last);
+    }
+    if (is_one_of(op, gave_tuples) || (op->target && op->target->results > 1))
+        flatten_result(p, op);
+}

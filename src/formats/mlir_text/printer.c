@@ -1,0 +1,199 @@
+#include "formats/mlir_text/printer.h"
+
+#include <stdlib.h>
+
+#include "base/text_stream.h"
+#include "formats/mlir_text/attribute_printer.h"
+#include "formats/mlir_text/syntax_printer.h"
+
+static void write_op(hlo_writer *w, const hlo_op *op);
+
+static void start_line(hlo_writer *w)
+{
+    hlo_write(w, "%*s", 2 * w->indent, "");
+}
+
+static void define_argument(hlo_writer *w, const hlo_ssa *argument)
+{
+    w->value_names[argument->slot] = hlo_arena_format(&w->arena, "%%arg%d", w->argument_count++);
+    hlo_write_value(w, argument);
+    hlo_write(w, ": ");
+    hlo_write_type(w, argument->type);
+}
+
+static void define_results(hlo_writer *w, hlo_ssas results)
+{
+    if (!results.count)
+        return;
+    const char *name = hlo_arena_format(&w->arena, "%%%d", w->result_count++);
+    for (int i = 0; i < results.count; i++)
+        w->value_names[results.items[i]->slot] =
+            results.count == 1 ? name : hlo_arena_format(&w->arena, "%s#%d", name, i);
+    if (results.count == 1)
+        hlo_write(w, "%s = ", name);
+    else
+        hlo_write(w, "%s:%d = ", name, results.count);
+}
+
+static void write_label(hlo_writer *w, const hlo_block *block)
+{
+    start_line(w);
+    hlo_write(w, "^bb%d", block->index);
+    for (int i = 0; i < block->arguments.count; i++) {
+        hlo_write(w, i ? ", " : "(");
+        define_argument(w, block->arguments.items[i]);
+    }
+    hlo_write(w, "%s:\n", block->arguments.count ? ")" : "");
+}
+
+static void write_ops(hlo_writer *w, const hlo_block *block)
+{
+    w->indent++;
+    for (const hlo_op *op = block->first; op; op = op->next)
+        write_op(w, op);
+    w->indent--;
+}
+
+static void write_region(hlo_writer *w, const hlo_region *region)
+{
+    hlo_write(w, "{\n");
+    for (int b = 0; b < region->block_count; b++) {
+        const hlo_block *block = region->blocks[b];
+        /* A function's signature names the arguments of its first block. */
+        if (b || (region->op && (block->arguments.count || !block->first)))
+            write_label(w, block);
+        write_ops(w, block);
+    }
+    start_line(w);
+    hlo_write(w, "}");
+}
+
+static void write_generic_form(hlo_writer *w, const hlo_op *op)
+{
+    hlo_write(w, "\"%s\"(", op->name);
+    hlo_write_values(w, op->operands);
+    hlo_write(w, ")");
+    for (int s = 0; s < op->successor_count; s++)
+        hlo_write(w, "%s^bb%d", s ? ", " : "[", op->successors[s]->index);
+    hlo_write(w, "%s", op->successor_count ? "]" : "");
+    for (int r = 0; r < op->region_count; r++) {
+        hlo_write(w, r ? ", " : " (");
+        write_region(w, op->regions[r]);
+    }
+    hlo_write(w, "%s", op->region_count ? ")" : "");
+    w->op = op;
+    hlo_write_dict(w, " ", op->def ? op->def->attrs : NULL, op->attrs);
+    hlo_write(w, " : ");
+    hlo_write_op_signature(w, op);
+}
+
+static void write_op(hlo_writer *w, const hlo_op *op)
+{
+    w->op = op;
+    start_line(w);
+    define_results(w, op->results);
+    if (!hlo_write_pretty_form(w, op))
+        write_generic_form(w, op);
+    hlo_write(w, "\n");
+}
+
+/* Writes a function's arguments or results, each with its dictionary from `attrs`. */
+static void write_parameters(hlo_writer *w, hlo_types types, const hlo_ssas *named,
+                             hlo_fields dicts)
+{
+    hlo_write(w, "(");
+    for (int i = 0; i < types.count; i++) {
+        hlo_write(w, "%s", i ? ", " : "");
+        if (named)
+            define_argument(w, named->items[i]);
+        else
+            hlo_write_type(w, types.items[i]);
+        if (i < dicts.count)
+            hlo_write_dict(w, " ", NULL, dicts.items[i].value->fields);
+    }
+    hlo_write(w, ")");
+}
+
+static void write_signature(hlo_writer *w, const hlo_function *function)
+{
+    const hlo_types results = function->results;
+    const hlo_fields result_dicts = hlo_get_fields(function->attrs, "res_attrs");
+    write_parameters(w, function->arguments,
+                     function->body.block_count ? &function->body.blocks[0]->arguments : NULL,
+                     hlo_get_fields(function->attrs, "arg_attrs"));
+    if (!results.count)
+        return;
+    hlo_write(w, " -> ");
+    if (results.count == 1 && results.items[0]->kind != HLO_FUNCTION &&
+        (!result_dicts.count || !result_dicts.items[0].value->fields.count))
+        hlo_write_type(w, results.items[0]);
+    else
+        write_parameters(w, results, NULL, result_dicts);
+}
+
+static void start_names(hlo_writer *w, const hlo_function *function)
+{
+    w->value_names = HLO_NEW(&w->arena, const char *, function->slot_count);
+    w->result_count = w->argument_count = 0;
+}
+
+static void write_function(hlo_writer *w, const hlo_function *function)
+{
+    start_names(w, function);
+    start_line(w);
+    /* MLIR no longer allows a public declaration. */
+    hlo_write(w, "func.func %s@",
+              function->is_public && function->body.block_count ? "" : "private ");
+    hlo_write_name(w, hlo_span_of(function->name));
+    write_signature(w, function);
+
+    hlo_fields attrs = {0};
+    for (int i = 0; i < function->attrs.count; i++)
+        HLO_APPEND(&w->arena, attrs.items, attrs.count, function->attrs.items[i]);
+    hlo_remove(&attrs, "arg_attrs");
+    hlo_remove(&attrs, "res_attrs");
+    hlo_write_dict(w, " attributes ", NULL, attrs);
+    if (function->body.block_count) {
+        hlo_write(w, " ");
+        write_region(w, &function->body);
+    }
+    hlo_write(w, "\n");
+}
+
+static void write_module(void *data)
+{
+    hlo_writer *w = data;
+    const hlo_module *module = w->module;
+    hlo_write(w, "module");
+    if (module->name) {
+        hlo_write(w, " @");
+        hlo_write_name(w, hlo_span_of(module->name));
+    }
+    hlo_write_dict(w, " attributes ", NULL, module->attrs);
+    hlo_write(w, " {\n");
+    start_names(w, &module->globals);
+    if (module->globals.body.block_count)
+        write_ops(w, module->globals.body.blocks[0]);
+    w->indent++;
+    for (int i = 0; i < module->function_count; i++)
+        write_function(w, module->functions[i]);
+    hlo_write(w, "}\n");
+}
+
+hloref_error *hlo_print_module(const hlo_module *module, FILE *stream)
+{
+    hlo_writer writer = {.module = module, .stream = stream};
+    hloref_error *error = hlo_arena_run(&writer.arena, write_module, &writer);
+    hlo_arena_free(&writer.arena);
+    return error;
+}
+
+hloref_error *hlo_module_text(const hlo_module *module, char **out_text, size_t *out_size)
+{
+    hlo_text_stream stream;
+    HLO_TRY(hlo_text_stream_open(&stream));
+    HLO_TRY(hlo_text_stream_close(&stream, hlo_print_module(module, stream.file)));
+    *out_text = stream.text;
+    *out_size = stream.size;
+    return NULL;
+}

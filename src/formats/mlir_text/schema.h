@@ -1,0 +1,16 @@
+/* Brings an op's attributes, in whichever spelling, into the kinds that its schema names. */
+#ifndef HLO_FORMATS_MLIR_TEXT_SCHEMA_H
+#define HLO_FORMATS_MLIR_TEXT_SCHEMA_H
+
+#include "formats/mlir_text/scanner.h"
+
+/* Returns NULL if the schema, which may itself be NULL, has no such entry. */
+const hlo_attr_schema *hlo_schema_entry(const hlo_attr_schema *schema, hlo_span name);
+
+/* The index of an enum's choice, or -1. */
+int hlo_schema_choice(const hlo_attr_schema *entry, hlo_span text);
+
+/* Attributes that the schema does not name stay as they are. */
+void hlo_apply_schema(hlo_parser *p, hlo_op *op, const hlo_attr_schema *schema);
+
+#endif

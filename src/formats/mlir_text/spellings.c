@@ -1,0 +1,76 @@
+#include "formats/mlir_text/spellings.h"
+
+#include <string.h>
+
+#include "formats/mlir_text/dialects/old_forms.h"
+
+/* Turns a wrapper into the op that it is named after, if hloref has that op. */
+static bool unwrap(hlo_parser *p, hlo_op *op, const char *name, const char *attrs_key)
+{
+    hlo_op inner = *op;
+    hlo_op_set_name(&inner, name);
+    const hlo_op_def *def = inner.def;
+    if (!def || def->regions || def->operands != op->operands.count ||
+        def->results != op->results.count)
+        return false;
+    const hlo_fields attrs = hlo_get_fields(op->attrs, attrs_key);
+    inner.attrs = (hlo_fields){0};
+    for (int i = 0; i < attrs.count; i++)
+        hlo_set(p->arena, &inner.attrs, attrs.items[i].name, attrs.items[i].value);
+    *op = inner;
+    return true;
+}
+
+/* Exports wrap a CHLO op in a composite, or an MHLO op in a custom call. A decomposition rounds
+ * at each step, so the op itself is what runs. */
+static void resolve_wrapper(hlo_parser *p, hlo_op *op)
+{
+    if (strcmp(op->def->name, "composite") == 0) {
+        const char *name = hlo_get_text(op->attrs, "name", "");
+        if (strncmp(name, "chlo.", strlen("chlo.")) == 0)
+            unwrap(p, op, name, "composite_attributes");
+    } else if (strcmp(op->def->name, "custom_call") == 0) {
+        const char *name = hlo_get_text(op->attrs, "call_target_name", "");
+        if (strncmp(name, "mhlo.", strlen("mhlo.")) != 0 || !unwrap(p, op, name, "mhlo.attributes"))
+            op->target = hlo_op_table_find(p->module->table, HLO_CALL_TARGET, hlo_span_of(name));
+    }
+}
+
+static void rename_attribute(hlo_parser *p, hlo_op *op, const char *old, const char *modern)
+{
+    const hlo_attr *value = hlo_get(op->attrs, old);
+    if (value && !hlo_get(op->attrs, modern)) {
+        hlo_remove(&op->attrs, old);
+        hlo_set(p->arena, &op->attrs, modern, value);
+    }
+}
+
+/* Until 2022 the distribution was part of the name. */
+static void name_distribution(hlo_parser *p, hlo_op *op, hlo_span written)
+{
+    const char *name = hlo_arena_string(p->arena, written.text, written.length);
+    if (!strstr(name, ".rng_"))
+        return;
+    hlo_attr *choice = hlo_attr_create(p->arena, HLO_ATTR_ENUM);
+    choice->text = hlo_span_of(strstr(name, "normal") ? "NORMAL" : "UNIFORM");
+    hlo_set(p->arena, &op->attrs, "rng_distribution", choice);
+}
+
+void hlo_modernize_op(hlo_parser *p, hlo_op *op, hlo_span written)
+{
+    resolve_wrapper(p, op);
+    if (!(op->dialect & HLO_ANY_HLO)) {
+        rename_attribute(p, op, "operand_segment_sizes", "operandSegmentSizes");
+        hlo_modernize_dialect_form(p, op);
+        return;
+    }
+    /* Until 2020 the plain ops broadcast, too. */
+    if (op->def->broadcast_name && !op->broadcasts && hlo_get(op->attrs, "broadcast_dimensions"))
+        hlo_op_set_name(op, hlo_arena_format(p->arena, "chlo.%s", op->def->broadcast_name));
+    if (strcmp(op->def->name, "rng") == 0)
+        name_distribution(p, op, written);
+    if (hlo_get_fields(op->attrs, "channel_id").count)
+        rename_attribute(p, op, "channel_id", "channel_handle");
+    if (op->dialect == HLO_MHLO || op->target)
+        hlo_modernize_hlo_form(p, op);
+}

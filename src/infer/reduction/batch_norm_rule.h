@@ -1,9 +1,0 @@
-/* The one rule of the three batch_norm ops. */
-#ifndef HLO_INFER_REDUCTION_BATCH_NORM_RULE_H
-#define HLO_INFER_REDUCTION_BATCH_NORM_RULE_H
-
-#include "infer/infer.h"
-
-hloref_error *hlo_infer_batch_norm(hlo_inference *in);
-
-#endif

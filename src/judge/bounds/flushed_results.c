@@ -1,0 +1,83 @@
+#include "judge/bounds/flushed_results.h"
+
+#include <stdlib.h>
+
+#include "exec/context.h"
+#include "judge/compare/element_error.h"
+#include "tensor/layout.h"
+
+/* The run only names a kind of error, which is not worth much memory, or a loop that the changed
+ * inputs keep from ending. */
+enum { MOST_INPUT_BYTES = 1 << 26, MOST_STEPS = 1000000 };
+
+/* Gives `tensor` itself if it has no subnormal. Its elements must lie densely, in any order. */
+static hloref_error *flush(hlo_heap *heap, hlo_value *tensor, hlo_value **out_tensor)
+{
+    const hlo_element part = hlo_element_part(tensor->element);
+    const size_t size = hlo_element_is(part, HLO_FLOAT) ? hlo_tensor_bytes(tensor) : 0;
+    const size_t width = hlo_element_bytes(part);
+    size_t at = 0;
+    while (at < size && !hlo_is_subnormal(part, hlo_load_bits(part, tensor->data + at)))
+        at += width;
+    if (at == size) {
+        *out_tensor = hlo_value_retain(tensor);
+        return NULL;
+    }
+    HLO_TRY(hlo_tensor_copy(heap, tensor, out_tensor));
+    for (char *data = (*out_tensor)->data, *end = data + size; data < end; data += width)
+        if (hlo_is_subnormal(part, hlo_load_bits(part, data)))
+            hlo_store_float(part, data, 0 * hlo_load_float(part, data));
+    return NULL;
+}
+
+static hloref_error *run_both(const hloref_function *function, const hloref_context *context,
+                              hlo_value *const flushed[], hlo_value *const inputs[],
+                              hlo_value ***out_results)
+{
+    const size_t input_count = (size_t)function->arguments.types.count;
+    const int count = function->results.types.count;
+    hlo_value **results = calloc(2 * (size_t)count + 1, sizeof *results);
+    if (!results)
+        return hlo_out_of_memory();
+    hloref_context quiet = *context;
+    quiet.listener = NULL;
+    quiet.max_steps = MOST_STEPS;
+    hloref_error *error = hloref_function_run(function, &quiet, flushed, input_count, results);
+    if (!error)
+        error = hloref_function_run(function, &quiet, inputs, input_count, results + count);
+    if (error) {
+        hlo_values_release(results, count);
+        free(results);
+    } else {
+        *out_results = results;
+    }
+    hloref_error_free(error);
+    return NULL;
+}
+
+hloref_error *hlo_run_with_flushed_inputs(const hloref_function *function,
+                                          const hloref_context *context, hlo_value *const inputs[],
+                                          hlo_value ***out_results)
+{
+    const int count = function->arguments.types.count;
+    size_t bytes = 0;
+    for (int i = 0; i < count; i++)
+        bytes += hlo_tensor_bytes(inputs[i]);
+    if (bytes > MOST_INPUT_BYTES)
+        return NULL;
+
+    hlo_value **flushed = calloc((size_t)count + 1, sizeof *flushed);
+    if (!flushed)
+        return hlo_out_of_memory();
+    hloref_error *error = NULL;
+    bool has_changed = false;
+    for (int i = 0; i < count && !error; i++) {
+        error = flush(context->heap, inputs[i], &flushed[i]);
+        has_changed |= flushed[i] != inputs[i];
+    }
+    if (!error && has_changed)
+        error = run_both(function, context, flushed, inputs, out_results);
+    hlo_values_release(flushed, count);
+    free(flushed);
+    return error;
+}

@@ -1,0 +1,41 @@
+/* A case in memory, and the steps that make one. Each runs within hlo_environment_enter, and leaves
+ * what it has made in the case even if it fails. */
+#ifndef HLO_JUDGE_CASE_MADE_CASE_H
+#define HLO_JUDGE_CASE_MADE_CASE_H
+
+#include "judge/case/case_options.h"
+#include "judge/inputs/suite_plan.h"
+#include "runtime/handles.h"
+
+typedef struct {
+    char name[32];
+    const hlo_value *tensor; /* or else the text */
+    char *text;
+    size_t size;
+} hlo_case_file;
+
+struct hloref_case {
+    int input_count, result_count;
+    hlo_value **inputs, **expected, **marks; /* one array; a result without marks has NULL */
+    hlo_tolerance tolerance;
+    hloref_case_counts counts;
+    hlo_case_file *files;
+    size_t file_count;
+};
+
+typedef struct {
+    const hloref_function *function;
+    hloref_context *context;
+    hloref_tensor *const *given; /* the first inputs */
+    int given_count;
+    hlo_case_options options;
+    const hlo_suite_entry *entry; /* NULL outside a suite */
+} hlo_case_recipe;
+
+hloref_error *hlo_make_case(const hlo_case_recipe *recipe, hloref_case **out_case);
+
+hloref_error *hlo_case_make_inputs(const hlo_case_recipe *recipe, hloref_case *golden);
+hloref_error *hlo_case_make_marks(const hlo_case_recipe *recipe, hloref_case *golden);
+hloref_error *hlo_case_make_files(const hlo_case_recipe *recipe, hloref_case *golden);
+
+#endif

@@ -1,0 +1,301 @@
+#include "judge/diverge/piece.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "formats/mlir_text/printer.h"
+#include "passes/rewrite/cloning.h"
+#include "passes/rewrite/editing.h"
+#include "passes/rewrite/op_roles.h"
+#include "passes/rewrite/widen.h"
+#include "runtime/position.h"
+
+/* A longer chain of ops that make tuples or shapes ends in an argument. */
+enum { MOST_BROUGHT_DEPTH = 32 };
+
+typedef struct {
+    const hlo_cut *cut;
+    const hlo_function *original;
+    hlo_piece *piece;
+    hlo_module module; /* only ever printed, so it borrows the bodies of callees */
+    hlo_function *main;
+    hlo_op *end;
+    hlo_value *const *values;
+    bool is_dynamic;
+    hlo_value_map needed, copies;
+} cutter;
+
+bool hlo_is_exposable(const hlo_ssa *value)
+{
+    return value->type->kind == HLO_TENSOR && value->type->element != HLO_INDEX &&
+           !(value->op && hlo_op_has(value->op, HLO_CONSTANT));
+}
+
+bool hlo_has_exposable_result(const hlo_op *op)
+{
+    for (int i = 0; i < op->results.count; i++)
+        if (hlo_is_exposable(op->results.items[i]))
+            return true;
+    return false;
+}
+
+static void need_inputs(cutter *self, hlo_value_map *set, const hlo_op *op)
+{
+    const hlo_ssas inputs = hlo_op_inputs(&self->module.arena, op);
+    for (int i = 0; i < inputs.count; i++)
+        hlo_map_value(set, &self->module.arena, inputs.items[i], inputs.items[i]);
+}
+
+static void choose_results(cutter *self, const hlo_op *first, const hlo_op *last)
+{
+    const hlo_returned returned = self->cut->returned;
+    hlo_value_map live = {0};
+    const hlo_op *const end = last->next;
+    bool is_past = false;
+    /* What goes into a tuple counts as live, since the tuple cannot be returned. */
+    for (const hlo_op *op = first; op && returned == HLO_RETURNS_LIVE; op = op->next) {
+        if (is_past || !hlo_has_exposable_result(op))
+            need_inputs(self, &live, op);
+        is_past |= op->next == end;
+    }
+    hlo_ssas *results = &self->piece->results;
+    for (const hlo_op *op = returned == HLO_RETURNS_LAST ? last : first; op && op != end;
+         op = op->next) {
+        for (int i = 0; i < op->results.count; i++) {
+            hlo_ssa *value = op->results.items[i];
+            if (!hlo_is_exposable(value) ||
+                (returned == HLO_RETURNS_LIVE && !hlo_mapped_value(&live, value)))
+                continue;
+            HLO_APPEND(&self->piece->arena, results->items, results->count, value);
+            hlo_map_value(&self->needed, &self->module.arena, value, value);
+        }
+    }
+}
+
+static bool is_needed(const cutter *self, const hlo_op *op)
+{
+    for (int i = 0; i < op->results.count; i++)
+        if (hlo_mapped_value(&self->needed, op->results.items[i]))
+            return !hlo_op_has(op, HLO_CONSTANT);
+    return false;
+}
+
+static hlo_op *copy_op(cutter *self, const hlo_op *op, int depth);
+
+static bool may_hold_sizes(const hlo_type *type)
+{
+    return type->kind == HLO_TENSOR && hlo_type_is_static(type) && type->rank <= 1 &&
+           (type->element == HLO_I32 || type->element == HLO_I64) &&
+           hlo_type_count(type) <= HLO_MAX_RANK;
+}
+
+static void provide(cutter *self, hlo_ssa *value, int depth)
+{
+    if (hlo_mapped_value(&self->copies, value))
+        return;
+    const hlo_op *maker = value->op;
+    if (maker && !hlo_is_exposable(value) && !self->cut->takes_constants && !maker->region_count &&
+        !hlo_is_control(maker) && !hlo_has_exposable_result(maker) && depth < MOST_BROUGHT_DEPTH) {
+        copy_op(self, maker, depth + 1);
+        return;
+    }
+    hlo_arena *arena = &self->module.arena;
+    if (self->is_dynamic && self->values && may_hold_sizes(value->type)) {
+        hlo_map_value(
+            &self->copies, arena, value,
+            hlo_emit_constant(self->end, HLO_STABLEHLO, value->type, self->values[value->slot]));
+        return;
+    }
+    hlo_ssas *arguments = &self->piece->arguments;
+    HLO_APPEND(&self->piece->arena, arguments->items, arguments->count, value);
+    HLO_APPEND(arena, self->main->arguments.items, self->main->arguments.count, value->type);
+    hlo_map_value(&self->copies, arena, value,
+                  hlo_block_add_argument(self->end->block, value->type));
+}
+
+static hlo_op *copy_op(cutter *self, const hlo_op *op, int depth)
+{
+    const hlo_ssas inputs = hlo_op_inputs(&self->module.arena, op);
+    for (int i = 0; i < inputs.count; i++)
+        provide(self, inputs.items[i], depth);
+    return hlo_clone_op(&self->copies, op, self->end->block, self->end);
+}
+
+static hlo_ssa *emit_count(hlo_op *next, const hlo_type *type, int32_t count)
+{
+    hlo_value *value = hlo_tensor_constant(hlo_op_arena(next), HLO_I32, 0, NULL, true);
+    memcpy(value->data, &count, sizeof count);
+    return hlo_emit_constant(next, HLO_STABLEHLO, type, value);
+}
+
+/* Gives the loop one more value, which counts down. */
+static void limit_iterations(hlo_op *loop, int32_t iterations)
+{
+    const hlo_type scalar = hlo_tensor_type(HLO_I32, 0, NULL);
+    const hlo_type *type = hlo_type_keep(hlo_op_module(loop), &scalar);
+    hlo_op_add_operand(loop, emit_count(loop, type, iterations));
+    hlo_op_add_result(loop, type);
+
+    hlo_block *condition = loop->regions[0]->blocks[0], *body = loop->regions[1]->blocks[0];
+    hlo_ssa **goes_on = &condition->last->operands.items[0];
+    hlo_ssa *left = hlo_block_add_argument(condition, type);
+    hlo_ssa *is_left =
+        hlo_emit(condition->last, "stablehlo.convert", HLO_VALUES(left), (*goes_on)->type);
+    *goes_on =
+        hlo_emit(condition->last, "stablehlo.and", HLO_VALUES(*goes_on, is_left), is_left->type);
+
+    left = hlo_block_add_argument(body, type);
+    hlo_ssa *one = emit_count(body->last, type, 1);
+    hlo_op_add_operand(body->last,
+                       hlo_emit(body->last, "stablehlo.subtract", HLO_VALUES(left, one), type));
+}
+
+static void copy_ops(cutter *self)
+{
+    const hlo_cut *cut = self->cut;
+    const hlo_op *first = cut->first ? cut->first : cut->last;
+    choose_results(self, first, cut->last);
+    const hlo_op **kept = NULL;
+    int count = 0;
+    for (const hlo_op *op = cut->last; op != first->previous; op = op->previous) {
+        if (is_needed(self, op) && (!cut->most_ops || count < cut->most_ops)) {
+            HLO_APPEND(&self->module.arena, kept, count, op);
+            need_inputs(self, &self->needed, op);
+            self->piece->first_op = op;
+            for (int i = 0; i < op->results.count; i++)
+                self->is_dynamic |= !hlo_type_is_static(hlo_result_type(op, i));
+        }
+    }
+    while (count--) {
+        hlo_op *copy = copy_op(self, kept[count], 0);
+        if (cut->iterations && kept[count] == cut->last)
+            limit_iterations(copy, cut->iterations);
+    }
+}
+
+static void build_main(cutter *self)
+{
+    hlo_function *main = self->main = hlo_function_add(&self->module);
+    hlo_function_set_name(main, "main");
+    hlo_block_append(hlo_block_create(&main->body));
+    hlo_op *end = self->end = hlo_op_insert(main->body.blocks[0], NULL);
+    hlo_op_set_name(end, "func.return");
+    copy_ops(self);
+    for (int i = 0; i < self->piece->results.count; i++) {
+        const hlo_ssa *result = self->piece->results.items[i];
+        hlo_op_add_operand(end, hlo_mapped_value(&self->copies, result));
+        HLO_APPEND(&self->module.arena, main->results.items, main->results.count, result->type);
+    }
+}
+
+static void borrow_function(hlo_module *module, const hlo_function *function, bool is_main)
+{
+    hlo_function *copy = hlo_function_add(module);
+    *copy = *function;
+    copy->module = module;
+    copy->is_public = is_main;
+    hlo_function_set_name(copy, is_main ? "main" : function->name);
+}
+
+static void borrow_symbols(hlo_module *module, hlo_fields fields)
+{
+    for (int i = 0; i < fields.count; i++) {
+        const hlo_attr *attr = fields.items[i].value;
+        borrow_symbols(module, attr->fields);
+        if (attr->kind != HLO_ATTR_SYMBOL || !attr->function)
+            continue;
+        if (hlo_span_is(attr->text, "main"))
+            hlo_arena_abandon(&module->arena, hlo_unsupported("diverge cannot take apart a "
+                                                              "program that calls @main"));
+        if (!hlo_names_get(&module->functions_by_name, attr->text))
+            borrow_function(module, attr->function, false);
+    }
+}
+
+static hloref_error *borrow_callees(hlo_op *op, void *module)
+{
+    borrow_symbols(module, op->attrs);
+    return NULL;
+}
+
+static void build_module(void *data)
+{
+    cutter *self = data;
+    const hlo_module *original = self->original->module;
+    self->module.table = original->table;
+    self->module.aliases = original->aliases;
+    self->module.globals = original->globals;
+    if (self->cut)
+        build_main(self);
+    else
+        borrow_function(&self->module, self->original, true);
+    for (int i = 0; i < self->module.function_count; i++)
+        hlo_walk(&self->module.functions[i]->body, borrow_callees, &self->module);
+}
+
+/* Either arena may run out, so both must be running. */
+static void build_in_both_arenas(void *data)
+{
+    cutter *self = data;
+    hloref_error *error = hlo_arena_run(&self->module.arena, build_module, self);
+    if (error)
+        hlo_arena_abandon(&self->piece->arena, error);
+}
+
+static hloref_error *load_text(hlo_piece *piece, const char *text, size_t size)
+{
+    hloref_module_free(piece->module);
+    piece->module = NULL;
+    HLO_TRY(hloref_module_parse(text, size, "<part of the program>", 1, &piece->module));
+    return hloref_module_find_function(piece->module, NULL, &piece->function);
+}
+
+static hloref_error *load_printed(hlo_piece *piece, const hlo_module *module)
+{
+    char *text;
+    size_t size;
+    HLO_TRY(hlo_module_text(module, &text, &size));
+    hloref_error *error = load_text(piece, text, size);
+    free(text);
+    return error;
+}
+
+static hloref_error *make_piece(cutter self)
+{
+    hlo_piece *piece = self.piece;
+    hloref_error *error = hlo_arena_run(&piece->arena, build_in_both_arenas, &self);
+    if (!error)
+        error = load_printed(piece, &self.module);
+    hlo_arena_free(&self.module.arena);
+    return error;
+}
+
+hloref_error *hlo_piece_cut(const hlo_cut *cut, hlo_value *const values[], hlo_piece *piece)
+{
+    return make_piece((cutter){.cut = cut,
+                               .original = cut->last->block->region->function,
+                               .piece = piece,
+                               .values = values});
+}
+
+hloref_error *hlo_piece_of_function(const hloref_function *function, hlo_piece *piece)
+{
+    const hloref_function *usual = NULL;
+    hloref_error_free(hloref_module_find_function(function->module, NULL, &usual));
+    const hlo_source *source = &function->module->ir->source;
+    return usual == function ? load_text(piece, source->text, source->size)
+                             : make_piece((cutter){.original = function->ir, .piece = piece});
+}
+
+hloref_error *hlo_piece_widen(hlo_piece *piece)
+{
+    HLO_TRY(hlo_widen_floats(piece->module->ir));
+    return load_printed(piece, piece->module->ir);
+}
+
+void hlo_piece_free(hlo_piece *piece)
+{
+    hloref_module_free(piece->module);
+    hlo_arena_free(&piece->arena);
+    *piece = (hlo_piece){0};
+}

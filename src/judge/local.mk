@@ -1,0 +1,52 @@
+core_sources += \
+	src/judge/bounds/case_marks.c \
+	src/judge/bounds/flushed_results.c \
+	src/judge/bounds/tolerance.c \
+	src/judge/bounds/unspecified.c \
+	src/judge/case/case.c \
+	src/judge/case/case_check.c \
+	src/judge/case/case_files.c \
+	src/judge/case/case_make.c \
+	src/judge/case/case_options.c \
+	src/judge/case/check_program.c \
+	src/judge/case/renaming.c \
+	src/judge/compare/actual_files.c \
+	src/judge/compare/case_comparison.c \
+	src/judge/compare/compare.c \
+	src/judge/compare/comparison.c \
+	src/judge/compare/differences.c \
+	src/judge/compare/element_error.c \
+	src/judge/compare/error_plot.c \
+	src/judge/compare/findings.c \
+	src/judge/compare/findings_page.c \
+	src/judge/compare/findings_text.c \
+	src/judge/compare/input_alignment.c \
+	src/judge/compare/result_findings.c \
+	src/judge/diverge/allowance.c \
+	src/judge/diverge/diagnosis.c \
+	src/judge/diverge/envelope.c \
+	src/judge/diverge/follow.c \
+	src/judge/diverge/narrowing.c \
+	src/judge/diverge/piece.c \
+	src/judge/diverge/trial.c \
+	src/judge/inputs/argument_uses.c \
+	src/judge/inputs/case_inputs.c \
+	src/judge/inputs/edges.c \
+	src/judge/inputs/fill.c \
+	src/judge/inputs/landmarks.c \
+	src/judge/inputs/suite_plan.c
+
+# The hard-to-round inputs are compiled in, so that an installed hloref needs no data files.
+hard_input_files = $(srcdir)/data/hard/*.txt $(srcdir)/data/complex/hard_*.txt
+nodist_libcore_la_SOURCES = hard_inputs.c findings_page_bytes.c
+CLEANFILES += hard_inputs.c findings_page_bytes.c
+EXTRA_DIST += src/judge/inputs/hard_inputs.awk src/judge/compare/findings_page.html
+
+hard_inputs.c: $(srcdir)/src/judge/inputs/hard_inputs.awk $(hard_input_files)
+	$(AM_V_GEN)$(AWK) -f $(srcdir)/src/judge/inputs/hard_inputs.awk $(hard_input_files) \
+		>$@.tmp && mv $@.tmp $@
+
+findings_page_bytes.c: $(srcdir)/src/judge/compare/findings_page.html
+	$(AM_V_GEN){ echo 'const unsigned char hlo_findings_page[] = {'; \
+		od -An -v -tu1 $(srcdir)/src/judge/compare/findings_page.html | sed 's/[0-9][0-9]*/&,/g'; \
+		echo '0};'; } >$@.tmp && mv $@.tmp $@

@@ -1,0 +1,93 @@
+/* Calls and returns. */
+#include "exec/execute.h"
+#include "formats/mlir_text/op_parser.h"
+#include "formats/mlir_text/op_syntax.h"
+#include "infer/control/call_rules.h"
+#include "infer/system/custom_call_rules.h"
+#include "ops/registry.h"
+
+static hloref_error *eval_call(hlo_step *step)
+{
+    return hlo_run_function(step->run, hlo_callee(step->op), step->operands, step->results);
+}
+
+/* Upstream's verifier does not compare a region's return with a function that it ends. */
+static hloref_error *check_region_return(const hlo_op *op)
+{
+    return hlo_infer_function_return(&(hlo_inference){.op = op});
+}
+
+static hloref_error *check_call_target(const hlo_op *op)
+{
+    if (!op->target)
+        return hlo_unsupported("the target @%s is not supported",
+                               hlo_get_text(op->attrs, "call_target_name", ""));
+    return op->target->check_support ? op->target->check_support(op) : NULL;
+}
+
+static hloref_error *eval_custom_call(hlo_step *step)
+{
+    return step->op->target->eval(step);
+}
+
+/* A composite may carry regions for a compiler that knows its name. They are never run. */
+static void parse_composite_regions(hlo_parser *p, hlo_op *op)
+{
+    if (hlo_accept(p, "("))
+        while (hlo_more(p, op->region_count, ")"))
+            hlo_parse_region(p, hlo_op_add_region(op), (hlo_arguments){0});
+}
+
+static bool print_without_regions(hlo_writer *w, const hlo_op *op)
+{
+    (void)w;
+    return !op->region_count;
+}
+
+static const hlo_syntax_hook composite_regions = {parse_composite_regions, print_without_regions};
+
+#define PASSES_ANYTHING                                      \
+    .operands = HLO_AT_LEAST(0), .results = HLO_AT_LEAST(0), \
+    .traits = HLO_ANY_TYPES | HLO_QUANTIZED | HLO_SIDE_EFFECT
+#define RETURN                                     \
+    .name = "return", .operands = HLO_AT_LEAST(0), \
+    .traits = HLO_TERMINATOR | HLO_ANY_TYPES | HLO_QUANTIZED
+
+const hlo_op_def hlo_call_ops[] = {
+    {.name = "call",
+     .dialects = HLO_FUNC,
+     PASSES_ANYTHING,
+     .attrs = HLO_SCHEMA({.name = "callee", .kind = HLO_ATTR_SYMBOL, .required = true}),
+     .syntax = "$callee ( %* ) attrs :function",
+     .infer = hlo_infer_call,
+     .eval = eval_call,
+     .summary = "Calls a function"},
+    {RETURN, .dialects = HLO_FUNC, .syntax = "attrs %* :operands",
+     .infer = hlo_infer_function_return, .summary = "Ends a function"},
+    {RETURN, .dialects = HLO_CORE, .syntax = "%* attrs :operands", .infer = hlo_infer_declared,
+     .check_support = check_region_return, .summary = "Ends a region"},
+    {.name = "composite",
+     .dialects = HLO_CORE,
+     PASSES_ANYTHING,
+     .attrs = HLO_SCHEMA({.name = "name", .kind = HLO_ATTR_STRING, .required = true},
+                         {.name = "composite_attributes", .kind = HLO_ATTR_DICT},
+                         {.name = "decomposition", .kind = HLO_ATTR_SYMBOL, .required = true},
+                         {.name = "version", .kind = HLO_ATTR_INTEGER, .element = HLO_I32}),
+     .regions = HLO_AT_LEAST(0),
+     .syntax = "$name %* @ attrs :function",
+     .hook = &composite_regions,
+     .infer = hlo_infer_call,
+     .eval = eval_call,
+     .summary = "The CHLO op of that name, or else its decomposition"},
+    {.name = "custom_call",
+     .dialects = HLO_CORE,
+     PASSES_ANYTHING,
+     .attrs = HLO_SCHEMA({.name = "call_target_name", .kind = HLO_ATTR_STRING, .required = true}),
+     .syntax = "@ ( %* ) attrs :function",
+     .hook = &hlo_call_target_syntax,
+     .infer = hlo_infer_custom_call,
+     .check_support = check_call_target,
+     .eval = eval_custom_call,
+     .summary = "One of the targets in this table"},
+    {0},
+};

@@ -1,0 +1,89 @@
+/* rng and rng_bit_generator. */
+#include "exec/world.h"
+#include "infer/random/random_rules.h"
+#include "ops/random/distributions.h"
+#include "ops/random/random_bits.h"
+#include "ops/registry.h"
+
+/* The counter belongs to the run, so every run draws the same numbers. */
+static hloref_error *eval_rng(hlo_step *step)
+{
+    HLO_TRY(hlo_world_open(step->run));
+    HLO_TRY(hlo_step_create_result(step, 0));
+    uint64_t *state = step->run->world->rng_state;
+    const hlo_counter first = {state[0], state[1]};
+    hlo_value *result = step->results[0];
+    if (hlo_rng_is_normal(step->op))
+        hlo_fill_normal(step->context, step->operands[0], step->operands[1], first, result);
+    else
+        hlo_fill_uniform(step->operands[0], step->operands[1], first, result);
+    const hlo_counter next = hlo_counter_plus(first, (uint64_t)result->count);
+    state[0] = next.low;
+    state[1] = next.high;
+    return NULL;
+}
+
+/* The state is the key, then the counter. With two words the key is also Philox's high counter. */
+static hloref_error *eval_rng_bit_generator(hlo_step *step)
+{
+    const hlo_value *initial = step->operands[0];
+    HLO_REQUIRE(initial->rank == 1 && initial->element == HLO_U64,
+                "(I2) initial_state must be a vector of ui64, but is %s",
+                HLO_VALUE_TYPE_TEXT(initial));
+    HLO_TRY(hlo_step_create_result(step, 0));
+    HLO_TRY(hlo_step_create_result(step, 1));
+    uint64_t *state = (uint64_t *)step->results[0]->data;
+    for (int i = 0; i < initial->count; i++)
+        state[i] = hlo_load_bits(HLO_U64, hlo_tensor_element(initial, i));
+    const bool has_long_counter = initial->count == 3;
+    const hlo_counter next = hlo_fill_random_bits(
+        step->context->pool, hlo_rng_is_threefry(step->op), state[0],
+        (hlo_counter){state[1], state[has_long_counter ? 2 : 0]}, step->results[1]);
+    state[1] = next.low;
+    if (has_long_counter)
+        state[2] = next.high;
+    return NULL;
+}
+
+#define CHOICE(key, ...)               \
+    HLO_SCHEMA({.name = (key),         \
+                .kind = HLO_ATTR_ENUM, \
+                .required = true,      \
+                .mnemonic = (key),     \
+                .choices = HLO_CHOICES(__VA_ARGS__)})
+
+const hlo_op_def hlo_random_ops[] = {
+    {.name = "rng",
+     .dialects = HLO_CORE,
+     .operands = 3,
+     .results = 1,
+     .traits = HLO_SIDE_EFFECT | HLO_READS_VALUES | HLO_EXACT_TYPE,
+     .types = HLO_BOOL | HLO_INTEGER | HLO_FLOAT,
+     .attrs = CHOICE("rng_distribution", "UNIFORM", "NORMAL"),
+     .syntax = "% , % , % , distribution = $rng_distribution attrs :function",
+     .infer = hlo_infer_rng,
+     .eval = eval_rng,
+     .accuracy = HLO_REPRODUCIBLE,
+     .summary = "Uniform or normal random numbers, from a fixed seed"},
+    {.name = "rng_bit_generator",
+     .dialects = HLO_CORE,
+     .operands = 1,
+     .results = 2,
+     .traits = HLO_EXACT_TYPE,
+     .types = HLO_INTEGER | HLO_FLOAT,
+     .attrs = CHOICE("rng_algorithm", "DEFAULT", "THREE_FRY", "PHILOX"),
+     .syntax = "% , algorithm = $rng_algorithm attrs :function",
+     .infer = hlo_infer_rng_bit_generator,
+     .eval = eval_rng_bit_generator,
+     .summary = "The random bits of Threefry or Philox, as in XLA"},
+    {.name = "stablehlo.dynamic_rng_bit_generator",
+     .dialects = HLO_CALL_TARGET,
+     .operands = 2,
+     .results = 2,
+     .traits = HLO_EXACT_TYPE | HLO_READS_VALUES,
+     .types = HLO_INTEGER | HLO_FLOAT,
+     .infer = hlo_infer_dynamic_rng_bit_generator,
+     .eval = eval_rng_bit_generator,
+     .summary = "rng_bit_generator, with an operand for the shape"},
+    {0},
+};

@@ -1,0 +1,189 @@
+#include <string.h>
+
+#include "passes/rewrite/editing.h"
+#include "passes/rewrite/op_roles.h"
+#include "passes/rewrite/passes.h"
+#include "tensor/layout.h"
+
+enum { MOST_SHAPE_OPERANDS = 3 };
+
+/* An op whose last operands are sizes, and the op that has them as attributes or in its type. */
+typedef struct {
+    const char *dynamic, *fixed;
+    int shape_operand_count;
+    const char *attributes[MOST_SHAPE_OPERANDS];
+} static_twin;
+
+static const static_twin twins[] = {
+    {"dynamic_broadcast_in_dim", "broadcast_in_dim", 1, {NULL}},
+    {"dynamic_gather", "gather", 1, {"slice_sizes"}},
+    {"dynamic_iota", "iota", 1, {NULL}},
+    {"dynamic_pad", "pad", 3, {"edge_padding_low", "edge_padding_high", "interior_padding"}},
+    {"dynamic_reshape", "reshape", 1, {NULL}},
+    {"real_dynamic_slice", "slice", 3, {"start_indices", "limit_indices", "strides"}},
+    {NULL, NULL, 0, {NULL}},
+};
+
+/* A value that some op fails on stays as it is, so that the module still verifies. */
+static hlo_value *foldable_value(const hlo_function_facts *facts, const hlo_ssa *value)
+{
+    hlo_value *constant = hlo_fact_constant(hlo_fact_of(facts, value));
+    return constant && !facts->is_refused[value->slot] ? constant : NULL;
+}
+
+static bool is_true(const hlo_value *value)
+{
+    return value && value->count == 1 && hlo_load_bits(value->element, value->data);
+}
+
+static void replace_known_results(const hlo_function_facts *facts, hlo_op *op)
+{
+    if (!op->operands.count || strcmp(op->name, "tensor.cast") == 0)
+        return;
+    for (int i = 0; i < op->results.count; i++) {
+        hlo_value *value = foldable_value(facts, op->results.items[i]);
+        if (value && value->rank <= 1)
+            hlo_replace_result(op, i,
+                               hlo_emit_constant(op, op->dialect, hlo_result_type(op, i), value));
+    }
+}
+
+static void resolve_choice(const hlo_function_facts *facts, hlo_op *op)
+{
+    const hlo_value *selector =
+        op->operands.count == 1 ? foldable_value(facts, op->operands.items[0]) : NULL;
+    const int chosen = hlo_chosen_region(op, selector);
+    if (selector && chosen >= 0 && (hlo_role_of(op) != HLO_RUNS_ONCE || is_true(selector)) &&
+        op->regions[chosen]->block_count == 1 && !hlo_region_arguments(op->regions[chosen]).count)
+        hlo_inline_region(op, chosen);
+    else
+        replace_known_results(facts, op);
+}
+
+static void drop_empty_shapes(const hlo_function_facts *facts, hlo_op *op)
+{
+    hlo_ssas kept = {0};
+    for (int i = 0; i < op->operands.count; i++) {
+        const hlo_fact fact = hlo_fact_of(facts, op->operands.items[i]);
+        const bool is_empty = hlo_fact_constant(fact)
+                                  ? fact.value->count == 0
+                                  : fact.type->kind == HLO_TENSOR && hlo_type_count(fact.type) == 0;
+        if (!is_empty)
+            HLO_APPEND(hlo_op_arena(op), kept.items, kept.count, op->operands.items[i]);
+    }
+    const hlo_type *type = hlo_result_type(op, 0);
+    if (kept.count > 1)
+        op->operands = kept;
+    else if (kept.count && kept.items[0]->type->kind == type->kind)
+        hlo_replace_result(op, 0, kept.items[0]);
+    else if (kept.count)
+        hlo_replace_result(op, 0, hlo_emit(op, "shape.from_extent_tensor", kept, type));
+}
+
+/* The inferred type of the only result if it is static and a tensor can have it, or else NULL. */
+static const hlo_type *static_result(const hlo_function_facts *facts, const hlo_op *op)
+{
+    const hlo_type *type = hlo_fact_of(facts, op->results.items[0]).type;
+    return hlo_type_is_static(type) && hlo_type_count(type) <= HLO_MAX_ELEMENTS ? type : NULL;
+}
+
+static void fold_constant_like(const hlo_function_facts *facts, hlo_op *op)
+{
+    const hlo_type *type = static_result(facts, op);
+    const hlo_value *scalar = hlo_get(op->attrs, "value")->tensor;
+    if (!type || !scalar)
+        return;
+    hlo_arena *arena = hlo_op_arena(op);
+    hlo_value *splat = hlo_tensor_constant(arena, type->element, type->rank, type->dims, true);
+    if (splat->count)
+        hlo_tensor_read(scalar, splat->data);
+    hlo_ssa *constant = hlo_emit(op, "stablehlo.constant", (hlo_ssas){0}, type);
+    hlo_set(arena, &constant->op->attrs, "value", hlo_attr_constant(arena, type, splat));
+    hlo_replace_result(op, 0, constant);
+}
+
+static const hlo_attr *integers_of(hlo_arena *arena, hlo_fact fact)
+{
+    hlo_attr *attr = hlo_attr_create(arena, HLO_ATTR_INTEGERS);
+    for (int64_t i = 0; i < fact.value->count; i++)
+        HLO_APPEND(arena, attr->integers.items, attr->integers.count, hlo_fact_element(fact, i));
+    return attr;
+}
+
+static void make_static(const hlo_function_facts *facts, hlo_op *op, const static_twin *twin)
+{
+    hlo_arena *arena = hlo_op_arena(op);
+    const int first = op->operands.count - twin->shape_operand_count;
+    const hlo_type *type = static_result(facts, op);
+    if (!type)
+        return;
+    for (int i = 0; i < op->operands.count; i++)
+        if (i < first ? !hlo_type_is_static(hlo_operand_type(op, i))
+                      : !foldable_value(facts, op->operands.items[i]))
+            return;
+    for (int i = 0; i < twin->shape_operand_count && twin->attributes[i]; i++)
+        hlo_set(arena, &op->attrs, twin->attributes[i],
+                integers_of(arena, hlo_fact_of(facts, op->operands.items[first + i])));
+    hlo_remove(&op->attrs, "known_expanding_dimensions");
+    hlo_remove(&op->attrs, "known_nonexpanding_dimensions");
+    op->operands.count = first;
+    const unsigned dialect = op->dialect == HLO_CHLO ? HLO_STABLEHLO : op->dialect;
+    hlo_op_set_name(op, hlo_arena_format(arena, "%s.%s", hlo_dialect_name(dialect), twin->fixed));
+    hlo_cast_result(op, 0, type);
+}
+
+static const static_twin *twin_of(const hlo_op *op)
+{
+    for (const static_twin *twin = twins; (op->dialect & HLO_ANY_HLO) && twin->dynamic; twin++)
+        if (strcmp(twin->dynamic, op->def->name) == 0)
+            return twin;
+    return NULL;
+}
+
+static void fold_op(const hlo_function_facts *facts, hlo_op *op)
+{
+    const hlo_role role = hlo_role_of(op);
+    const hlo_value *known = op->results.count ? foldable_value(facts, op->results.items[0]) : NULL;
+    if (role == HLO_ASSERTS && !op->results.count) {
+        if (is_true(foldable_value(facts, op->operands.items[0])))
+            hlo_op_remove(op);
+    } else if (role == HLO_CONSTRAINS && known) {
+        replace_known_results(facts, op);
+        hlo_op_remove(op);
+    } else if (hlo_role_has_links(role)) {
+        resolve_choice(facts, op);
+    } else if (strcmp(op->name, "chlo.constant_like") == 0) {
+        fold_constant_like(facts, op);
+    } else if (role == HLO_BROADCASTS_SHAPES && !known) {
+        drop_empty_shapes(facts, op);
+    } else if (twin_of(op) && (!known || known->rank > 1)) {
+        make_static(facts, op, twin_of(op));
+    } else {
+        replace_known_results(facts, op);
+    }
+}
+
+/* Inner ops come first, because their region may then be inlined. */
+static void fold_region(const hlo_function_facts *facts, const hlo_region *region)
+{
+    for (int b = 0; b < region->block_count; b++) {
+        for (hlo_op *op = region->blocks[b]->first, *next; op; op = next) {
+            next = op->next;
+            for (int r = 0; r < op->region_count; r++)
+                fold_region(facts, op->regions[r]);
+            if (op->def)
+                fold_op(facts, op);
+        }
+    }
+}
+
+void hlo_fold_shapes(const hlo_usage *usage)
+{
+    const hlo_function_facts *facts = hlo_analyze(usage);
+    for (int i = 0; i < usage->module->function_count; i++) {
+        hlo_function *function = usage->module->functions[i];
+        const hlo_uses uses = hlo_count_uses(function);
+        fold_region(&facts[i], &function->body);
+        hlo_tidy(function, uses);
+    }
+}

@@ -1,0 +1,46 @@
+#include <string.h>
+
+#include "passes/rewrite/editing.h"
+#include "passes/rewrite/passes.h"
+
+/* Each argument of the block becomes the result of a cast of the operand. */
+static void inline_cluster(hlo_op *op)
+{
+    hlo_block *block = op->regions[0]->blocks[0];
+    for (int i = 0; i < op->operands.count; i++) {
+        hlo_ssa *argument = block->arguments.items[i];
+        hlo_op *cast =
+            hlo_emit(op, "tensor.cast", HLO_VALUES(op->operands.items[i]), argument->type)->op;
+        cast->results.items[0] = argument;
+        *argument = (hlo_ssa){.type = argument->type, .op = cast, .slot = argument->slot};
+    }
+    hlo_inline_region(op, 0);
+}
+
+/* Returns whether there was one. */
+static bool inline_within(const hlo_region *region)
+{
+    bool has_found = false;
+    for (int b = 0; b < region->block_count; b++) {
+        for (hlo_op *op = region->blocks[b]->first, *next; op; op = next) {
+            next = op->next;
+            for (int r = 0; r < op->region_count; r++)
+                has_found |= inline_within(op->regions[r]);
+            if (strcmp(op->name, "chlo.rank_specialization_cluster") == 0) {
+                inline_cluster(op);
+                has_found = true;
+            }
+        }
+    }
+    return has_found;
+}
+
+void hlo_inline_clusters(const hlo_usage *usage)
+{
+    for (int i = 0; i < usage->module->function_count; i++) {
+        hlo_function *function = usage->module->functions[i];
+        const hlo_uses uses = hlo_count_uses(function);
+        if (inline_within(&function->body))
+            hlo_tidy(function, uses);
+    }
+}

@@ -1,0 +1,6 @@
+core_sources += \
+	src/runtime/position.c \
+	src/runtime/profile.c \
+	src/runtime/programs.c \
+	src/runtime/run.c \
+	src/runtime/trace.c
