@@ -6,32 +6,33 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /* Configure defines this as the library's soname, unless it links the library. */
 #ifdef HLO_OPENBLAS_SONAME
 
 /* While it loads, OpenBLAS starts a thread for each CPU that the loading thread may use, and they
  * spin for over 100 ms. Its environment variable would stop that too, but setenv is not
- * thread-safe. */
-static void *load_without_threads(int mode)
+ * thread-safe. A copy that is loaded on one CPU stays at one thread, so it gets a namespace of its
+ * own, where a host that loads OpenBLAS later does not find it. */
+static void *load_without_threads(void)
 {
     cpu_set_t allowed, current;
     CPU_ZERO(&current);
     CPU_SET(sched_getcpu(), &current);
     const bool is_pinned = sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
                            sched_setaffinity(0, sizeof current, &current) == 0;
-    void *library = dlopen(HLO_OPENBLAS_SONAME, mode);
+    void *library = dlmopen(LM_ID_NEWLM, HLO_OPENBLAS_SONAME, RTLD_LAZY);
     if (is_pinned)
         sched_setaffinity(0, sizeof allowed, &allowed);
     return library;
 }
 
-/* The loader keeps the library for good, so there is no handle to cache. */
+/* The host's copy if it has one by now, or else our own. Either stays for good. */
 static void *load(void)
 {
-    const int mode = RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE;
-    void *library = dlopen(HLO_OPENBLAS_SONAME, mode | RTLD_NOLOAD);
-    return library ? library : load_without_threads(mode);
+    void *library = dlopen(HLO_OPENBLAS_SONAME, RTLD_LAZY | RTLD_NOLOAD);
+    return library ? library : load_without_threads();
 }
 
 #define FIND(library, name) ((__typeof__(&(name)))dlsym(library, #name))
@@ -43,8 +44,9 @@ static void *load(void)
 static struct {
     pthread_mutex_t mutex;
     pthread_cond_t has_room;
+    void *library;
     int open_count, call_count, host_thread_count;
-} shared = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0, 0, 1};
+} shared = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, NULL, 0, 0, 1};
 
 static void forget_other_threads(void)
 {
@@ -66,29 +68,53 @@ static int most_calls(const char *configuration)
     return most ? (int)strtol(most + strlen("MAX_THREADS="), NULL, 10) : 1;
 }
 
-bool hlo_blas_open(hlo_blas *out_blas)
+/* A call may map a buffer of 128 MB, and OpenBLAS tries for ever if the address space is used up.
+ * As much again is left for what else the calling thread maps. */
+static int calls_that_fit(int wanted)
 {
-    *out_blas = (hlo_blas){0};
+    const size_t bytes_per_call = (size_t)256 << 20;
+    for (int count = wanted; count; count /= 2) {
+        const size_t bytes = (size_t)count * bytes_per_call;
+        void *room = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        if (room != MAP_FAILED) {
+            munmap(room, bytes);
+            return count;
+        }
+    }
+    return 0;
+}
+
+static bool open_while_locked(hlo_blas *blas)
+{
 #ifdef HLO_OPENBLAS_SONAME
-    out_blas->library = load();
-    if (!out_blas->library)
+    if (!shared.library)
+        shared.library = load();
+    if (!shared.library)
         return false;
 #endif
-    out_blas->sgemm = (void (*)(void))FIND(out_blas->library, cblas_sgemm);
-    out_blas->dgemm = (void (*)(void))FIND(out_blas->library, cblas_dgemm);
-    out_blas->set_thread_count = FIND(out_blas->library, openblas_set_num_threads);
+    blas->most_calls = calls_that_fit(most_calls(FIND(shared.library, openblas_get_config)()));
+    if (!blas->most_calls)
+        return false;
+    blas->sgemm = (void (*)(void))FIND(shared.library, cblas_sgemm);
+    blas->dgemm = (void (*)(void))FIND(shared.library, cblas_dgemm);
+    blas->set_thread_count = FIND(shared.library, openblas_set_num_threads);
+    if (shared.open_count++ == 0) {
+        shared.host_thread_count = FIND(shared.library, openblas_get_num_threads)();
+        if (shared.host_thread_count != 1)
+            blas->set_thread_count(1);
+    }
+    return true;
+}
 
+bool hlo_blas_open(hlo_blas *out_blas)
+{
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_forks);
     pthread_mutex_lock(&shared.mutex);
-    out_blas->most_calls = most_calls(FIND(out_blas->library, openblas_get_config)());
-    if (shared.open_count++ == 0) {
-        shared.host_thread_count = FIND(out_blas->library, openblas_get_num_threads)();
-        if (shared.host_thread_count != 1)
-            out_blas->set_thread_count(1);
-    }
+    const bool is_open = open_while_locked(out_blas);
     pthread_mutex_unlock(&shared.mutex);
-    return true;
+    return is_open;
 }
 
 void hlo_blas_close(hlo_blas *blas)
@@ -97,8 +123,6 @@ void hlo_blas_close(hlo_blas *blas)
     if (--shared.open_count == 0 && shared.host_thread_count != 1)
         blas->set_thread_count(shared.host_thread_count);
     pthread_mutex_unlock(&shared.mutex);
-    if (blas->library)
-        dlclose(blas->library);
 }
 
 #define CALL_GEMM(function, gemm)                                                                  \
@@ -122,6 +146,6 @@ void hlo_blas_multiply(const hlo_blas *blas, const hlo_gemm *gemm)
 
     pthread_mutex_lock(&shared.mutex);
     shared.call_count--;
-    pthread_cond_signal(&shared.has_room);
+    pthread_cond_broadcast(&shared.has_room);
     pthread_mutex_unlock(&shared.mutex);
 }

@@ -6,7 +6,6 @@
 #include <stdint.h>
 
 typedef struct {
-    void *library;
     void (*sgemm)(void), (*dgemm)(void);
     void (*set_thread_count)(int count);
     int most_calls; /* at once */
@@ -28,8 +27,9 @@ typedef struct {
     int result_step;
 } hlo_gemm;
 
-/* Returns false if the library cannot be had. Between these two OpenBLAS runs on the calling
- * threads alone. That setting is process-wide, so the last to close restores the host's. */
+/* Returns false if the library cannot be had, or has no room to work. Between these two OpenBLAS
+ * runs on the calling threads alone. That setting is process-wide, so the last to close restores
+ * the host's. */
 bool hlo_blas_open(hlo_blas *out_blas);
 void hlo_blas_close(hlo_blas *blas);
 

@@ -2,6 +2,7 @@
 #ifndef HLO_EXEC_CONTEXT_H
 #define HLO_EXEC_CONTEXT_H
 
+#include "base/environment.h"
 #include "base/heap.h"
 #include "base/pool.h"
 #include "kernels/kernels.h"
@@ -24,12 +25,20 @@ struct hloref_context {
     hlo_kernels kernels;
 };
 
+static inline bool hlo_ask_interrupter(const hloref_context *context)
+{
+    if (!context->interrupter)
+        return false;
+    hlo_environment *suspended = hlo_callback_begin();
+    const bool must_stop = context->interrupter(context->interrupter_data);
+    hlo_callback_end(suspended);
+    return must_stop;
+}
+
 /* Fails if the caller wants the run to end. */
 static inline hloref_error *hlo_check_interrupt(const hloref_context *context)
 {
-    if (context->interrupter && context->interrupter(context->interrupter_data))
-        return hlo_limit("the run was interrupted");
-    return NULL;
+    return hlo_ask_interrupter(context) ? hlo_limit("the run was interrupted") : NULL;
 }
 
 #endif

@@ -15,9 +15,7 @@ typedef struct {
 /* Once it is true for one thread, it is true for all. */
 static inline bool hlo_watch_says_stop(hlo_watch *watch)
 {
-    const hloref_context *context = watch->context;
-    if (!watch->is_interrupted && context->interrupter &&
-        context->interrupter(context->interrupter_data))
+    if (!watch->is_interrupted && hlo_ask_interrupter(watch->context))
         watch->is_interrupted = true;
     return watch->is_interrupted;
 }

@@ -96,10 +96,14 @@ static hloref_error *watch_results(const tracing *self, const hlo_step *step)
     if (self->tracer && op->results.count) {
         hlo_site_text text;
         hlo_describe_site(&self->position, op, &text);
-        for (int i = 0; i < op->results.count; i++)
-            if (step->results[i]->kind == HLO_TENSOR_VALUE &&
-                !self->tracer(self->data, &text.site, i, step->results[i]))
-                return hlo_invalid("the trace was given up");
+        hlo_environment *suspended = hlo_callback_begin();
+        bool goes_on = true;
+        for (int i = 0; i < op->results.count && goes_on; i++)
+            if (step->results[i]->kind == HLO_TENSOR_VALUE)
+                goes_on = self->tracer(self->data, &text.site, i, step->results[i]);
+        hlo_callback_end(suspended);
+        if (!goes_on)
+            return hlo_invalid("the trace was given up");
     }
     if (self->position.depth == 1 && !op->next && !op->successor_count)
         return refuse_specials(self, op, "result", step->operands, op->operands.count, self->stops);

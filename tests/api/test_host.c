@@ -7,6 +7,7 @@
 #include <xmmintrin.h>
 #endif
 
+#include "hloref/diverge.h"
 #include "tests/api/client.h"
 
 /* Enough elements for the worker threads to take a share. */
@@ -124,6 +125,86 @@ START_TEST(decimal_comma)
     setlocale(LC_NUMERIC, "C");
 }
 
+/* Each callback counts its calls, and leaves a rounding mode in which 1 / 3 has other bits. */
+static void act_as_the_host(int *calls)
+{
+    ck_assert_str_eq(localeconv()->decimal_point, ",");
+    ck_assert_int_eq(fegetround(), *calls ? FE_DOWNWARD : FE_UPWARD);
+    fesetround(FE_DOWNWARD);
+    ++*calls;
+}
+
+static void hear(void *calls, const char *op, int line, const char *label,
+                 const hloref_tensor *tensor)
+{
+    (void)op, (void)line, (void)label, (void)tensor;
+    act_as_the_host(calls);
+}
+
+static bool interrupt(void *calls)
+{
+    act_as_the_host(calls);
+    return false;
+}
+
+static bool trace(void *calls, const hloref_site *site, int result, const hloref_tensor *tensor)
+{
+    (void)site, (void)result, (void)tensor;
+    act_as_the_host(calls);
+    return true;
+}
+
+static hloref_outcome refuse(void *calls, const hloref_request *request, hloref_reply *reply)
+{
+    (void)request, (void)reply;
+    act_as_the_host(calls);
+    return HLOREF_BACKEND_REFUSED;
+}
+
+enum { LISTENER, INTERRUPTER, TRACER, BACKEND, CALLBACK_KINDS };
+
+START_TEST(callbacks_run_under_the_hosts_settings_and_keep_theirs_to_themselves)
+{
+    hloref_context *context = context_with((const char *[]){"threads", "1", NULL});
+    hloref_module *module =
+        module_from("func.func @main(%x: tensor<262144xf32>) -> tensor<262144xf32> {\n"
+                    "  interpreter.print %x : tensor<262144xf32>\n"
+                    "  %three = stablehlo.constant dense<3.0> : tensor<262144xf32>\n"
+                    "  %y = stablehlo.divide %x, %three : tensor<262144xf32>\n"
+                    "  return %y : tensor<262144xf32>\n}");
+    const hloref_function *function = hloref_module_function(module, 0);
+    hloref_tensor *one, *result = NULL;
+    expect_success(hloref_tensor_read_argument(function, 0, "262144xf32=1", context, &one));
+    setenv("LOCPATH", "tests/api/locales", 1);
+    ck_assert(setlocale(LC_NUMERIC, "comma"));
+    fesetround(FE_UPWARD);
+
+    int calls = 0;
+    hloref_diagnosis *diagnosis = NULL;
+    hloref_context_listen(context, _i == LISTENER ? hear : NULL, &calls);
+    hloref_context_interrupt_by(context, _i == INTERRUPTER ? interrupt : NULL, &calls);
+    if (_i == BACKEND)
+        expect_success(hloref_function_diverge(function, context, &one, 1, (hloref_op_bounds){0},
+                                               refuse, &calls, &diagnosis));
+    else
+        expect_success(hloref_function_trace(function, context, &one, 1, NULL,
+                                             _i == TRACER ? trace : NULL, &calls, &result));
+    ck_assert_int_gt(calls, 0);
+    ck_assert_int_eq(fegetround(), FE_UPWARD);
+    fesetenv(FE_DFL_ENV);
+    setlocale(LC_NUMERIC, "C");
+
+    const size_t findings = diagnosis ? hloref_diagnosis_finding_count(diagnosis) : 0;
+    const hloref_tensor *third =
+        diagnosis ? hloref_diagnosis_finding(diagnosis, findings - 1)->expected[0] : result;
+    ck_assert(*(const float *)hloref_tensor_data(third) == 0x1.555556p-2F);
+    hloref_diagnosis_free(diagnosis);
+    hloref_tensor_free(result);
+    hloref_tensor_free(one);
+    hloref_module_free(module);
+    hloref_context_free(context);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, rounding_mode_and_flags, 0, 3);
@@ -132,4 +213,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, flush_to_zero);
 #endif
     tcase_add_test(tests, decimal_comma);
+    tcase_add_loop_test(tests, callbacks_run_under_the_hosts_settings_and_keep_theirs_to_themselves,
+                        0, CALLBACK_KINDS);
 }

@@ -171,8 +171,11 @@ static hloref_error *compare_trees(const char *actual, const char *golden,
     for (size_t i = 0; i < list.count && !error; i++) {
         const char *name = list.items[i];
         json_t *one_case = NULL;
-        if (options->progress)
+        if (options->progress) {
+            hlo_environment *suspended = hlo_callback_begin();
             options->progress(options->progress_data, i, list.count);
+            hlo_callback_end(suspended);
+        }
         error = hlo_compare_case(*name ? name : golden, hlo_case_path(actual, name).text,
                                  hlo_case_path(golden, name).text, options, context, &one_case);
         *cases = hlo_json_append(*cases, one_case);

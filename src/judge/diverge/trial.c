@@ -115,7 +115,9 @@ hloref_error *hlo_trial_ask(hlo_trial *trial)
         return hlo_out_of_memory();
     hlo_values_release(trial->actual, trial->result_count);
     examiner->requests++;
+    hlo_environment *suspended = hlo_callback_begin();
     trial->outcome = examiner->backend(examiner->data, &request, &reply);
+    hlo_callback_end(suspended);
     trial->message = (hlo_label){0};
     hlo_label_add(&trial->message, "%.*s", (int)sizeof reply.message, reply.message);
 

@@ -20,11 +20,14 @@ static hloref_error *eval_token(hlo_step *step)
 void hlo_announce(const hlo_step *step, const char *label, const hlo_value *value)
 {
     const hloref_context *context = step->context;
-    if (value->kind == HLO_TUPLE_VALUE)
+    if (value->kind == HLO_TUPLE_VALUE) {
         for (int64_t i = 0; i < value->count; i++)
             hlo_announce(step, label, value->members[i]);
-    else if (value->kind == HLO_TENSOR_VALUE && context->listener)
+    } else if (value->kind == HLO_TENSOR_VALUE && context->listener) {
+        hlo_environment *suspended = hlo_callback_begin();
         context->listener(context->listener_data, step->op->name, step->op->line, label, value);
+        hlo_callback_end(suspended);
+    }
 }
 
 static hloref_error *eval_outfeed(hlo_step *step)
