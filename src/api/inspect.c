@@ -82,7 +82,7 @@ static hloref_error *print_if_unsupported(hlo_op *op, void *data)
     if (!error || error == hlo_out_of_memory())
         return error;
     job->unsupported_count++;
-    fprintf(job->stream, "  line %d: ", op->line);
+    fprintf(job->stream, "  line %d: ", op->place.line);
     print_name(op->name, job->stream);
     fprintf(job->stream, ": %s\n", error->message);
     hloref_error_free(error);

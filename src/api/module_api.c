@@ -72,11 +72,6 @@ static hloref_error *parse_and_verify(const hlo_source *source, hlo_module **out
     return error;
 }
 
-hloref_error *hlo_module_reparse(const hloref_module *module, hlo_module **out_copy)
-{
-    return parse_and_verify(&module->ir->source, out_copy);
-}
-
 hloref_error *hloref_module_parse(const char *text, size_t size, const char *name, int first_line,
                                   hloref_module **out_module)
 {

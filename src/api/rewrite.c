@@ -5,6 +5,7 @@
 #include "formats/mlir_text/parse.h"
 #include "formats/mlir_text/printer.h"
 #include "infer/infer.h"
+#include "ir/clone.h"
 #include "passes/rewrite/passes.h"
 #include "runtime/handles.h"
 
@@ -81,7 +82,7 @@ static hloref_error *work_on_copy(const hloref_module *module, hloref_context *c
     HLO_TRY(hloref_context_set(context, "max-steps", "10000"));
     HLO_TRY(hloref_context_set(context, "max-memory", "16M"));
     self->usage.context = context;
-    HLO_TRY(hlo_module_reparse(module, &self->usage.module));
+    HLO_TRY(hlo_module_clone(module->ir, &self->usage.module));
     HLO_TRY(find_entry(module, self));
     HLO_TRY(hlo_arena_run(&self->usage.module->arena, read_input_types, self));
     return hlo_arena_run(&self->usage.module->arena, work, self);
@@ -106,7 +107,7 @@ static hloref_error *print_result_types(hlo_op *op, void *data)
 {
     const job *self = data;
     for (int i = 0; i < op->results.count; i++) {
-        fprintf(self->stream, "%d\t", op->line);
+        fprintf(self->stream, "%d\t", op->place.line);
         hlo_type_print(hlo_fact_of(self->facts, op->results.items[i]).type, self->stream);
         fputc('\n', self->stream);
     }

@@ -87,7 +87,7 @@ static int write_excerpt(char *out, const char *line, const char *place)
 
 hloref_error *hlo_error_at(hloref_error *error, const hlo_source *source, size_t offset)
 {
-    if (error == &out_of_memory || error->line)
+    if (error == &out_of_memory || error->line || !source->text)
         return error;
     const char *place = source->text + offset;
     const char *line = source->text;

@@ -170,8 +170,8 @@ static hloref_error *ensure_plan(hlo_program *program, const hlo_function *funct
     if (entry->plan)
         return NULL;
     if (!function->body.block_count)
-        return hlo_error_at(hlo_unsupported("the function @%s has no body", function->name),
-                            &program->module->source, function->offset);
+        return hlo_error_in_function(
+            hlo_unsupported("the function @%s has no body", function->name), function);
     planner self;
     self.function = function;
     self.kernels = kernels;

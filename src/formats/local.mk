@@ -18,7 +18,7 @@ core_sources += \
 	src/formats/mlir_text/file_kind.c \
 	src/formats/mlir_text/literal_parser.c \
 	src/formats/mlir_text/literal_printer.c \
-	src/formats/mlir_text/location.c \
+	src/formats/mlir_text/location_parser.c \
 	src/formats/mlir_text/op_parser.c \
 	src/formats/mlir_text/op_syntax.c \
 	src/formats/mlir_text/parse.c \

@@ -63,6 +63,14 @@ void hlo_remove(hlo_fields *fields, const char *name)
                 (size_t)(--fields->count - index) * sizeof(hlo_field));
 }
 
+hlo_fields hlo_fields_copy(hlo_arena *arena, hlo_fields fields)
+{
+    hlo_fields copy = {0};
+    for (int i = 0; i < fields.count; i++)
+        HLO_APPEND(arena, copy.items, copy.count, fields.items[i]);
+    return copy;
+}
+
 hlo_attr *hlo_attr_create(hlo_arena *arena, hlo_attr_kind kind)
 {
     hlo_attr *attr = HLO_NEW(arena, hlo_attr, 1);

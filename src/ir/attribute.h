@@ -15,7 +15,7 @@ typedef enum {
     HLO_ATTR_CONSTANT, /* type, tensor; the tensor is NULL if the printer elided the data */
     HLO_ATTR_STRING,   /* text */
     HLO_ATTR_ENUM,     /* text; under a schema also integer, the index among its choices */
-    HLO_ATTR_SYMBOL,   /* text; function, if the module has one of that name */
+    HLO_ATTR_SYMBOL,   /* function, or else text: the name of something else */
     HLO_ATTR_TYPE,     /* type */
     HLO_ATTR_ARRAY,    /* fields, without names */
     HLO_ATTR_DICT,     /* fields */
@@ -80,6 +80,8 @@ hlo_fields hlo_get_fields(hlo_fields fields, const char *name);
 /* Adds a field or replaces its value. */
 void hlo_set(hlo_arena *arena, hlo_fields *fields, const char *name, const hlo_attr *value);
 void hlo_remove(hlo_fields *fields, const char *name);
+/* A list that may be changed, of the same values. */
+hlo_fields hlo_fields_copy(hlo_arena *arena, hlo_fields fields);
 
 hlo_attr *hlo_attr_create(hlo_arena *arena, hlo_attr_kind kind);
 hlo_attr *hlo_attr_integer(hlo_arena *arena, int64_t value);

@@ -34,15 +34,6 @@ static void parse_reducer(hlo_parser *p, hlo_op *op)
     hlo_parse_region(p, hlo_op_add_region(op), firsts);
 }
 
-static hlo_op *append_op(hlo_block *block, const hlo_op *place, const char *name)
-{
-    hlo_op *op = hlo_op_insert(block, NULL);
-    hlo_op_set_name(op, name);
-    op->offset = place->offset;
-    op->line = place->line;
-    return op;
-}
-
 static void build_reducer(hlo_parser *p, hlo_op *op, const char *name)
 {
     if (op->operands.count != 2 || !hlo_type_is_shaped(hlo_operand_type(op, 0)))
@@ -50,13 +41,12 @@ static void build_reducer(hlo_parser *p, hlo_op *op, const char *name)
     hlo_type scalar = *hlo_operand_type(op, 0);
     hlo_type_set_shape(&scalar, 0, NULL);
     const hlo_type *type = hlo_type_keep(p->module, &scalar);
-    hlo_block *block = hlo_block_create(hlo_op_add_region(op));
-    hlo_block_append(block);
-    hlo_op *inner = append_op(block, op, name);
+    hlo_block *block = hlo_region_add_block(hlo_op_add_region(op));
+    hlo_op *inner = hlo_op_append(block, name, op->place);
     for (int i = 0; i < 2; i++)
         hlo_op_add_operand(inner, hlo_block_add_argument(block, type));
     const char *exit = hlo_arena_format(p->arena, "%s.return", hlo_dialect_name(op->dialect));
-    hlo_op_add_operand(append_op(block, op, exit), hlo_op_add_result(inner, type));
+    hlo_op_add_operand(hlo_op_append(block, exit, op->place), hlo_op_add_result(inner, type));
     if (inner->dialect != op->dialect || !hlo_region_kernel(block->region))
         hlo_fail_in_op(p, op, "'applies' needs a commutative binary op of its dialect, not %.200s",
                        name);

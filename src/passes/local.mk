@@ -4,7 +4,6 @@ core_sources += \
 	src/passes/optimize/optimize.c \
 	src/passes/optimize/tables.c \
 	src/passes/rewrite/analysis.c \
-	src/passes/rewrite/cloning.c \
 	src/passes/rewrite/conversions.c \
 	src/passes/rewrite/editing.c \
 	src/passes/rewrite/evaluation.c \

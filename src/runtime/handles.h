@@ -26,9 +26,6 @@ struct hloref_module {
     _Atomic(hlo_program *) programs[2][2]; /* by computes_in_f64, then flushes_denormals */
 };
 
-/* Parses and verifies the module's text again, for a caller that will change the IR. */
-hloref_error *hlo_module_reparse(const hloref_module *module, hlo_module **out_copy);
-
 /* The IR that runs: the module's own, or a copy with its quantised ops spelled out and, if asked,
  * its floats widened. */
 hloref_error *hlo_module_to_run(hloref_module *module, bool computes_in_f64,

@@ -1,4 +1,5 @@
 core_sources += \
+	src/runtime/label.c \
 	src/runtime/position.c \
 	src/runtime/profile.c \
 	src/runtime/programs.c \

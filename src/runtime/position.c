@@ -60,15 +60,15 @@ void hlo_position_leave(hlo_position *position)
 void hlo_describe_site(const hlo_position *position, const hlo_op *op, hlo_site_text *out_text)
 {
     *out_text = (hlo_site_text){
-        .site = {op->name, op->line, out_text->location.text, out_text->within.text}};
-    hlo_label_location(&out_text->location, op);
+        .site = {op->name, op->place.line, out_text->location.text, out_text->within.text}};
+    hlo_label_location(&out_text->location, op->place.location);
     hlo_label *within = &out_text->within;
     for (int i = 0; i + 1 < position->depth; i++) {
         const hlo_level *level = &position->levels[i];
         hlo_label_add(within, "%s%s", i ? " > " : "", level->op->name);
         if (hlo_role_of(level->op) == HLO_CALLS)
             hlo_label_add(within, " @%.100s", hlo_callee(level->op)->name);
-        hlo_label_add(within, " at line %d", level->op->line);
+        hlo_label_add(within, " at line %d", level->op->place.line);
         if (level->iteration)
             hlo_label_add(within, ", iteration %" PRId64, level->iteration);
     }

@@ -2,8 +2,9 @@
 #ifndef HLO_RUNTIME_POSITION_H
 #define HLO_RUNTIME_POSITION_H
 
-#include "formats/mlir_text/location.h"
 #include "hloref/trace.h"
+#include "ir/module.h"
+#include "runtime/label.h"
 
 typedef struct {
     const hlo_op *op;

@@ -86,7 +86,7 @@ static void print_members(const hlo_op *op, FILE *stream)
         return;
     for (const hlo_op *member = fused->regions[0]->blocks[0]->first; member; member = member->next)
         if (member->next || fused != op)
-            fprintf(stream, "%s (%d), ", member->def->name, member->line);
+            fprintf(stream, "%s (%d), ", member->def->name, member->place.line);
 }
 
 static void print_op(const hlo_op *op, FILE *stream)
@@ -107,7 +107,7 @@ static void print_profile(profile *self, int runs, FILE *stream)
     for (int i = 0; i < self->entry_count; i++) {
         const entry *row = self->entries[i];
         fprintf(stream, "%6.1f%% %12.2f %8ld %6d  ", total > 0 ? 100 * row->seconds / total : 0,
-                1e6 * row->seconds / runs, row->count / runs, row->op->line);
+                1e6 * row->seconds / runs, row->count / runs, row->op->place.line);
         print_op(row->op, stream);
         fputc('\n', stream);
     }

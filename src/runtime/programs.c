@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ir/clone.h"
 #include "passes/optimize/optimize.h"
 #include "passes/rewrite/lower_quantized.h"
 #include "passes/rewrite/widen.h"
@@ -25,7 +26,7 @@ static hloref_error *ensure_lowered(hloref_module *module, bool computes_in_f64)
     if (*place)
         return NULL;
     hlo_module *lowered, *none = NULL;
-    HLO_TRY(hlo_module_reparse(module, &lowered));
+    HLO_TRY(hlo_module_clone(module->ir, &lowered));
     hloref_error *error = hlo_lower_quantized(lowered);
     if (!error && computes_in_f64)
         error = hlo_widen_floats(lowered);

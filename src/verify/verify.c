@@ -138,8 +138,8 @@ hloref_error *hlo_verify_module(const hlo_module *module)
         const hlo_function *function = module->functions[i];
         hloref_error *error = verify_function(function);
         if (error)
-            return hlo_error_at(hlo_error_prefix(error, "@%.200s: ", function->name),
-                                &module->source, function->offset);
+            return hlo_error_in_function(hlo_error_prefix(error, "@%.200s: ", function->name),
+                                         function);
     }
     return NULL;
 }

@@ -42,7 +42,7 @@ START_TEST(trace_writes_numbered_files_and_an_index)
     expect_output("sed -n 3p a/b/t/index.json",
                   "{\"file\": \"000001.npy\", \"op\": \"stablehlo.log\", \"line\": 8, "
                   "\"result\": 0, \"type\": \"tensor<4xf32>\", "
-                  "\"location\": \"../$(touch x)\\\\1B\\\\\\\" at /etc/m.py:7:2\", "
+                  "\"location\": \"../$(touch x)\\\\1B\\\" at /etc/m.py:7:2\", "
                   "\"within\": \"func.call @../../up at line 3\"},\n");
     write_identity("tensor<4xf32>");
     expect_output("hloref run p.mlir --input a/b/t/000000.npy",

@@ -19,49 +19,24 @@ typedef struct {
     uint64_t *random;
 } site;
 
-static hloref_error *mark_operands(hlo_op *op, void *is_used)
-{
-    for (int i = 0; i < op->operands.count; i++)
-        ((bool *)is_used)[op->operands.items[i]->slot] = true;
-    return NULL;
-}
-
 /* The checks go too, so that they cannot end the run. */
-static void return_only_the_op(const site *at, hlo_arena *arena)
+static void return_only_the_op(const site *at)
 {
     hlo_op *exit = at->block->last;
-    exit->operands = (hlo_ssas){0};
-    for (int i = 0; i < at->op->results.count; i++)
-        hlo_op_add_operand(exit, at->op->results.items[i]);
-    bool *is_used = HLO_NEW(arena, bool, at->function->slot_count);
-    for (hlo_op *op = exit; op; op = op->previous) {
-        bool is_needed = op == exit;
+    hlo_op_set_operands(exit, at->op->results);
+    for (hlo_op *op = exit->previous; op; op = op->previous) {
+        bool is_needed = false;
         for (int i = 0; i < op->results.count; i++)
-            is_needed |= is_used[op->results.items[i]->slot];
-        if (!is_needed) {
+            is_needed |= op->results.items[i]->uses != NULL;
+        if (!is_needed)
             hlo_op_remove(op);
-            continue;
-        }
-        mark_operands(op, is_used);
-        for (int r = 0; r < op->region_count; r++)
-            hlo_walk(op->regions[r], mark_operands, is_used);
     }
-}
-
-static hloref_error *replace_operand(hlo_op *op, void *data)
-{
-    hlo_ssa **from_and_to = data;
-    for (int i = 0; i < op->operands.count; i++)
-        if (op->operands.items[i] == from_and_to[0] && op != from_and_to[1]->op)
-            op->operands.items[i] = from_and_to[1];
-    return NULL;
 }
 
 static void make_argument(const site *at, hlo_op *op)
 {
     hlo_ssa *result = op->results.items[0];
-    hlo_walk(&at->function->body, replace_operand,
-             (hlo_ssa *[]){result, hlo_block_add_argument(at->block, result->type)});
+    hlo_replace_uses(result, hlo_block_add_argument(at->block, result->type));
     if (op->results.count == 1)
         hlo_op_remove(op);
 }
@@ -95,12 +70,11 @@ static void insert_op(const site *at, hlo_arena *arena)
     const int choice = random_below(at->random, sizeof names / sizeof *names);
     hlo_ssa *value = at->op->results.items[0];
     hlo_op *op = hlo_op_insert_before(at->op->next, names[choice]);
+    hlo_replace_uses(value, hlo_op_add_result(op, value->type));
     for (int i = 0; i < op->def->operands; i++)
         hlo_op_add_operand(op, value);
     if (choice == 0)
         hlo_set(arena, &op->attrs, "dimensions", hlo_attr_integers(arena, (int64_t[]){0}, 1));
-    hlo_walk(&at->function->body, replace_operand,
-             (hlo_ssa *[]){value, hlo_op_add_result(op, value->type)});
 }
 
 static hlo_types types_of(hlo_ssas values, hlo_arena *arena)
@@ -118,7 +92,7 @@ static void change(void *data)
     hlo_arena *arena = &function->module->arena;
     const int choice = function->results.count ? random_below(at->random, 6) : 0;
     if (choice == 0)
-        return_only_the_op(at, arena);
+        return_only_the_op(at);
     if (choice == 1 || (choice == 0 && random_below(at->random, 2)))
         make_constants_arguments(at);
     else if (choice == 2)

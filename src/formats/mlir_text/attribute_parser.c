@@ -5,6 +5,7 @@
 #include "formats/mlir_text/convolution_syntax.h"
 #include "formats/mlir_text/dot_syntax.h"
 #include "formats/mlir_text/literal_parser.h"
+#include "formats/mlir_text/location_parser.h"
 #include "formats/mlir_text/spellings.h"
 #include "formats/mlir_text/type_parser.h"
 
@@ -244,7 +245,7 @@ static hlo_attr *parse_keyword_attribute(hlo_parser *p)
     if (hlo_accept(p, "unit"))
         return hlo_attr_create(p->arena, HLO_ATTR_UNIT);
     if (hlo_peek(p, "loc")) {
-        hlo_skip_location(p);
+        hlo_parse_optional_location(p);
         return hlo_attr_create(p->arena, HLO_ATTR_OPAQUE);
     }
     if (hlo_peek_type(p)) {

@@ -256,6 +256,9 @@ static void write_without_schema(hlo_writer *w, const hlo_attr *attr)
         hlo_write(w, "unit");
     } else if (attr->kind == HLO_ATTR_ARRAY) {
         write_members(w, NULL, attr->fields);
+    } else if (attr->function) {
+        hlo_write(w, "@");
+        hlo_write_name(w, hlo_span_of(attr->function->name));
     } else if (attr->spelling.length && attr->spelling.text[0] != '{') {
         write_spelling(w, attr->spelling);
     } else if (attr->kind == HLO_ATTR_DICT) {

@@ -5,6 +5,7 @@
 
 #include "formats/mlir_text/attribute_parser.h"
 #include "formats/mlir_text/dialects/forward_uses.h"
+#include "formats/mlir_text/location_parser.h"
 #include "formats/mlir_text/op_syntax.h"
 #include "formats/mlir_text/schema.h"
 #include "formats/mlir_text/spellings.h"
@@ -37,7 +38,7 @@ static void define_values(hlo_parser *p, hlo_span name, hlo_ssa **items, int cou
     if (hlo_names_get(&p->values, name))
         hlo_fail(p, name.text, "%.*s is already defined", HLO_SPAN(name));
     for (int i = 0; i < count; i++)
-        hlo_resolve_forward_use(p, name, i, &items[i]);
+        hlo_resolve_forward_use(p, name, i, items[i]);
     hlo_ssas *group = HLO_NEW(p->arena, hlo_ssas, 1);
     *group = (hlo_ssas){hlo_arena_copy(p->arena, items, (size_t)count * sizeof *items), count};
     hlo_names_set(&p->values, p->arena, name, group);
@@ -141,13 +142,13 @@ hlo_argument hlo_parse_argument(hlo_parser *p)
     hlo_argument argument = {.name = hlo_parse_name(p, '%')};
     hlo_expect(p, ":");
     argument.type = hlo_parse_type(p);
-    hlo_skip_location(p);
+    argument.location = hlo_parse_optional_location(p);
     return argument;
 }
 
 static void add_argument(hlo_parser *p, hlo_block *block, hlo_argument argument)
 {
-    hlo_block_add_argument(block, argument.type);
+    hlo_block_add_argument(block, argument.type)->location = argument.location;
     define_values(p, argument.name, &block->arguments.items[block->arguments.count - 1], 1);
 }
 
@@ -178,8 +179,7 @@ void hlo_parse_region(hlo_parser *p, hlo_region *region, hlo_arguments arguments
 
     hlo_block *block = NULL;
     if (arguments.count || (*p->at != '^' && *p->at != '}')) {
-        block = hlo_block_create(region);
-        hlo_block_append(block);
+        block = hlo_region_add_block(region);
         for (int i = 0; i < arguments.count; i++)
             add_argument(p, block, arguments.items[i]);
     }
@@ -237,16 +237,6 @@ static void name_op(hlo_parser *p, hlo_op *op, hlo_span written)
     op->broadcasts = known->broadcasts;
 }
 
-static void place_op(hlo_parser *p, hlo_op *op)
-{
-    for (const char *end; (end = memchr(p->line_start, '\n', (size_t)(p->at - p->line_start)));
-         p->line_start = end + 1)
-        p->line++;
-    p->line_start = p->at;
-    op->offset = (size_t)(p->at - p->source.text);
-    op->line = p->line;
-}
-
 static void parse_own_form(hlo_parser *p, hlo_op *op, hlo_span written)
 {
     if (op->def) {
@@ -276,7 +266,7 @@ static void name_results(hlo_parser *p, const hlo_op *op, const result_group *gr
 void hlo_parse_op(hlo_parser *p, hlo_block *block)
 {
     hlo_op *op = hlo_op_insert(block, NULL);
-    place_op(p, op);
+    op->place = hlo_current_place(p);
     result_group *groups = NULL;
     int group_count = 0;
     while ((group_count || *p->at == '%') && hlo_more(p, group_count, "=")) {
@@ -295,10 +285,7 @@ void hlo_parse_op(hlo_parser *p, hlo_block *block)
         parse_generic_form(p, op);
     else
         parse_own_form(p, op, written);
-    const char *location = p->at;
-    hlo_skip_location(p);
-    if (p->at != location)
-        op->location = hlo_span_since(p, location);
+    op->place.location = hlo_parse_optional_location(p);
 
     name_results(p, op, groups, group_count);
     if (op->def) {

@@ -8,6 +8,7 @@
 typedef struct {
     hlo_span name;
     const hlo_type *type;
+    const hlo_location *location;
 } hlo_argument;
 
 typedef struct {

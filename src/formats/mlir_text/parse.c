@@ -1,12 +1,12 @@
 /* Reads the top level of a file: modules, functions, aliases and resources. */
 #include "formats/mlir_text/parse.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "formats/mlir_text/attribute_parser.h"
 #include "formats/mlir_text/file_kind.h"
 #include "formats/mlir_text/literal_parser.h"
+#include "formats/mlir_text/location_parser.h"
 #include "formats/mlir_text/op_parser.h"
 #include "formats/mlir_text/type_parser.h"
 
@@ -75,7 +75,9 @@ static hlo_types parse_parameters(hlo_parser *p, hlo_function *function, const c
 
         hlo_attr *dict = hlo_attr_create(p->arena, HLO_ATTR_DICT);
         hlo_parse_optional_dict(p, &dict->fields);
-        hlo_skip_location(p);
+        const hlo_location *location = hlo_parse_optional_location(p);
+        if (has_name && location)
+            named->items[named->count - 1].location = location;
         HLO_APPEND(p->arena, dicts->fields.items, dicts->fields.count, (hlo_field){"", dict});
         if (dict->fields.count)
             hlo_set(p->arena, &function->attrs, attrs_name, dicts);
@@ -113,17 +115,17 @@ static const char *parse_generic_function(hlo_parser *p, hlo_function *function)
     if (!signature)
         signature = take(&function->attrs, "type", HLO_ATTR_TYPE);
     if (!name || !signature || signature->type->kind != HLO_FUNCTION)
-        hlo_fail(p, p->source.text + function->offset,
+        hlo_fail(p, p->source.text + function->place.offset,
                  "a function needs the attributes sym_name and function_type");
     function->arguments = signature->type->members;
     function->results = signature->type->results;
     return name->text.text;
 }
 
-static void parse_function(hlo_parser *p, const char *start, op_form form)
+static void parse_function(hlo_parser *p, hlo_place place, op_form form)
 {
     hlo_function *function = hlo_function_add(p->module);
-    function->offset = (size_t)(start - p->source.text);
+    function->place = place;
     /* A function cannot use a value of the module's. */
     const hlo_names outer_values = p->values;
     p->values = p->function_values;
@@ -136,8 +138,9 @@ static void parse_function(hlo_parser *p, const char *start, op_form form)
     if (visibility)
         function->is_public = hlo_span_is(visibility->text, "public");
     if (hlo_names_get(&p->module->functions_by_name, hlo_span_of(name)))
-        hlo_fail(p, start, "the function @%s is already defined", name);
+        hlo_fail(p, p->source.text + place.offset, "the function @%s is already defined", name);
     hlo_function_set_name(function, name);
+    function->place.location = hlo_parse_optional_location(p);
 }
 
 static void parse_module_member(hlo_parser *p);
@@ -182,17 +185,17 @@ static void parse_module_member(hlo_parser *p)
     static const char *const function_names[] = {"func.func", "func", "builtin.func", NULL};
     static const char *const module_names[] = {"module", "builtin.module", NULL};
     static const char *const terminator_names[] = {"module_terminator", NULL};
-    const char *start = p->at;
+    const hlo_place place = hlo_current_place(p);
     op_form form;
     if ((form = accept_op(p, function_names)) != NOT_THIS_OP)
-        parse_function(p, start, form);
+        parse_function(p, place, form);
     else if ((form = accept_op(p, module_names)) != NOT_THIS_OP)
         parse_module(p, form);
     else if (accept_op(p, terminator_names) != NOT_THIS_OP)
         expect_tokens(p, "():()->()");
     else
         hlo_parse_op(p, p->module->globals.body.blocks[0]);
-    hlo_skip_location(p);
+    hlo_parse_optional_location(p);
 }
 
 static void parse_alias(hlo_parser *p)
@@ -202,6 +205,12 @@ static void parse_alias(hlo_parser *p)
     if (hlo_names_get(&p->aliases, name))
         hlo_fail(p, name.text, "%.*s is already defined", HLO_SPAN(name));
     hlo_expect(p, "=");
+    if (!is_type && hlo_peek(p, "loc")) {
+        static const hlo_attr as_attribute = {.kind = HLO_ATTR_OPAQUE, .spelling = {"loc(", 4}};
+        hlo_parse_location_alias(p, name);
+        hlo_names_set(&p->aliases, p->arena, name, &as_attribute);
+        return;
+    }
     if (is_type)
         hlo_accept(p, "type");
     hlo_names_set(&p->aliases, p->arena, name,
@@ -210,11 +219,7 @@ static void parse_alias(hlo_parser *p)
 
 static void resolve_references(hlo_parser *p)
 {
-    for (int i = 0; i < p->locations.count; i++) {
-        const hlo_span name = p->locations.items[i].name;
-        if (!hlo_names_get(&p->aliases, name))
-            hlo_fail(p, name.text, "undefined location alias %.*s", HLO_SPAN(name));
-    }
+    hlo_require_location_aliases(p);
     for (int i = 0; i < p->symbols.count; i++)
         p->symbols.items[i].attr->function =
             hlo_names_get(&p->module->functions_by_name, p->symbols.items[i].name);
@@ -228,9 +233,6 @@ static void parse_file(void *data)
     hlo_source *source = &module->source;
     source->name = hlo_arena_string(arena, source->name, strlen(source->name));
     source->text = hlo_arena_string(arena, source->text, source->size);
-    module->globals = (hlo_function){.name = "", .module = module, .index = -1};
-    module->globals.body.function = &module->globals;
-    hlo_block_append(hlo_block_create(&module->globals.body));
 
     hlo_parser parser, *p = &parser;
     hlo_parser_start(p, arena, source);
@@ -254,10 +256,8 @@ hloref_error *hlo_parse_module(const hlo_source *source, hlo_op_table table,
                                hlo_module **out_module)
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    hlo_module *module = calloc(1, sizeof *module);
-    if (!module)
-        return hlo_out_of_memory();
-    module->table = table;
+    hlo_module *module;
+    HLO_TRY(hlo_module_create(table, &module));
     module->source = *source;
     if (source->size >= 3 && memcmp(source->text, byte_order_mark, 3) == 0) {
         module->source.text += 3;

@@ -147,9 +147,7 @@ static void write_function(hlo_writer *w, const hlo_function *function)
     hlo_write_name(w, hlo_span_of(function->name));
     write_signature(w, function);
 
-    hlo_fields attrs = {0};
-    for (int i = 0; i < function->attrs.count; i++)
-        HLO_APPEND(&w->arena, attrs.items, attrs.count, function->attrs.items[i]);
+    hlo_fields attrs = hlo_fields_copy(&w->arena, function->attrs);
     hlo_remove(&attrs, "arg_attrs");
     hlo_remove(&attrs, "res_attrs");
     hlo_write_dict(w, " attributes ", NULL, attrs);

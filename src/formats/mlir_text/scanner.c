@@ -30,6 +30,15 @@ hlo_span hlo_span_since(const hlo_parser *p, const char *start)
     return (hlo_span){start, (size_t)(p->previous_end - start)};
 }
 
+hlo_place hlo_current_place(hlo_parser *p)
+{
+    for (const char *end; (end = memchr(p->line_start, '\n', (size_t)(p->at - p->line_start)));
+         p->line_start = end + 1)
+        p->line++;
+    p->line_start = p->at;
+    return (hlo_place){.offset = (size_t)(p->at - p->source.text), .line = p->line};
+}
+
 void hlo_fail_error(hlo_parser *p, const char *place, hloref_error *error)
 {
     if (p->source.name)
@@ -174,7 +183,9 @@ hlo_span hlo_parse_raw_string(hlo_parser *p)
 hlo_span hlo_parse_string(hlo_parser *p)
 {
     const hlo_span raw = hlo_parse_raw_string(p);
-    char *text = HLO_NEW(p->arena, char, raw.length + 1);
+    char *text = hlo_arena_string(p->arena, raw.text, raw.length);
+    if (!memchr(text, '\\', raw.length))
+        return (hlo_span){text, raw.length};
     size_t length = 0;
     for (const char *c = raw.text; c < raw.text + raw.length; c++) {
         if (*c != '\\') {
@@ -188,6 +199,7 @@ hlo_span hlo_parse_string(hlo_parser *p)
             hlo_fail(p, c - 1, "unknown escape in a string");
         }
     }
+    text[length] = '\0';
     return (hlo_span){text, length};
 }
 
@@ -242,15 +254,7 @@ double hlo_parse_double(hlo_parser *p)
     return value;
 }
 
-/* An alias may be defined after a location that uses it; one that never is shows a cut file. */
-static void note_alias(hlo_parser *p, const char *hash)
-{
-    const hlo_span name = {hash, (size_t)(end_of_name(hash + 1) - hash)};
-    if (hash[name.length] != '<' && !memchr(hash, '.', name.length))
-        HLO_APPEND(p->arena, p->locations.items, p->locations.count, (hlo_reference){name, NULL});
-}
-
-static void skip_brackets(hlo_parser *p, bool is_location)
+void hlo_skip_brackets(hlo_parser *p)
 {
     static const char openers[] = "(<[{", closers[] = ")>]}";
     const char open = *p->at;
@@ -263,23 +267,10 @@ static void skip_brackets(hlo_parser *p, bool is_location)
             hlo_fail(p, p->at, "expected a '%c' to close this, but the text ends", close);
         if (*c == '"')
             c = closing_quote(p, c);
-        else if (*c == '#' && is_location)
-            note_alias(p, c);
         else if (*c == open)
             depth++;
         else if (*c == close && !(close == '>' && (c[-1] == '-' || c[1] == '=')))
             depth--;
     }
     hlo_move_to(p, c);
-}
-
-void hlo_skip_brackets(hlo_parser *p)
-{
-    skip_brackets(p, false);
-}
-
-void hlo_skip_location(hlo_parser *p)
-{
-    if (hlo_accept(p, "loc"))
-        skip_brackets(p, true);
 }

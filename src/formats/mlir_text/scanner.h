@@ -25,8 +25,9 @@ typedef struct {
     const char *previous_end; /* of the token before */
     int depth;
 
-    hlo_names aliases, known_types, resources;
-    hlo_references symbols, locations, resource_uses;
+    hlo_names aliases, known_types, resources, locations;
+    hlo_references symbols, resource_uses;
+    struct hlo_location_alias *last_location;
 
     hlo_module *module;
     hlo_names known_ops, values;
@@ -44,6 +45,8 @@ void hlo_parser_start(hlo_parser *p, hlo_arena *arena, const hlo_source *source)
 void hlo_move_to(hlo_parser *p, const char *place);
 /* The text from `start` to the end of the last token. */
 hlo_span hlo_span_since(const hlo_parser *p, const char *start);
+/* Of the next token. */
+hlo_place hlo_current_place(hlo_parser *p);
 
 _Noreturn void hlo_fail_error(hlo_parser *p, const char *place, hloref_error *error);
 _Noreturn HLO_PRINTF(4, 5) void hlo_fail_with(hlo_parser *p, hloref_status status,
@@ -89,7 +92,5 @@ double hlo_parse_double(hlo_parser *p);
 
 /* Skips a bracket and everything up to its partner. */
 void hlo_skip_brackets(hlo_parser *p);
-/* Skips `loc(...)`, if it is there. */
-void hlo_skip_location(hlo_parser *p);
 
 #endif

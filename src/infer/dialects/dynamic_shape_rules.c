@@ -162,7 +162,7 @@ static hloref_error *require_own_operands(hlo_op *op, void *cluster)
         while (owner && owner != cluster)
             owner = owner->block->region->op;
         HLO_REQUIRE(owner, "%s on line %d uses a value from outside the cluster", op->name,
-                    op->line);
+                    op->place.line);
     }
     return NULL;
 }

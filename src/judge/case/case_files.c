@@ -6,6 +6,7 @@
 #include "base/text_stream.h"
 #include "formats/arrays/npy.h"
 #include "formats/mlir_text/printer.h"
+#include "ir/clone.h"
 #include "ir/type_text.h"
 #include "judge/case/check_program.h"
 #include "judge/case/made_case.h"
@@ -23,7 +24,7 @@ static hloref_error *write_open_module(const hloref_function *function, const ch
                                        FILE *stream)
 {
     hlo_module *copy;
-    HLO_TRY(hlo_module_reparse(function->module, &copy));
+    HLO_TRY(hlo_module_clone(function->module->ir, &copy));
     hlo_function *entry = copy->functions[function->ir->index];
     entry->is_public = strcmp(name, "main") == 0;
     char *text = NULL;

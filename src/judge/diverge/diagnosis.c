@@ -23,7 +23,7 @@ static hloref_finding finding_of(const hlo_trial *trial, hloref_site site)
     return (hloref_finding){
         .kind = kinds[trial->outcome],
         .site = site,
-        .first_line = trial->piece.first_op ? trial->piece.first_op->line : 0,
+        .first_line = trial->piece.first_op ? trial->piece.first_op->place.line : 0,
         .message = trial->message.text,
         .program = trial->piece.module->ir->source.text,
         .function = trial->piece.function,

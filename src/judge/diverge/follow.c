@@ -182,7 +182,7 @@ static hloref_error *report_hidden(search *self, hlo_trial *trial)
     const hlo_op *op = trial->piece.results.items[trial->wrong_result]->op;
     hlo_label note = {0};
     hlo_label_add(&note, "only when it runs together with the ops from line %d",
-                  trial->piece.first_op->line);
+                  trial->piece.first_op->place.line);
     return report(self, op, trial, trial->piece.first_op == op ? NULL : note.text);
 }
 

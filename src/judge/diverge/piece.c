@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "formats/mlir_text/printer.h"
-#include "passes/rewrite/cloning.h"
+#include "ir/clone.h"
 #include "passes/rewrite/editing.h"
 #include "passes/rewrite/op_roles.h"
 #include "passes/rewrite/widen.h"
@@ -137,12 +137,13 @@ static void limit_iterations(hlo_op *loop, int32_t iterations)
     hlo_op_add_result(loop, type);
 
     hlo_block *condition = loop->regions[0]->blocks[0], *body = loop->regions[1]->blocks[0];
-    hlo_ssa **goes_on = &condition->last->operands.items[0];
+    hlo_ssa *goes_on = condition->last->operands.items[0];
     hlo_ssa *left = hlo_block_add_argument(condition, type);
     hlo_ssa *is_left =
-        hlo_emit(condition->last, "stablehlo.convert", HLO_VALUES(left), (*goes_on)->type);
-    *goes_on =
-        hlo_emit(condition->last, "stablehlo.and", HLO_VALUES(*goes_on, is_left), is_left->type);
+        hlo_emit(condition->last, "stablehlo.convert", HLO_VALUES(left), goes_on->type);
+    hlo_op_set_operand(
+        condition->last, 0,
+        hlo_emit(condition->last, "stablehlo.and", HLO_VALUES(goes_on, is_left), is_left->type));
 
     left = hlo_block_add_argument(body, type);
     hlo_ssa *one = emit_count(body->last, type, 1);
@@ -177,7 +178,7 @@ static void build_main(cutter *self)
 {
     hlo_function *main = self->main = hlo_function_add(&self->module);
     hlo_function_set_name(main, "main");
-    hlo_block_append(hlo_block_create(&main->body));
+    hlo_region_add_block(&main->body);
     hlo_op *end = self->end = hlo_op_insert(main->body.blocks[0], NULL);
     hlo_op_set_name(end, "func.return");
     copy_ops(self);
@@ -193,6 +194,7 @@ static void borrow_function(hlo_module *module, const hlo_function *function, bo
     hlo_function *copy = hlo_function_add(module);
     *copy = *function;
     copy->module = module;
+    copy->name = NULL;
     copy->is_public = is_main;
     hlo_function_set_name(copy, is_main ? "main" : function->name);
 }

@@ -9,12 +9,12 @@
 enum { MOST_PASSES = 64, LOOP_BOUNDS = 9 };
 
 typedef struct {
-    hlo_use **uses; /* by function, then by slot */
+    hlo_argument_use **uses; /* by function, then by slot */
     int64_t dynamic_size;
     bool has_changed;
 } analysis;
 
-static hlo_use *use_of(const analysis *self, const hlo_ssa *value)
+static hlo_argument_use *use_of(const analysis *self, const hlo_ssa *value)
 {
     const hlo_block *block = value->op ? value->op->block : value->block;
     return &self->uses[block->region->function->index][value->slot];
@@ -22,7 +22,7 @@ static hlo_use *use_of(const analysis *self, const hlo_ssa *value)
 
 static void limit(analysis *self, const hlo_ssa *value, int64_t index_count, bool is_ascending)
 {
-    hlo_use *use = use_of(self, value);
+    hlo_argument_use *use = use_of(self, value);
     if (!index_count || hlo_element_is(value->type->element, HLO_BOOL | HLO_FLOAT | HLO_COMPLEX))
         return;
     if (!use->index_count || index_count < use->index_count) {
@@ -33,9 +33,9 @@ static void limit(analysis *self, const hlo_ssa *value, int64_t index_count, boo
     use->is_ascending |= is_ascending;
 }
 
-static void reach(analysis *self, const hlo_ssa *value, const hlo_use *from)
+static void reach(analysis *self, const hlo_ssa *value, const hlo_argument_use *from)
 {
-    hlo_use *use = use_of(self, value);
+    hlo_argument_use *use = use_of(self, value);
     for (int operand = 0; operand < 2; operand++) {
         for (int kernel = 0; kernel < HLO_KERNEL_COUNT; kernel++) {
             if (from->kernels[operand].has[kernel] && !use->kernels[operand].has[kernel])
@@ -52,7 +52,7 @@ static void reach(analysis *self, const hlo_ssa *value, const hlo_use *from)
 /* `from` holds elements of `value`. */
 static void flow(analysis *self, const hlo_ssa *value, const hlo_ssa *from)
 {
-    const hlo_use *use = use_of(self, from);
+    const hlo_argument_use *use = use_of(self, from);
     reach(self, value, use);
     limit(self, value, use->index_count, use->is_ascending);
 }
@@ -141,12 +141,12 @@ static bool is_in_loop_condition(const hlo_op *op)
 
 static void visit_elementwise(analysis *self, const hlo_op *op)
 {
-    const hlo_use *result = use_of(self, op->results.items[0]);
+    const hlo_argument_use *result = use_of(self, op->results.items[0]);
     const int first = op->operands.count == 3 && strcmp(op->def->name, "select") == 0;
     const int count = op->operands.count - first;
     for (int i = 0; i < count; i++) {
         const hlo_ssa *operand = op->operands.items[first + i];
-        hlo_use use = {.column = i, .columns = count > 1 ? count : 0};
+        hlo_argument_use use = {.column = i, .columns = count > 1 ? count : 0};
         use.kernels[i > 0].has[hlo_landmark_kernel(op->def)] = true;
         reach(self, operand, &use);
         limit(self, operand, result->index_count, result->is_ascending);
@@ -201,20 +201,21 @@ static void visit_region(analysis *self, const hlo_region *region)
             visit_op(self, op);
 }
 
-const hlo_use *hlo_argument_uses(hlo_arena *arena, const hlo_function *function,
-                                 int64_t dynamic_size)
+const hlo_argument_use *hlo_argument_uses(hlo_arena *arena, const hlo_function *function,
+                                          int64_t dynamic_size)
 {
     const hlo_module *module = function->module;
-    analysis self = {HLO_NEW(arena, hlo_use *, module->function_count), dynamic_size, true};
+    analysis self = {HLO_NEW(arena, hlo_argument_use *, module->function_count), dynamic_size,
+                     true};
     for (int i = 0; i < module->function_count; i++)
-        self.uses[i] = HLO_NEW(arena, hlo_use, module->functions[i]->slot_count);
+        self.uses[i] = HLO_NEW(arena, hlo_argument_use, module->functions[i]->slot_count);
     for (int pass = 0; self.has_changed && pass < MOST_PASSES; pass++) {
         self.has_changed = false;
         for (int i = module->function_count - 1; i >= 0; i--)
             visit_region(&self, &module->functions[i]->body);
     }
     const hlo_ssas arguments = hlo_region_arguments(&function->body);
-    hlo_use *uses = HLO_NEW(arena, hlo_use, arguments.count);
+    hlo_argument_use *uses = HLO_NEW(arena, hlo_argument_use, arguments.count);
     for (int i = 0; i < arguments.count; i++)
         uses[i] = *use_of(&self, arguments.items[i]);
     return uses;

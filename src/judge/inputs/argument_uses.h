@@ -13,11 +13,11 @@ typedef struct {
 
     int64_t index_count; /* if not 0, it leads to an index or a loop's bound, so stays below this */
     bool is_ascending;   /* it leads to indices that are promised to be sorted or unique */
-} hlo_use;
+} hlo_argument_use;
 
 /* Gives one for each argument of `function`, whose tuples are not taken apart. A dynamic dimension
  * is taken to have `dynamic_size`. Call under hlo_arena_run. */
-const hlo_use *hlo_argument_uses(hlo_arena *arena, const hlo_function *function,
-                                 int64_t dynamic_size);
+const hlo_argument_use *hlo_argument_uses(hlo_arena *arena, const hlo_function *function,
+                                          int64_t dynamic_size);
 
 #endif

@@ -10,7 +10,7 @@ typedef struct {
     hloref_case *golden;
     hlo_arena arena;
     int64_t dynamic_size;
-    hlo_use *uses; /* of each input */
+    hlo_argument_use *uses; /* of each input */
 } input_maker;
 
 static hlo_value *given_input(const hlo_case_recipe *recipe, int index)
@@ -84,7 +84,7 @@ static int64_t least_dynamic_size(const input_maker *self)
 }
 
 /* Each tensor of a tuple is used as the whole is. */
-static void spread_use(const hlo_type *type, hlo_use use, hlo_use **next)
+static void spread_use(const hlo_type *type, hlo_argument_use use, hlo_argument_use **next)
 {
     if (type->kind == HLO_SHAPE || type->kind == HLO_SIZE)
         use.index_count = DEFAULT_DYNAMIC_SIZE + 1;
@@ -99,8 +99,10 @@ static void find_uses(void *data)
 {
     input_maker *self = data;
     const hlo_function *function = self->recipe->function->ir;
-    const hlo_use *uses = hlo_argument_uses(&self->arena, function, least_dynamic_size(self));
-    hlo_use *next = self->uses = HLO_NEW(&self->arena, hlo_use, self->golden->input_count);
+    const hlo_argument_use *uses =
+        hlo_argument_uses(&self->arena, function, least_dynamic_size(self));
+    hlo_argument_use *next = self->uses =
+        HLO_NEW(&self->arena, hlo_argument_use, self->golden->input_count);
     for (int i = 0; i < function->arguments.count; i++)
         spread_use(function->arguments.items[i], uses[i], &next);
 }

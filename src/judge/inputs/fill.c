@@ -176,7 +176,7 @@ static uint64_t confine(filler *self, uint64_t bits)
 
 static hlo_edge_table edges_for(filler *self)
 {
-    const hlo_use *use = &self->fill->use;
+    const hlo_argument_use *use = &self->fill->use;
     hlo_kernel_set kernels;
     for (int kernel = 0; kernel < HLO_KERNEL_COUNT; kernel++)
         kernels.has[kernel] = use->kernels[0].has[kernel] || use->kernels[1].has[kernel];

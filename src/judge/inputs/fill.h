@@ -21,7 +21,7 @@ typedef struct {
     hlo_fill_kind kind;
     uint64_t seed;
     int argument; /* each has its own random numbers */
-    hlo_use use;
+    hlo_argument_use use;
     const hlo_value_range *range; /* may be NULL */
     bool walks_edges;             /* the seed picks which edge values a short tensor gets */
 } hlo_fill;

@@ -142,7 +142,7 @@ void hlo_pick(void *to, const void *from, const int64_t *places, int64_t count, 
     move(to, from, places, count, bytes, true);
 }
 
-void hlo_place(void *to, const void *from, const int64_t *places, int64_t count, size_t bytes)
+void hlo_put(void *to, const void *from, const int64_t *places, int64_t count, size_t bytes)
 {
     move(to, from, places, count, bytes, false);
 }

@@ -29,7 +29,7 @@ void hlo_fill(hlo_value *tensor, const hlo_value *scalar);
 
 /* to[i] = from[places[i]], and the reverse, on elements of `bytes` bytes. */
 void hlo_pick(void *to, const void *from, const int64_t *places, int64_t count, size_t bytes);
-void hlo_place(void *to, const void *from, const int64_t *places, int64_t count, size_t bytes);
+void hlo_put(void *to, const void *from, const int64_t *places, int64_t count, size_t bytes);
 
 static inline int64_t hlo_lesser(int64_t a, int64_t b)
 {

@@ -144,7 +144,7 @@ static hloref_error *scatter_all(const hlo_step *step, const selection *job)
         hlo_pick(updates.bytes, job->source->data, sources, lanes, bytes);
         hlo_body_apply_padded(body, 0, (const void *[]){old.bytes, updates.bytes},
                               (void *[]){combined.bytes}, lanes);
-        hlo_place(result->data, combined.bytes, places, lanes, bytes);
+        hlo_put(result->data, combined.bytes, places, lanes, bytes);
     }
     return hlo_body_close(body);
 }

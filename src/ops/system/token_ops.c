@@ -25,7 +25,8 @@ void hlo_announce(const hlo_step *step, const char *label, const hlo_value *valu
             hlo_announce(step, label, value->members[i]);
     } else if (value->kind == HLO_TENSOR_VALUE && context->listener) {
         hlo_environment *suspended = hlo_callback_begin();
-        context->listener(context->listener_data, step->op->name, step->op->line, label, value);
+        context->listener(context->listener_data, step->op->name, step->op->place.line, label,
+                          value);
         hlo_callback_end(suspended);
     }
 }

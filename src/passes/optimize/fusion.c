@@ -229,12 +229,10 @@ static hlo_op *build_fused_op(const group *members)
     hlo_op *fused = hlo_op_insert(root->block, root);
     fused->name = root->name;
     fused->def = &hlo_fused_op;
-    fused->offset = root->offset;
-    fused->line = root->line;
+    fused->place = root->place;
     hlo_attr *mappings = hlo_attr_create(arena, HLO_ATTR_ARRAY);
     hlo_set(arena, &fused->attrs, "mappings", mappings);
-    hlo_block *body = hlo_block_create(hlo_op_add_region(fused));
-    hlo_block_append(body);
+    hlo_block *body = hlo_region_add_block(hlo_op_add_region(fused));
 
     for (int m = members->member_count - 1; m >= 0; m--) {
         hlo_op *op = members->members[m];
@@ -242,7 +240,7 @@ static hlo_op *build_fused_op(const group *members)
             if (is_member(members, op->operands.items[i]->op))
                 continue;
             const view input = view_of_operand(op, i);
-            op->operands.items[i] = add_input(fused, mappings, &input, hlo_operand_type(op, i));
+            hlo_op_set_operand(op, i, add_input(fused, mappings, &input, hlo_operand_type(op, i)));
         }
         hlo_op_move_to_end(op, body);
     }
@@ -254,9 +252,8 @@ static hlo_op *build_fused_op(const group *members)
 static void move_into_reduce(hlo_op *producer, hlo_op *reduce)
 {
     reduce->def = &hlo_fused_reduce_op;
-    reduce->operands = (hlo_ssas){reduce->operands.items + 1, 1};
-    hlo_block *block = hlo_block_create(hlo_op_add_region(reduce));
-    hlo_block_append(block);
+    hlo_op_set_operands(reduce, (hlo_ssas){reduce->operands.items + 1, 1});
+    hlo_block *block = hlo_region_add_block(hlo_op_add_region(reduce));
     hlo_op_move_to_end(producer, block);
     hlo_op_add_operand(hlo_op_insert_like(block, hlo_region_exit(reduce->regions[0])),
                        producer->results.items[0]);

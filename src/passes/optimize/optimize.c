@@ -97,8 +97,7 @@ static hlo_ssa *cast(hlo_op *user, hlo_ssa *value, const hlo_type *type)
     hlo_op *op = hlo_op_insert(user->block, user);
     op->name = user->name;
     op->def = &cast_def;
-    op->offset = user->offset;
-    op->line = user->line;
+    op->place = user->place;
     hlo_op_add_operand(op, value);
     return hlo_op_add_result(op, type);
 }
@@ -173,8 +172,7 @@ static bool inline_call(optimizer *self, const hlo_op *call, hlo_block *block, v
 static void copy_block(optimizer *self, const hlo_block *original, hlo_region *region,
                        hlo_value *const arguments[], value_map map, bool is_verbatim)
 {
-    hlo_block *block = hlo_block_create(region);
-    hlo_block_append(block);
+    hlo_block *block = hlo_region_add_block(region);
     for (int i = 0; i < original->arguments.count; i++) {
         const hlo_ssa *argument = original->arguments.items[i];
         const hlo_type *type = argument->type;

@@ -1,7 +1,7 @@
 #include "passes/rewrite/evaluation.h"
 
 #include "exec/execute.h"
-#include "passes/rewrite/cloning.h"
+#include "ir/clone.h"
 
 typedef struct {
     hlo_evaluator *evaluator;
@@ -20,8 +20,7 @@ static void build_function(void *data)
     hlo_arena *arena = &self->scratch.arena;
     hlo_function *function = hlo_function_add(&self->scratch);
     function->name = "";
-    hlo_block *block = hlo_block_create(&function->body);
-    hlo_block_append(block);
+    hlo_block *block = hlo_region_add_block(&function->body);
 
     hlo_value_map map = {0};
     self->arguments = HLO_NEW(arena, hlo_value *, self->inputs.count);

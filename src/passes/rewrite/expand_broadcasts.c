@@ -51,7 +51,7 @@ static void broadcast_operand(hlo_op *op, int index, const hlo_type *result, hlo
         mapping[d] = hlo_broadcast_target(op, operand->type->rank, result->rank, d);
     hlo_set(hlo_op_arena(op), &stretched->op->attrs, "broadcast_dimensions",
             hlo_attr_integers(hlo_op_arena(op), mapping, operand->type->rank));
-    op->operands.items[index] = stretched;
+    hlo_op_set_operand(op, index, stretched);
 }
 
 static hloref_error *expand(hlo_op *op, void *data)

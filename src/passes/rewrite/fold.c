@@ -73,7 +73,7 @@ static void drop_empty_shapes(const hlo_function_facts *facts, hlo_op *op)
     }
     const hlo_type *type = hlo_result_type(op, 0);
     if (kept.count > 1)
-        op->operands = kept;
+        hlo_op_set_operands(op, kept);
     else if (kept.count && kept.items[0]->type->kind == type->kind)
         hlo_replace_result(op, 0, kept.items[0]);
     else if (kept.count)
@@ -126,7 +126,7 @@ static void make_static(const hlo_function_facts *facts, hlo_op *op, const stati
                 integers_of(arena, hlo_fact_of(facts, op->operands.items[first + i])));
     hlo_remove(&op->attrs, "known_expanding_dimensions");
     hlo_remove(&op->attrs, "known_nonexpanding_dimensions");
-    op->operands.count = first;
+    hlo_op_set_operands(op, (hlo_ssas){op->operands.items, first});
     const unsigned dialect = op->dialect == HLO_CHLO ? HLO_STABLEHLO : op->dialect;
     hlo_op_set_name(op, hlo_arena_format(arena, "%s.%s", hlo_dialect_name(dialect), twin->fixed));
     hlo_cast_result(op, 0, type);

@@ -3,16 +3,11 @@
 #include "passes/rewrite/editing.h"
 #include "passes/rewrite/passes.h"
 
-/* Each argument of the block becomes the result of a cast of the operand. */
 static void inline_cluster(hlo_op *op)
 {
-    hlo_block *block = op->regions[0]->blocks[0];
     for (int i = 0; i < op->operands.count; i++) {
-        hlo_ssa *argument = block->arguments.items[i];
-        hlo_op *cast =
-            hlo_emit(op, "tensor.cast", HLO_VALUES(op->operands.items[i]), argument->type)->op;
-        cast->results.items[0] = argument;
-        *argument = (hlo_ssa){.type = argument->type, .op = cast, .slot = argument->slot};
+        hlo_ssa *argument = hlo_region_arguments(op->regions[0]).items[i];
+        hlo_replace_uses(argument, hlo_emit_cast(op, op->operands.items[i], argument->type));
     }
     hlo_inline_region(op, 0);
 }

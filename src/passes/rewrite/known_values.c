@@ -1,7 +1,7 @@
 #include "passes/rewrite/known_values.h"
 
 #include "infer/elementwise/broadcast_rule.h"
-#include "passes/rewrite/cloning.h"
+#include "ir/clone.h"
 #include "passes/rewrite/op_roles.h"
 
 typedef struct {

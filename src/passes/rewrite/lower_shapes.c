@@ -7,8 +7,7 @@
 /* Gives an op a region of one block, whose argument is an index. Returns its terminator. */
 static hlo_op *add_body(hlo_op *op, const char *terminator)
 {
-    hlo_block *block = hlo_block_create(hlo_op_add_region(op));
-    hlo_block_append(block);
+    hlo_block *block = hlo_region_add_block(hlo_op_add_region(op));
     hlo_block_add_argument(block, &hlo_index_type);
     hlo_op *exit = hlo_op_insert(block, NULL);
     hlo_op_set_name(exit, terminator);
@@ -69,12 +68,12 @@ static void lower_reduce(hlo_op *op)
                             HLO_VALUES(shape, block->arguments.items[0]), extent->type)
                        ->op;
     read->results.items[0] = extent;
-    *extent = (hlo_ssa){.type = extent->type, .op = read, .slot = extent->slot};
-    memmove(&block->arguments.items[1], &block->arguments.items[2],
-            (size_t)(--block->arguments.count - 1) * sizeof(hlo_ssa *));
+    extent->op = read;
+    extent->block = NULL;
+    hlo_block_remove_argument(block, 1);
 
     const hlo_ssas old_operands = op->operands;
-    op->operands = (hlo_ssas){0};
+    hlo_op_set_operands(op, (hlo_ssas){0});
     hlo_op_add_operand(op, hlo_emit_index(op, 0));
     hlo_op_add_operand(op, rank);
     hlo_op_add_operand(op, hlo_emit_index(op, 1));

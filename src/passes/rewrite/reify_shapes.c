@@ -1,7 +1,7 @@
 /* Goes through a function, with calls inlined, and emits code for every shape and for every value
  * that follows from shapes. What the results do not need is removed afterwards. */
 #include "infer/control/call_rules.h"
-#include "passes/rewrite/cloning.h"
+#include "ir/clone.h"
 #include "passes/rewrite/editing.h"
 #include "passes/rewrite/op_roles.h"
 #include "passes/rewrite/passes.h"
@@ -307,9 +307,8 @@ static _Noreturn void refuse(const hlo_function *function, int index, const hlo_
         hlo_unsupported("the shape of result %d of @%.200s cannot be computed from the shapes of "
                         "its arguments%s",
                         index, function->name, obstacle ? ", because of this op" : "");
-    hlo_arena_abandon(&module->arena, obstacle
-                                          ? hlo_error_in_op(error, obstacle)
-                                          : hlo_error_at(error, &module->source, function->offset));
+    hlo_arena_abandon(&module->arena, obstacle ? hlo_error_in_op(error, obstacle)
+                                               : hlo_error_in_function(error, function));
 }
 
 static void add_shape_function(reifier *self, const hlo_function *function)
@@ -317,8 +316,7 @@ static void add_shape_function(reifier *self, const hlo_function *function)
     hlo_arena *arena = &self->module->arena;
     hlo_function *added = hlo_add_private_function(
         self->module, hlo_arena_format(arena, "%s_shapes", function->name));
-    hlo_block *block = hlo_block_create(&added->body);
-    hlo_block_append(block);
+    hlo_block *block = hlo_region_add_block(&added->body);
     self->coder = (hlo_shape_coder){.exit = hlo_op_insert(block, NULL)};
     hlo_op_set_name(self->coder.exit, "func.return");
     self->visits = 0;

@@ -1,7 +1,7 @@
 #include "passes/rewrite/specialize.h"
 
 #include "infer/control/call_rules.h"
-#include "passes/rewrite/cloning.h"
+#include "ir/clone.h"
 #include "passes/rewrite/op_roles.h"
 
 /* Each round settles one more level of calls. */
@@ -59,7 +59,7 @@ static const hlo_function *variant_for(specializer *self, const hlo_op *call)
     if (state->variant_count == MOST_VARIANTS || self->copied_values > MOST_COPIED_VALUES)
         return callee;
     if (state->variant_count) {
-        callee = hlo_clone_function(callee);
+        callee = hlo_clone_function(callee, callee->module);
         self->copied_values += callee->slot_count;
     }
     HLO_APPEND(&self->module->arena, state->variants, state->variant_count,

@@ -4,16 +4,10 @@
 #include "passes/rewrite/editing.h"
 #include "passes/rewrite/op_roles.h"
 
-typedef struct {
-    int *counts;
-    int change;
-} counter;
-
-static hloref_error *count_operands(hlo_op *op, void *data)
+static hloref_error *count_operands(hlo_op *op, void *counts)
 {
-    const counter *self = data;
     for (int i = 0; i < op->operands.count; i++)
-        self->counts[op->operands.items[i]->slot] += self->change;
+        ((int *)counts)[op->operands.items[i]->slot]++;
     return NULL;
 }
 
@@ -21,7 +15,7 @@ hlo_uses hlo_count_uses(const hlo_function *function)
 {
     const hlo_uses uses = {HLO_NEW(&function->module->arena, int, function->slot_count),
                            function->slot_count};
-    hlo_walk(&function->body, count_operands, &(counter){uses.counts, 1});
+    hlo_walk(&function->body, count_operands, uses.counts);
     return uses;
 }
 
@@ -72,44 +66,38 @@ static hloref_error *settle_casts(hlo_op *op, void *data)
 {
     (void)data;
     for (int i = 0; i < op->operands.count; i++)
-        op->operands.items[i] = before_casts(op->operands.items[i]);
+        hlo_op_set_operand(op, i, before_casts(op->operands.items[i]));
     if (!is_cast(op))
         return NULL;
     const hlo_type *type = hlo_result_type(op, 0);
     if (type->kind == HLO_TUPLE || !hlo_shapes_compatible(hlo_operand_type(op, 0), type))
-        op->operands.items[0] = emit_valid_cast(op, op->operands.items[0], type);
+        hlo_op_set_operand(op, 0, emit_valid_cast(op, op->operands.items[0], type));
     if (hlo_types_equal(hlo_operand_type(op, 0), type))
         hlo_op_remove(op);
     return NULL;
 }
 
-static bool has_become_unused(const hlo_op *op, hlo_uses before, const int *counts)
+static bool has_become_unused(const hlo_op *op, hlo_uses before)
 {
     bool was_wanted = false;
     for (int i = 0; i < op->results.count; i++) {
-        const int slot = op->results.items[i]->slot;
-        if (counts[slot])
+        const hlo_ssa *result = op->results.items[i];
+        if (result->uses)
             return false;
-        was_wanted |= slot >= before.slot_count || before.counts[slot];
+        was_wanted |= result->slot >= before.slot_count || before.counts[result->slot];
     }
     return was_wanted;
 }
 
-static void remove_unused(const hlo_region *region, hlo_uses before, int *counts)
+static void remove_unused(const hlo_region *region, hlo_uses before)
 {
     for (int b = region->block_count - 1; b >= 0; b--) {
         for (hlo_op *op = region->blocks[b]->last; op; op = op->previous) {
-            const bool is_dead = has_become_unused(op, before, counts) && hlo_is_pure(op);
-            for (int r = 0; r < op->region_count; r++) {
-                if (is_dead)
-                    hlo_walk(op->regions[r], count_operands, &(counter){counts, -1});
-                else
-                    remove_unused(op->regions[r], before, counts);
-            }
-            if (is_dead) {
-                count_operands(op, &(counter){counts, -1});
+            if (has_become_unused(op, before) && hlo_is_pure(op))
                 hlo_op_remove(op);
-            }
+            else
+                for (int r = 0; r < op->region_count; r++)
+                    remove_unused(op->regions[r], before);
         }
     }
 }
@@ -117,5 +105,5 @@ static void remove_unused(const hlo_region *region, hlo_uses before, int *counts
 void hlo_tidy(hlo_function *function, hlo_uses before)
 {
     hlo_walk(&function->body, settle_casts, NULL);
-    remove_unused(&function->body, before, hlo_count_uses(function).counts);
+    remove_unused(&function->body, before);
 }

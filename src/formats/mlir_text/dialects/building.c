@@ -2,22 +2,13 @@
 
 #include "formats/mlir_text/type_parser.h"
 
-hlo_op *hlo_append_implied_op(hlo_block *block, const char *name, const hlo_op *origin)
-{
-    hlo_op *op = hlo_op_insert(block, NULL);
-    hlo_op_set_name(op, name);
-    op->offset = origin->offset;
-    op->line = origin->line;
-    return op;
-}
-
 void hlo_complete_region(hlo_region *region, const char *terminator)
 {
     if (!region->block_count)
-        hlo_block_append(hlo_block_create(region));
+        hlo_region_add_block(region);
     hlo_block *block = region->blocks[region->block_count - 1];
     if (!block->last || !hlo_op_has(block->last, HLO_TERMINATOR))
-        hlo_append_implied_op(block, terminator, region->op);
+        hlo_op_append(block, terminator, region->op->place);
 }
 
 void hlo_parse_body(hlo_parser *p, hlo_op *op, hlo_arguments arguments, const char *terminator)

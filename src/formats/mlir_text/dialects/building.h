@@ -4,9 +4,6 @@
 
 #include "formats/mlir_text/op_parser.h"
 
-/* Makes an op at the end of `block`, with the place of `origin` in the source. */
-hlo_op *hlo_append_implied_op(hlo_block *block, const char *name, const hlo_op *origin);
-
 /* Gives the region a block and a terminator, where the text has left them out. */
 void hlo_complete_region(hlo_region *region, const char *terminator);
 /* Adds a region to the op, reads it and completes it. */

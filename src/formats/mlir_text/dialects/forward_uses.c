@@ -45,7 +45,7 @@ void hlo_assume_type(hlo_ssa *value, const hlo_type *type)
         value->type = type;
 }
 
-void hlo_resolve_forward_use(hlo_parser *p, hlo_span name, int index, hlo_ssa **place)
+void hlo_resolve_forward_use(hlo_parser *p, hlo_span name, int index, hlo_ssa *value)
 {
     if (!p->forward_uses)
         return;
@@ -53,12 +53,11 @@ void hlo_resolve_forward_use(hlo_parser *p, hlo_span name, int index, hlo_ssa **
     forward_use *use = hlo_names_get(&p->forward_uses->unresolved, key);
     if (!use)
         return;
-    hlo_assume_type(&use->value, (*place)->type);
-    if (!hlo_types_equal(use->value.type, (*place)->type))
+    hlo_assume_type(&use->value, value->type);
+    if (!hlo_types_equal(use->value.type, value->type))
         hlo_fail(p, use->name.text, "type mismatch: %.*s is %s, but is used as %s", HLO_SPAN(name),
-                 HLO_TYPE_TEXT((*place)->type), HLO_TYPE_TEXT(use->value.type));
-    use->value = **place;
-    *place = &use->value;
+                 HLO_TYPE_TEXT(value->type), HLO_TYPE_TEXT(use->value.type));
+    hlo_replace_uses(&use->value, value);
     hlo_names_set(&p->forward_uses->unresolved, p->arena, key, NULL);
 }
 
@@ -66,7 +65,7 @@ void hlo_require_forward_uses_resolved(hlo_parser *p)
 {
     for (int i = 0; p->forward_uses && i < p->forward_uses->count; i++) {
         const forward_use *use = p->forward_uses->items[i];
-        if (!use->value.op && !use->value.block)
+        if (use->value.uses)
             hlo_fail(p, use->name.text, "%.*s is undefined", HLO_SPAN(use->name));
     }
     p->forward_uses = NULL;

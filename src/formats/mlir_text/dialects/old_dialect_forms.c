@@ -68,7 +68,7 @@ static void merge_reductions(hlo_parser *p, hlo_op *op)
     hlo_block *body = op->regions[0]->blocks[0];
     if (body->last && strcmp(body->last->name, "scf.yield") == 0 && !body->last->operands.count)
         hlo_op_remove(body->last);
-    hlo_op *merged = hlo_append_implied_op(body, "scf.reduce", op);
+    hlo_op *merged = hlo_op_append(body, "scf.reduce", op->place);
     for (hlo_op *part = body->first; part != merged; part = part->next) {
         if (part->def != merged->def || part->results.count || part->successor_count)
             continue;
@@ -78,8 +78,8 @@ static void merge_reductions(hlo_parser *p, hlo_op *op)
             part->regions[r]->op = merged;
             HLO_APPEND(p->arena, merged->regions, merged->region_count, part->regions[r]);
         }
-        merged->offset = part->offset;
-        merged->line = part->line;
+        part->region_count = 0;
+        merged->place = part->place;
         hlo_op_remove(part);
     }
 }

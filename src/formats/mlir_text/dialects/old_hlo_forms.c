@@ -15,7 +15,7 @@ static hlo_op *insert_like(hlo_parser *p, hlo_op *next, const hlo_op *origin, co
 {
     const char *full = hlo_arena_format(p->arena, "%s.%s", hlo_dialect_name(origin->dialect), name);
     return next ? hlo_op_insert_before(next, full)
-                : hlo_append_implied_op(origin->block, full, origin);
+                : hlo_op_append(origin->block, full, origin->place);
 }
 
 /* Gives `op` one result for each leaf of a tuple, and appends the op that packs them. */
@@ -59,18 +59,9 @@ static void add_leaves(hlo_parser *p, hlo_op *user, hlo_ssa *value)
 static void flatten_operands(hlo_parser *p, hlo_op *op)
 {
     const hlo_ssas operands = op->operands;
-    op->operands = (hlo_ssas){0};
+    hlo_op_set_operands(op, (hlo_ssas){0});
     for (int i = 0; i < operands.count; i++)
         add_leaves(p, op, operands.items[i]);
-}
-
-static hloref_error *replace_uses(hlo_op *op, void *old_and_new)
-{
-    hlo_ssa *const *pair = old_and_new;
-    for (int i = 0; i < op->operands.count; i++)
-        if (op->operands.items[i] == pair[0])
-            op->operands.items[i] = pair[1];
-    return NULL;
 }
 
 /* Each branch took one operand as its argument. Today it uses that value directly. */
@@ -86,12 +77,11 @@ static void capture_branch_operands(hlo_op *op)
             return;
     }
     for (int r = 0; r < op->region_count; r++) {
-        hlo_ssas *arguments = &op->regions[r]->blocks[0]->arguments;
-        hlo_walk(op->regions[r], replace_uses,
-                 (hlo_ssa *[]){arguments->items[0], op->operands.items[1 + r]});
-        *arguments = (hlo_ssas){0};
+        hlo_block *block = op->regions[r]->blocks[0];
+        hlo_replace_uses(block->arguments.items[0], op->operands.items[1 + r]);
+        hlo_block_remove_argument(block, 0);
     }
-    op->operands.count = 1;
+    hlo_op_set_operands(op, (hlo_ssas){op->operands.items, 1});
 }
 
 void hlo_modernize_hlo_form(hlo_parser *p, hlo_op *op)

@@ -6,7 +6,7 @@
 static void parse_argument_name(hlo_parser *p, hlo_arguments *arguments, const hlo_type *type)
 {
     HLO_APPEND(p->arena, arguments->items, arguments->count,
-               (hlo_argument){hlo_parse_name(p, '%'), type});
+               (hlo_argument){.name = hlo_parse_name(p, '%'), .type = type});
 }
 
 /* Reads "%argument = %operand, ...)". The arguments have no types yet. */
