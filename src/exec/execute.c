@@ -125,7 +125,7 @@ static hloref_error *run_op(hlo_step *step, const hlo_planned_op *planned)
         hlo_values_release(step->operands, op->operands.count);
     HLO_TRY(define(step->slots, "result", op->results, step->results));
     for (int i = 0; i < planned->dead_slot_count; i++)
-        hlo_values_release(&step->slots[planned->dead_slots[i]], 1);
+        hlo_values_release(&step->slots[planned->dead_slots[i].slot], 1);
     return NULL;
 }
 
@@ -182,7 +182,11 @@ static hloref_error *enter_region(hlo_step step, const hlo_planned_region *regio
 hloref_error *hlo_run_region(const hlo_step *step, int index, hlo_value *arguments[],
                              hlo_value *out_results[])
 {
-    return enter_region(*step, &step->plan->regions[index], arguments, out_results);
+    const hlo_planned_op *planned = step->plan;
+    for (int i = 0; i < planned->dead_slot_count && hlo_op_has(step->op, HLO_ONE_REGION_ONCE); i++)
+        if (!(planned->dead_slots[i].users >> index % 64 & 1))
+            hlo_values_release(&step->slots[planned->dead_slots[i].slot], 1);
+    return enter_region(*step, &planned->regions[index], arguments, out_results);
 }
 
 hloref_error *hlo_run_function(hlo_run *run, const hlo_function *function, hlo_value *arguments[],
@@ -202,7 +206,8 @@ hloref_error *hlo_run_function(hlo_run *run, const hlo_function *function, hlo_v
     const hlo_step step = {
         .context = run->context, .run = run, .slots = frame, .scratch = frame + plan->slot_count};
     run->call_depth++;
-    hloref_error *error = enter_region(step, &plan->body, arguments, out_results);
+    hloref_error *error = enter_region(
+        step, run->keeps_written_order ? &plan->written_body : &plan->body, arguments, out_results);
     if (--run->call_depth == 0) {
         hlo_world_free(run->world);
         run->world = NULL;

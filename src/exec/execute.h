@@ -20,6 +20,7 @@ typedef struct {
     const hloref_context *context;
     const hlo_program *program;
     const hlo_observer *observer; /* may be NULL */
+    bool keeps_written_order;     /* even where another would spare a copy */
     uint64_t steps;
     int call_depth;
     hlo_world *world; /* NULL until it is needed */

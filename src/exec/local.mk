@@ -5,6 +5,7 @@ core_sources += \
 	src/exec/plan.c \
 	src/exec/region_program.c \
 	src/exec/region_tiles.c \
+	src/exec/schedule.c \
 	src/exec/support.c \
 	src/exec/tile_pairs.c \
 	src/exec/tile_program.c \

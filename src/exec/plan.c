@@ -4,56 +4,110 @@
 #include <stdlib.h>
 
 #include "exec/op_tiles.h"
+#include "exec/schedule.h"
 
 typedef struct {
-    _Atomic(hlo_plan *) plan;
+    int index;               /* of the function; only in a derived program */
     atomic_bool is_prepared; /* with all that it calls */
+    _Atomic(hlo_plan *) plan;
 } function_entry;
 
 struct hlo_program {
     const hlo_module *module;
+    const hlo_program *base; /* NULL unless it is derived */
     bool flushes_denormals;
-    function_entry functions[];
+    function_entry functions[]; /* in the order of their indices */
 };
 
 /* Where a value dies: at an operand of `op`, or else after it. */
-typedef struct {
+typedef struct last_use {
     hlo_planned_op *op;
     int operand;
-    bool crosses_blocks; /* then it lives until it is overwritten, or the function returns */
+    struct last_use *alternative; /* where it dies if an earlier branch is taken */
 } last_use;
+
+typedef struct {
+    last_use last;
+    int depth;           /* of the ops in the block that defines it */
+    bool crosses_blocks; /* then it lives until it is overwritten, or the function returns */
+} lifetime;
 
 typedef struct {
     const hlo_function *function;
     const hlo_kernels *kernels;
     bool flushes_denormals;
     hlo_plan *plan;
-    last_use *last_uses; /* by slot */
+    hlo_scheduler *scheduler; /* NULL for the written order */
+    lifetime *lifetimes;      /* by slot */
     hlo_tiler tiler;
 } planner;
 
 enum { AFTER_OP = -1 };
 
-static void note_definitions(planner *self, hlo_ssas values, hlo_planned_op *planned)
+static void note_definitions(planner *self, hlo_ssas values, hlo_planned_op *planned, int depth)
 {
     for (int i = 0; i < values.count; i++) {
         /* A block that stands earlier in the text may have used the value already. */
-        last_use *use = &self->last_uses[values.items[i]->slot];
-        *use = (last_use){planned, AFTER_OP, use->crosses_blocks};
+        lifetime *life = &self->lifetimes[values.items[i]->slot];
+        *life = (lifetime){{planned, AFTER_OP, NULL}, depth, life->crosses_blocks};
     }
 }
 
-/* A value that a region captures must last until the op that holds the region has finished. */
+static bool lie_in_different_branches(const hlo_planned_op *a, const hlo_planned_op *b)
+{
+    while (a->parent != b->parent) {
+        if (a->depth > b->depth)
+            a = a->parent;
+        else
+            b = b->parent;
+    }
+    return a->op->block->region != b->op->block->region;
+}
+
+/* A value that a region captures must last until the op that holds the region has finished, unless
+ * the region runs only once. */
 static void note_use(planner *self, hlo_planned_op *user, int operand)
 {
     const hlo_ssa *value = user->op->operands.items[operand];
     const hlo_block *home = value->op ? value->op->block : value->block;
+    last_use use = {user, operand, NULL};
     for (; user->op->block->region != home->region; user = user->parent) {
         assert(user->parent);
-        operand = AFTER_OP;
+        if (!hlo_op_has(user->parent->op, HLO_ONE_REGION_ONCE) ||
+            user->op->block->region->block_count > 1)
+            use = (last_use){user->parent, AFTER_OP, NULL};
     }
-    last_use *use = &self->last_uses[value->slot];
-    *use = (last_use){user, operand, use->crosses_blocks || user->op->block != home};
+    lifetime *life = &self->lifetimes[value->slot];
+    life->crosses_blocks |= user->op->block != home;
+    if (life->crosses_blocks)
+        return;
+    const last_use *earlier = &life->last;
+    while (earlier && !lie_in_different_branches(earlier->op, use.op))
+        earlier = earlier->alternative;
+    if (earlier)
+        use.alternative = hlo_arena_copy(&self->plan->arena, earlier, sizeof *earlier);
+    life->last = use;
+}
+
+static hlo_dead_slot *release_after(planner *self, hlo_planned_op *planned, int slot)
+{
+    const int count = planned->dead_slot_count;
+    if (!count || planned->dead_slots[count - 1].slot != slot)
+        HLO_APPEND(&self->plan->arena, planned->dead_slots, planned->dead_slot_count,
+                   (hlo_dead_slot){.slot = slot});
+    return &planned->dead_slots[planned->dead_slot_count - 1];
+}
+
+/* The ops around a last use release the value if they take another branch. */
+static void plan_death(planner *self, int slot, const last_use *use)
+{
+    if (use->operand == AFTER_OP)
+        release_after(self, use->op, slot)->users = UINT64_MAX;
+    else
+        use->op->is_last_use[use->operand] = true;
+    for (const hlo_planned_op *inner = use->op; inner->depth > self->lifetimes[slot].depth;
+         inner = inner->parent)
+        release_after(self, inner->parent, slot)->users |= UINT64_C(1) << inner->region_index % 64;
 }
 
 static void note_callees(planner *self, const hlo_attr *attr, int depth)
@@ -73,8 +127,8 @@ static bool are_static(hlo_ssas values)
     return true;
 }
 
-static void plan_region(planner *self, const hlo_region *region, hlo_planned_op *parent,
-                        int scratch, hlo_planned_region *out_region);
+static hlo_planned_region plan_region(planner *self, const hlo_region *region,
+                                      hlo_planned_op place);
 
 static void plan_op(planner *self, hlo_planned_op *planned)
 {
@@ -109,28 +163,50 @@ static void plan_op(planner *self, hlo_planned_op *planned)
         self->plan->scratch_count = scratch_end;
     planned->regions = HLO_NEW(arena, hlo_planned_region, op->region_count);
     for (int r = 0; r < op->region_count && !planned->tiles; r++)
-        plan_region(self, op->regions[r], planned, scratch_end, &planned->regions[r]);
-    note_definitions(self, op->results, planned);
+        planned->regions[r] = plan_region(self, op->regions[r],
+                                          (hlo_planned_op){.parent = planned,
+                                                           .depth = planned->depth + 1,
+                                                           .region_index = r,
+                                                           .scratch = scratch_end});
+    note_definitions(self, op->results, planned, planned->depth);
 }
 
-static void plan_region(planner *self, const hlo_region *region, hlo_planned_op *parent,
-                        int scratch, hlo_planned_region *out_region)
+/* `place` holds what the region's ops have in common. */
+static hlo_planned_region plan_region(planner *self, const hlo_region *region, hlo_planned_op place)
 {
     hlo_arena *arena = &self->plan->arena;
-    out_region->blocks = HLO_NEW(arena, hlo_planned_block, region->block_count);
+    hlo_planned_block *blocks = HLO_NEW(arena, hlo_planned_block, region->block_count);
     for (int b = 0; b < region->block_count; b++) {
         const hlo_block *block = region->blocks[b];
-        size_t count = 0;
+        int count = 0;
         for (const hlo_op *op = block->first; op; op = op->next)
             count++;
         hlo_planned_op *planned = HLO_NEW(arena, hlo_planned_op, count);
-        out_region->blocks[b] = (hlo_planned_block){block, planned};
-        note_definitions(self, block->arguments, planned);
-        for (const hlo_op *op = block->first; op; op = op->next, planned++) {
-            *planned = (hlo_planned_op){.op = op, .parent = parent, .scratch = scratch};
-            plan_op(self, planned);
+        blocks[b] = (hlo_planned_block){block, planned};
+        const hlo_op **order = self->scheduler ? hlo_schedule(self->scheduler, block, count) : NULL;
+        note_definitions(self, block->arguments, planned, place.depth);
+        place.op = block->first;
+        for (int i = 0; i < count; i++, place.op = place.op->next) {
+            planned[i] = place;
+            planned[i].op = order ? order[i] : place.op;
+            plan_op(self, &planned[i]);
         }
     }
+    return (hlo_planned_region){blocks};
+}
+
+static hlo_planned_region plan_body(planner *self, hlo_scheduler *scheduler)
+{
+    self->scheduler = scheduler;
+    self->lifetimes = HLO_NEW(&self->plan->arena, lifetime, self->plan->slot_count);
+    const hlo_planned_region body = plan_region(self, &self->function->body, (hlo_planned_op){0});
+    for (int slot = 0; slot < self->plan->slot_count; slot++) {
+        const lifetime *life = &self->lifetimes[slot];
+        if (life->last.op && !life->crosses_blocks)
+            for (const last_use *use = &life->last; use; use = use->alternative)
+                plan_death(self, slot, use);
+    }
+    return body;
 }
 
 static void plan_function(void *data)
@@ -138,21 +214,15 @@ static void plan_function(void *data)
     planner *self = data;
     hlo_plan *plan = self->plan;
     plan->slot_count = self->function->slot_count;
-    self->last_uses = HLO_NEW(&plan->arena, last_use, plan->slot_count);
-    plan_region(self, &self->function->body, NULL, 0, &plan->body);
+    hlo_scheduler scheduler;
+    hlo_scheduler_init(&scheduler, &plan->arena, self->function);
+    plan->body = plan->written_body = plan_body(self, &scheduler);
     if (self->function->constants) {
         plan->first_slots = HLO_NEW(&plan->arena, hlo_value *, plan->slot_count);
         for (const hlo_op *op = self->function->constants->first; op; op = op->next)
             plan->first_slots[op->results.items[0]->slot] = hlo_ssa_constant(op->results.items[0]);
-    }
-    for (int slot = 0; slot < plan->slot_count; slot++) {
-        const last_use use = self->last_uses[slot];
-        if (!use.op || use.crosses_blocks)
-            continue;
-        if (use.operand == AFTER_OP)
-            HLO_APPEND(&plan->arena, use.op->dead_slots, use.op->dead_slot_count, slot);
-        else
-            use.op->is_last_use[use.operand] = true;
+    } else if (scheduler.has_moved) {
+        plan->written_body = plan_body(self, NULL);
     }
 }
 
@@ -163,10 +233,9 @@ static void free_plan(hlo_plan *plan)
     free(plan);
 }
 
-static hloref_error *ensure_plan(hlo_program *program, const hlo_function *function,
-                                 const hlo_kernels *kernels)
+static hloref_error *ensure_plan(const hlo_program *program, const hlo_function *function,
+                                 const hlo_kernels *kernels, function_entry *entry)
 {
-    function_entry *entry = &program->functions[function->index];
     if (entry->plan)
         return NULL;
     if (!function->body.block_count)
@@ -187,38 +256,67 @@ static hloref_error *ensure_plan(hlo_program *program, const hlo_function *funct
     return error;
 }
 
+typedef struct {
+    hlo_program *program;
+    const hlo_function *function;
+    const hlo_kernels *kernels;
+    hlo_arena arena;
+    hlo_names queued;
+    const hlo_function **queue;
+    int count;
+} preparation;
+
+static void enqueue(preparation *self, const hlo_function *function)
+{
+    const hlo_span key = {(const char *)&function->index, sizeof function->index};
+    if (self->program->functions[function->index].is_prepared || hlo_names_get(&self->queued, key))
+        return;
+    hlo_names_set(&self->queued, &self->arena, key, function);
+    HLO_APPEND(&self->arena, self->queue, self->count, function);
+}
+
+static void prepare_with_callees(void *data)
+{
+    preparation *self = data;
+    function_entry *entries = self->program->functions;
+    enqueue(self, self->function);
+    for (int next = 0; next < self->count; next++) {
+        function_entry *entry = &entries[self->queue[next]->index];
+        hloref_error *error = ensure_plan(self->program, self->queue[next], self->kernels, entry);
+        if (error)
+            hlo_arena_abandon(&self->arena, error);
+        const hlo_plan *plan = entry->plan;
+        for (int i = 0; i < plan->callee_count; i++)
+            enqueue(self, plan->callees[i]);
+    }
+    for (int i = 0; i < self->count; i++)
+        entries[self->queue[i]->index].is_prepared = true;
+}
+
 hloref_error *hlo_program_prepare(hlo_program *program, const hlo_function *function,
                                   const hlo_kernels *kernels)
 {
     if (program->functions[function->index].is_prepared)
         return NULL;
-    const size_t function_count = (size_t)program->module->function_count;
-    const hlo_function **queue = calloc(function_count, sizeof *queue + sizeof(bool));
-    if (!queue)
-        return hlo_out_of_memory();
-    bool *is_queued = (bool *)(queue + function_count);
-    queue[0] = function;
-    is_queued[function->index] = true;
-
-    hloref_error *error = NULL;
-    for (size_t next = 0, count = 1; next < count && !error; next++) {
-        error = ensure_plan(program, program->module->functions[queue[next]->index], kernels);
-        const hlo_plan *plan = hlo_program_plan(program, queue[next]);
-        for (int i = 0; !error && i < plan->callee_count; i++) {
-            if (!is_queued[plan->callees[i]->index])
-                queue[count++] = plan->callees[i];
-            is_queued[plan->callees[i]->index] = true;
-        }
-    }
-    free(queue);
-    if (!error)
-        program->functions[function->index].is_prepared = true;
+    preparation self = {.program = program, .function = function, .kernels = kernels};
+    hloref_error *error = hlo_arena_run(&self.arena, prepare_with_callees, &self);
+    hlo_arena_free(&self.arena);
     return error;
+}
+
+static int compare_indices(const void *a, const void *b)
+{
+    return ((const function_entry *)a)->index - ((const function_entry *)b)->index;
 }
 
 const hlo_plan *hlo_program_plan(const hlo_program *program, const hlo_function *function)
 {
-    return program->functions[function->index].plan;
+    if (!program->base)
+        return program->functions[function->index].plan;
+    const function_entry *own =
+        bsearch(&(function_entry){.index = function->index}, program->functions,
+                (size_t)program->module->function_count, sizeof *own, compare_indices);
+    return own ? own->plan : hlo_program_plan(program->base, function);
 }
 
 hloref_error *hlo_program_create(const hlo_module *module, bool flushes_denormals,
@@ -230,6 +328,27 @@ hloref_error *hlo_program_create(const hlo_module *module, bool flushes_denormal
         return hlo_out_of_memory();
     program->module = module;
     program->flushes_denormals = flushes_denormals;
+    *out_program = program;
+    return NULL;
+}
+
+hloref_error *hlo_program_derive(const hlo_program *base, const hlo_module *module,
+                                 const hlo_kernels *kernels, hlo_program **out_program)
+{
+    hlo_program *program;
+    HLO_TRY(hlo_program_create(module, base->flushes_denormals, &program));
+    program->base = base;
+    for (int i = 0; i < module->function_count; i++) {
+        program->functions[i].index = module->functions[i]->index;
+        hloref_error *error =
+            ensure_plan(program, module->functions[i], kernels, &program->functions[i]);
+        if (error) {
+            hlo_program_free(program);
+            return error;
+        }
+    }
+    qsort(program->functions, (size_t)module->function_count, sizeof(function_entry),
+          compare_indices);
     *out_program = program;
     return NULL;
 }

@@ -16,6 +16,11 @@ typedef struct {
     hlo_planned_block *blocks;
 } hlo_planned_region;
 
+typedef struct {
+    int slot;
+    uint64_t users; /* bit r % 64 is set if region r of the op may use the value */
+} hlo_dead_slot;
+
 struct hlo_planned_op {
     const hlo_op *op;
     const hlo_tile_program *tiles; /* of an element-wise op */
@@ -24,16 +29,18 @@ struct hlo_planned_op {
     const hlo_type **result_types; /* as declared */
     hlo_planned_region *regions;
     hlo_planned_op *parent;
+    int depth, region_index; /* how many ops hold it, and in which region of its parent it lies */
 
-    bool *is_last_use; /* of each operand */
-    int *dead_slots;   /* to release once the op has run */
+    bool *is_last_use;         /* of each operand */
+    hlo_dead_slot *dead_slots; /* to release once the op has run */
     int dead_slot_count;
     int scratch; /* where its operands, then its results, lie after the frame's slots */
 };
 
 typedef struct {
     hlo_arena arena;
-    hlo_planned_region body;
+    hlo_planned_region body;         /* in the order that exec/schedule.h gives */
+    hlo_planned_region written_body; /* in the program's own */
     int slot_count, scratch_count;
     hlo_value **first_slots; /* as each call finds them; NULL if all are empty */
     const hlo_function **callees;
@@ -46,6 +53,10 @@ typedef struct hlo_program hlo_program;
 /* The module must be verified, and must outlive the program. */
 hloref_error *hlo_program_create(const hlo_module *module, bool flushes_denormals,
                                  hlo_program **out_program);
+/* A program in which the functions of `module` replace those of `base` with the same index, and
+ * are prepared. `base` must have prepared all that they call, and must outlive it. */
+hloref_error *hlo_program_derive(const hlo_program *base, const hlo_module *module,
+                                 const hlo_kernels *kernels, hlo_program **out_program);
 void hlo_program_free(hlo_program *program);
 
 /* Plans `function` and all that it may call, unless that is done. */

@@ -42,6 +42,8 @@ enum {
     HLO_QUANTIZED = 1 << 5,  /* it runs on quantised values as they are stored */
     HLO_EXACT_TYPE = 1 << 6, /* it works on the declared type's bits, whatever --precision says */
     HLO_MOVES_BITS = 1 << 7, /* an element-wise op that is not arithmetic, so it flushes nothing */
+    HLO_UPDATES = 1 << 8,    /* it changes part of an operand, in place if nothing else sees that */
+    HLO_ONE_REGION_ONCE = 1 << 9,   /* it runs one of its regions, once */
     HLO_CONTROL_FLOW = 1 << 12,     /* it runs its regions as they are, so they may be optimised */
     HLO_READS_SHAPE_ONLY = 1 << 13, /* of its first operand */
     HLO_RIGID_TYPES = 1 << 14, /* its rule holds only for the declared types, not for finer ones */

@@ -35,7 +35,11 @@ hloref_error *hlo_module_to_run(hloref_module *module, bool computes_in_f64,
 hloref_error *hlo_check_argument(const hloref_function *function, size_t index,
                                  const hlo_value *tensor);
 
-typedef enum { HLO_RUN_OPTIMIZED, HLO_RUN_LITERAL } hlo_run_mode;
+typedef enum {
+    HLO_RUN_OPTIMIZED,
+    HLO_RUN_LITERAL,          /* every op as written, in the order of exec/schedule.h */
+    HLO_RUN_IN_WRITTEN_ORDER, /* the same, for an observer that reports the order */
+} hlo_run_mode;
 
 static inline hlo_run_mode hlo_default_run_mode(const hloref_context *context)
 {

@@ -125,9 +125,8 @@ static hloref_error *make_twin(const hlo_entry_point *literal, const hloref_cont
 
     hloref_error *error = hlo_optimize(literal->function, arguments, context, &twin->module);
     if (!error && twin->module)
-        error = hlo_program_create(twin->module, context->flushes_denormals, &twin->program);
-    if (!error && twin->module)
-        error = hlo_program_prepare(twin->program, twin_function(twin), &context->kernels);
+        error =
+            hlo_program_derive(literal->program, twin->module, &context->kernels, &twin->program);
     if (error)
         free_twin(twin);
     else

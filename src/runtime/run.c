@@ -143,6 +143,7 @@ static hloref_error *run(const hloref_function *function, hlo_run *state, hlo_ru
     if (!error && mode == HLO_RUN_OPTIMIZED)
         error = hlo_optimize_entry(function, context, arguments, &entry);
     state->program = entry.program;
+    state->keeps_written_order = mode == HLO_RUN_IN_WRITTEN_ORDER;
     if (!error)
         error = hlo_run_function(state, entry.function, arguments, results);
     if (!error)

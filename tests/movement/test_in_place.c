@@ -1,5 +1,6 @@
 /* Updates must not copy a tensor that nothing else can see, or a loop of them is quadratic. Each
- * program runs with too little memory for a second copy. */
+ * program runs with too little memory for a second copy, both optimised and, under `ordered`,
+ * literal. */
 #include <stdio.h>
 
 #include "tests/runtime/running.h"
@@ -7,11 +8,22 @@
 
 enum { LENGTH = 1000000, STEPS = 100 };
 
+#define ADVANCE(to, from)                                                                  \
+    "%old = stablehlo.dynamic_slice " from ", %i, sizes = [1] : (!x, !i) -> !e\n"          \
+    "%unit = stablehlo.constant dense<1> : !e\n"                                           \
+    "%new = stablehlo.add %old, %unit : !e\n" to " = stablehlo.dynamic_update_slice " from \
+    ", %new, %j : (!x, !e, !i) -> !x\n"
+#define READ_OLD_INTO_NEXT                                                     \
+    "%set = stablehlo.dynamic_slice %y, %j, sizes = [1] : (!x, !i) -> !e\n"    \
+    "%k = stablehlo.add %i, %one : !i\n"                                       \
+    "%view = stablehlo.reshape %x : (!x) -> !x\n"                              \
+    "%was = stablehlo.dynamic_slice %view, %k, sizes = [1] : (!x, !i) -> !e\n" \
+    "%sum = stablehlo.add %set, %was : !e\n"                                   \
+    "%next = stablehlo.dynamic_update_slice %y, %sum, %j : (!x, !e, !i) -> !x\n"
+
 /* Each step makes %next from %x by setting element i + 1 to element i plus 1. */
 static const char *const steps[] = {
-    "%old = stablehlo.dynamic_slice %x, %i, sizes = [1] : (!x, !i) -> !e\n"
-    "%new = stablehlo.add %old, %ones : !e\n"
-    "%next = stablehlo.dynamic_update_slice %x, %new, %j : (!x, !e, !i) -> !x\n",
+    ADVANCE("%next", "%x"),
 
     /* The slice is still in use when the tensor is updated. */
     "%old = stablehlo.dynamic_slice %x, %i, sizes = [1] : (!x, !i) -> !e\n"
@@ -21,11 +33,35 @@ static const char *const steps[] = {
     "  stablehlo.return %sum : !i\n"
     "}) {scatter_dimension_numbers = #stablehlo.scatter<update_window_dims = [0],\n"
     "  scatter_dims_to_operand_dims = [0]>} : (!x, !i, !e) -> !x\n",
+
+    /* Each branch captures the tensor, and they take turns. */
+    "%odd = stablehlo.and %i, %one : !i\n"
+    "%next = \"stablehlo.case\"(%odd) ({" ADVANCE(
+        "%y", "%x") "stablehlo.return %y : !x\n"
+                    "}, {%y = func.call @advance(%x, %i, %j) : (!x, !i, !i) -> !x\n"
+                    "  stablehlo.return %y : !x\n"
+                    "}) : (!i) -> !x\n",
+
+    /* Only the branches that are not taken hold a view of the tensor. */
+    "%yes = stablehlo.compare LT, %i, %j : (!i, !i) -> tensor<i1>\n"
+    "%view = stablehlo.reverse %x, dims = [0] : !x\n"
+    "%next = \"stablehlo.if\"(%yes) ({\n"
+    "  %z = \"stablehlo.case\"(%one) ({stablehlo.return %view : !x}, {" ADVANCE(
+        "%y", "%x") "stablehlo.return %y : !x}, {stablehlo.return %view : !x}) : (!i) -> !x\n"
+                    "  stablehlo.return %z : !x\n"
+                    "}, {stablehlo.return %view : !x}) : (tensor<i1>) -> !x\n",
+
+    /* Element j of the old tensor, which is 0, is read after the update, through a view. */
+    ADVANCE("%y", "%x") READ_OLD_INTO_NEXT,
+    "%y = func.call @advance(%x, %i, %j) : (!x, !i, !i) -> !x\n" READ_OLD_INTO_NEXT,
+    "%y = \"stablehlo.case\"(%i) ({" ADVANCE(
+        "%z", "%x") "stablehlo.return %z : !x}) : (!i) -> !x\n" READ_OLD_INTO_NEXT,
 };
 
 /* The loop carries a tuple, whose last member is taken out only after the update. */
 static const char program[] =
     "!x = tensor<%dxi32>\n!i = tensor<i32>\n!e = tensor<1xi32>\n!t = tuple<!x, !i, !i>\n"
+    "func.func @advance(%%x: !x, %%i: !i, %%j: !i) -> !x { %s return %%next : !x }\n"
     "func.func @main() -> !x {\n"
     "%%zeros = stablehlo.constant dense<0> : !x\n"
     "%%zero = stablehlo.constant dense<0> : !i\n"
@@ -52,9 +88,10 @@ static const char program[] =
 
 START_TEST(a_loop_updates_one_buffer)
 {
-    hloref_context *context = context_with("max-memory", "6000000", NULL);
+    hloref_context *context =
+        context_with("max-memory", "6000000", "accumulate", _i % 2 ? "ordered" : "exact", NULL);
     char text[4000];
-    snprintf(text, sizeof text, program, LENGTH, STEPS, steps[_i]);
+    snprintf(text, sizeof text, program, LENGTH, steps[0], STEPS, steps[_i / 2]);
     hlo_value *result;
     run_text(text, context, NULL, 0, &result);
     for (int i = 0; i < 2 * STEPS; i++)
@@ -67,5 +104,5 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, a_loop_updates_one_buffer, 0, sizeof steps / sizeof *steps);
+    tcase_add_loop_test(tests, a_loop_updates_one_buffer, 0, 2 * sizeof steps / sizeof *steps);
 }

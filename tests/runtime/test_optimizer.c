@@ -4,6 +4,7 @@
 
 #include "ir/type_text.h"
 #include "ops/reduce/fused_reduce.h"
+#include "passes/optimize/optimize.h"
 #include "runtime/handles.h"
 #include "tests/runtime/running.h"
 #include "tests/support/random.h"
@@ -385,6 +386,26 @@ START_TEST(one_module_runs_on_many_shapes)
 }
 END_TEST
 
+/* Or else the twins of a module's functions take memory for every pair of them. */
+START_TEST(a_twin_holds_only_what_it_calls)
+{
+    static const char text[] = "func.func @main() { call @again() : () -> ()\n return }\n"
+                               "func.func @unrelated() { return }\n"
+                               "func.func @again() { call @again() : () -> ()\n return }";
+    hloref_context *context = context_with(NULL, NULL);
+    hloref_module *module;
+    must(hloref_module_parse(text, strlen(text), "three", 1, &module));
+    for (int i = 0; i < 2; i++) {
+        hlo_module *twins;
+        must(hlo_optimize(module->ir->functions[i], NULL, context, &twins));
+        ck_assert_int_eq(twins->function_count, 2 - i);
+        hlo_module_free(twins);
+    }
+    hloref_module_free(module);
+    hloref_context_free(context);
+}
+END_TEST
+
 /* The limit leaves no room for an intermediate tensor. */
 START_TEST(a_fused_chain_needs_only_its_results)
 {
@@ -471,6 +492,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, no_optimisation_changes_a_bit);
     tcase_add_loop_test(tests, a_table_changes_no_bit, 0, 8);
+    tcase_add_test(tests, a_twin_holds_only_what_it_calls);
     tcase_add_test(tests, one_module_runs_on_many_shapes);
     tcase_add_test(tests, a_fused_chain_needs_only_its_results);
     tcase_add_test(tests, a_reduce_does_not_store_its_producer);

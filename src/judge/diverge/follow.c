@@ -388,9 +388,10 @@ static hloref_error *follow(search *self, const hloref_function *function, const
     hlo_value **results = calloc((size_t)whole->result_count + 1, sizeof *results);
     if (!results)
         return hlo_out_of_memory();
-    hloref_error *error = hlo_run_watched(function, &self->examiner.context, HLO_RUN_LITERAL,
-                                          &(hlo_observer){before_op, after_op, self}, whole->inputs,
-                                          (size_t)whole->input_count, results);
+    hloref_error *error =
+        hlo_run_watched(function, &self->examiner.context, HLO_RUN_IN_WRITTEN_ORDER,
+                        &(hlo_observer){before_op, after_op, self}, whole->inputs,
+                        (size_t)whole->input_count, results);
     for (int i = 0; !error && self->scope->is_suspect && i < whole->result_count; i++)
         *out_agrees &= hlo_is_within(whole->actual[i], results[i], self->examiner.tolerance);
     hlo_values_release(results, whole->result_count);

@@ -58,7 +58,7 @@ const hlo_op_def hlo_scatter_ops[] = {
      .operands = HLO_AT_LEAST(3),
      .results = HLO_AT_LEAST(1),
      .regions = 1,
-     .traits = HLO_QUANTIZED,
+     .traits = HLO_QUANTIZED | HLO_UPDATES,
      .attrs = HLO_SCHEMA({.name = "scatter_dimension_numbers",
                           .kind = HLO_ATTR_DICT,
                           .required = true,

@@ -2,7 +2,6 @@
 #include "passes/optimize/optimize.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "exec/execute.h"
 #include "infer/control/call_rules.h"
@@ -27,7 +26,7 @@ typedef struct {
     hlo_arena scratch; /* within hlo_arena_run as long as the module's is */
     hlo_folder folder;
 
-    function_facts *facts; /* by index */
+    hlo_names facts; /* by the function's name */
     const hlo_function **queue;
     int queue_length;
     int64_t inlined_ops_left;
@@ -41,6 +40,16 @@ typedef hlo_ssa **value_map;
 static const hlo_function *callee_of(const hlo_op *op)
 {
     return op->def->infer == hlo_infer_call ? hlo_callee(op) : NULL;
+}
+
+static function_facts *facts_of(optimizer *self, const hlo_function *function)
+{
+    function_facts *facts = hlo_names_get(&self->facts, hlo_span_of(function->name));
+    if (!facts) {
+        facts = HLO_NEW(&self->scratch, function_facts, 1);
+        hlo_names_set(&self->facts, &self->scratch, hlo_span_of(function->name), facts);
+    }
+    return facts;
 }
 
 typedef struct {
@@ -68,7 +77,7 @@ static hloref_error *survey_op(hlo_op *op, void *data)
 /* A function counts as too tall while it is being measured, which catches recursion. */
 static const function_facts *measure(optimizer *self, const hlo_function *function, int depth)
 {
-    function_facts *facts = &self->facts[function->index];
+    function_facts *facts = facts_of(self, function);
     if (facts->height)
         return facts;
     *facts = (function_facts){.height = MOST_CALL_HEIGHT + 1, .has_branches = true};
@@ -150,7 +159,7 @@ static bool have_types(hlo_ssas values, hlo_ssas others)
 static bool inline_call(optimizer *self, const hlo_op *call, hlo_block *block, value_map map)
 {
     const hlo_function *callee = callee_of(call);
-    const function_facts *facts = &self->facts[callee->index];
+    const function_facts *facts = facts_of(self, callee);
     if (facts->has_branches || facts->op_count > self->inlined_ops_left ||
         self->nesting > MOST_INLINED_NESTING)
         return false;
@@ -192,7 +201,7 @@ static void copy_block(optimizer *self, const hlo_block *original, hlo_region *r
 
 static void enqueue(optimizer *self, const hlo_function *function)
 {
-    function_facts *facts = &self->facts[function->index];
+    function_facts *facts = facts_of(self, function);
     if (!facts->is_queued && !facts->has_branches)
         HLO_APPEND(&self->scratch, self->queue, self->queue_length, function);
     facts->is_queued = true;
@@ -268,14 +277,12 @@ static hlo_function *copy_function(optimizer *self, const hlo_function *original
     return function;
 }
 
-/* Functions keep their indices, by which calls find their plans. */
+/* Callees keep their indices, by which calls find their plans. */
 static void build_module(void *data)
 {
     optimizer *self = data;
     const hlo_module *original = self->entry->module;
     hlo_module *module = self->module;
-    const int count = original->function_count;
-    self->facts = HLO_NEW(&self->scratch, function_facts, count);
     self->inlined_ops_left = SPARE_INLINED_OPS;
     const function_facts *facts = measure(self, self->entry, 1);
     self->has_failed = facts->has_branches;
@@ -288,15 +295,13 @@ static void build_module(void *data)
     module->table = original->table;
     module->attrs = original->attrs;
     module->globals = original->globals;
-    module->functions_by_name = original->functions_by_name;
-    module->function_count = count + 1;
-    module->functions = HLO_NEW(&module->arena, hlo_function *, count + 1);
-    memcpy(module->functions, original->functions, (size_t)count * sizeof(hlo_function *));
-    module->functions[count] = copy_function(self, self->entry, self->arguments, count);
+    hlo_function *twin =
+        copy_function(self, self->entry, self->arguments, original->function_count);
     for (int i = 0; i < self->queue_length; i++) {
-        const hlo_function *callee = self->queue[i];
-        module->functions[callee->index] = copy_function(self, callee, NULL, callee->index);
+        hlo_function *callee = copy_function(self, self->queue[i], NULL, self->queue[i]->index);
+        HLO_APPEND(&module->arena, module->functions, module->function_count, callee);
     }
+    HLO_APPEND(&module->arena, module->functions, module->function_count, twin);
 }
 
 /* Whichever arena runs out abandons its own run, and the inner one's error is passed outwards. */

@@ -6,9 +6,10 @@
 #include "exec/context.h"
 #include "ir/module.h"
 
-/* The twin is the last function of a new module, which is fit only to run, and which the original
- * must outlive. It is for arguments of these shapes, or for any if `arguments` is NULL, and for the
- * context's setting of --denormals. `function` must have been prepared.
+/* The twin is the last function of a new module, after those of its callees that were optimised
+ * too. That module is fit only for hlo_program_derive, and the original must outlive it. The twin
+ * is for arguments of these shapes, or for any if `arguments` is NULL, and for the context's
+ * setting of --denormals. `function` must have been prepared.
  *
  * Gives NULL where there is no twin, as when the shapes clash. The original then finds the fault.
  */
