@@ -8,6 +8,7 @@
 #include "exec/op_tiles.h"
 #include "exec/world.h"
 #include "infer/infer.h"
+#include "ir/roles.h"
 
 static void store(hlo_value **slot, hlo_value **from)
 {
@@ -183,7 +184,7 @@ hloref_error *hlo_run_region(const hlo_step *step, int index, hlo_value *argumen
                              hlo_value *out_results[])
 {
     const hlo_planned_op *planned = step->plan;
-    for (int i = 0; i < planned->dead_slot_count && hlo_op_has(step->op, HLO_ONE_REGION_ONCE); i++)
+    for (int i = 0; i < planned->dead_slot_count && hlo_runs_one_region_once(step->op); i++)
         if (!(planned->dead_slots[i].users >> index % 64 & 1))
             hlo_values_release(&step->slots[planned->dead_slots[i].slot], 1);
     return enter_region(*step, &planned->regions[index], arguments, out_results);

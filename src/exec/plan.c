@@ -5,6 +5,7 @@
 
 #include "exec/op_tiles.h"
 #include "exec/schedule.h"
+#include "ir/roles.h"
 
 typedef struct {
     int index;               /* of the function; only in a derived program */
@@ -73,8 +74,7 @@ static void note_use(planner *self, hlo_planned_op *user, int operand)
     last_use use = {user, operand, NULL};
     for (; user->op->block->region != home->region; user = user->parent) {
         assert(user->parent);
-        if (!hlo_op_has(user->parent->op, HLO_ONE_REGION_ONCE) ||
-            user->op->block->region->block_count > 1)
+        if (!hlo_runs_one_region_once(user->parent->op) || user->op->block->region->block_count > 1)
             use = (last_use){user->parent, AFTER_OP, NULL};
     }
     lifetime *life = &self->lifetimes[value->slot];

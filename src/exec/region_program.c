@@ -4,6 +4,7 @@
 
 #include "exec/op_tiles.h"
 #include "infer/control/call_rules.h"
+#include "ir/roles.h"
 
 /* Counts the ops of callees too, once for each call, so it also rules out recursion. */
 enum { MOST_OPS = 512, MOST_BINDINGS = 2 * MOST_OPS };
@@ -41,21 +42,11 @@ bool hlo_region_returns_arguments(const hlo_region *region, int first)
     return true;
 }
 
-static bool is_call(const hlo_op *op)
-{
-    return strcmp(op->name, "func.call") == 0;
-}
-
-static bool is_named(const hlo_op *op, const char *name)
-{
-    return (op->dialect & HLO_CORE) && op->def && strcmp(op->def->name, name) == 0;
-}
-
 /* Between scalars these change no bit. */
-static bool is_identity(const hlo_op *op)
+static bool is_identity(hlo_role role)
 {
-    return is_named(op, "bitcast_convert") || is_named(op, "reshape") ||
-           is_named(op, "broadcast_in_dim") || is_named(op, "broadcast");
+    return role == HLO_REINTERPRETS || role == HLO_RESHAPES || role == HLO_STRETCHES ||
+           role == HLO_REPEATS;
 }
 
 static bool are_scalars(hlo_ssas values)
@@ -71,10 +62,10 @@ static bool are_scalars(hlo_ssas values)
 /* Old reducers pack their results in a tuple, which the parser then takes apart again. */
 static bool packs_or_unpacks(const hlo_op *op)
 {
-    if (is_named(op, "tuple"))
+    if (hlo_role_of(op) == HLO_MAKES_TUPLE)
         return are_scalars(op->operands);
-    const hlo_op *tuple = is_named(op, "get_tuple_element") ? op->operands.items[0]->op : NULL;
-    return tuple && is_named(tuple, "tuple") && tuple->block == op->block;
+    const hlo_op *tuple = hlo_role_of(op) == HLO_READS_TUPLE ? op->operands.items[0]->op : NULL;
+    return tuple && hlo_role_of(tuple) == HLO_MAKES_TUPLE && tuple->block == op->block;
 }
 
 static bool is_elementwise(const hlo_region *region, int *budget)
@@ -88,9 +79,10 @@ static bool is_elementwise(const hlo_region *region, int *budget)
             continue;
         if (!are_scalars(op->operands) || !are_scalars(op->results))
             return false;
-        if (is_call(op)
+        if (hlo_role_of(op) == HLO_CALLS
                 ? !is_elementwise(&hlo_callee(op)->body, budget)
-                : op->next && !op->def->tile && !hlo_op_has(op, HLO_CONSTANT) && !is_identity(op))
+                : op->next && !op->def->tile && !hlo_op_has(op, HLO_CONSTANT) &&
+                      !is_identity(hlo_role_of(op)))
             return false;
     }
     return true;
@@ -176,11 +168,11 @@ static int compute(builder *self, const hlo_ssa *value)
     }
     if (hlo_op_has(op, HLO_CONSTANT))
         return add_scalar(self, value, hlo_ssa_constant(value));
-    if (is_call(op)) {
+    if (hlo_role_of(op) == HLO_CALLS) {
         inline_call(self, op);
         return register_of(self, value);
     }
-    if (is_named(op, "get_tuple_element"))
+    if (hlo_role_of(op) == HLO_READS_TUPLE)
         return register_of(
             self,
             op->operands.items[0]->op->operands.items[hlo_get_integer(op->attrs, "index", 0)]);

@@ -30,6 +30,7 @@ core_sources += \
 	src/infer/reduce/reduce_rules.c \
 	src/infer/reduce/reducer_rule.c \
 	src/infer/reduce/window_rules.c \
+	src/infer/size_formula.c \
 	src/infer/system/alias_rules.c \
 	src/infer/system/collective_rules.c \
 	src/infer/system/custom_call_rules.c \

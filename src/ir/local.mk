@@ -5,5 +5,6 @@ core_sources += \
 	src/ir/location.c \
 	src/ir/module.c \
 	src/ir/op_def.c \
+	src/ir/roles.c \
 	src/ir/type.c \
 	src/ir/type_text.c

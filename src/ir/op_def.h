@@ -8,6 +8,8 @@ typedef struct hlo_op hlo_op;
 typedef struct hlo_inference hlo_inference;     /* infer/infer.h */
 typedef struct hlo_syntax_hook hlo_syntax_hook; /* formats/mlir_text/op_syntax.h */
 typedef struct hlo_step hlo_step;               /* exec/execute.h */
+typedef struct hlo_sizing hlo_sizing;           /* infer/size_formula.h */
+typedef struct hlo_size hlo_size;               /* infer/size_formula.h */
 typedef struct hlo_tiler hlo_tiler;             /* exec/tile_program.h */
 
 /* Bits, so that one row can serve several. */
@@ -39,15 +41,96 @@ enum {
     HLO_ANY_TYPES = 1 << 2,    /* operands and results need not be tensors */
     HLO_READS_VALUES = 1 << 3, /* its rule reads operand values, so it runs again with each run */
     HLO_SIDE_EFFECT = 1 << 4,
-    HLO_QUANTIZED = 1 << 5,  /* it runs on quantised values as they are stored */
-    HLO_EXACT_TYPE = 1 << 6, /* it works on the declared type's bits, whatever --precision says */
-    HLO_MOVES_BITS = 1 << 7, /* an element-wise op that is not arithmetic, so it flushes nothing */
-    HLO_UPDATES = 1 << 8,    /* it changes part of an operand, in place if nothing else sees that */
-    HLO_ONE_REGION_ONCE = 1 << 9,   /* it runs one of its regions, once */
+    HLO_QUANTIZED = 1 << 5,   /* it runs on quantised values as they are stored */
+    HLO_EXACT_TYPE = 1 << 6,  /* it works on the declared type's bits, whatever --precision says */
+    HLO_MOVES_BITS = 1 << 7,  /* an element-wise op that is not arithmetic, so it flushes nothing */
+    HLO_PER_AXIS = 1 << 8,    /* its own rule allows for quantisation per axis */
+    HLO_TAKES_SHAPE = 1 << 9, /* its last operand is its result's shape */
+    HLO_HAS_STATE = 1 << 10, /* what it does depends on ops that ran before, not only on operands */
+    HLO_TYPED_FFI = 1 << 11, /* a call target whose options are in its backend_config */
     HLO_CONTROL_FLOW = 1 << 12,     /* it runs its regions as they are, so they may be optimised */
     HLO_READS_SHAPE_ONLY = 1 << 13, /* of its first operand */
     HLO_RIGID_TYPES = 1 << 14, /* its rule holds only for the declared types, not for finer ones */
+    HLO_ANY_SHAPES = 1 << 15,  /* like HLO's ops, it stays valid in MLIR if its types are refined */
+    HLO_UPDATES = 1 << 16, /* it changes part of an operand, in place if nothing else sees that */
 };
+
+/* What kind of op it is. ir/roles.h asks about the groups, so a new role goes into its own. */
+typedef enum {
+    HLO_NO_ROLE,  /* plain element-wise arithmetic, a terminator, a mere effect, an unknown op */
+    HLO_COMPUTES, /* in a way that no other role describes */
+
+    /* It makes values. */
+    HLO_GENERATES,  /* from its attributes and its shape, as a constant or an iota does */
+    HLO_FILLS_LIKE, /* a constant in the shape of its operand */
+    HLO_DRAWS_NUMBERS,
+    HLO_DRAWS_BITS,
+
+    /* It works element by element. */
+    HLO_CONVERTS,
+    HLO_QUANTIZES, /* or the reverse */
+    HLO_REINTERPRETS,
+    HLO_REDUCES_PRECISION,
+    HLO_COMPARES, /* by its "comparison_direction" */
+    HLO_MAPS,     /* by its region */
+
+    /* Each result depends on many elements. */
+    HLO_SUMS_PRODUCTS,
+    HLO_NORMALIZES,
+    HLO_TRANSFORMS, /* by Fourier */
+    HLO_FACTORIZES,
+    HLO_SOLVES,
+    HLO_SORTS,
+
+    /* It folds elements together, with its last region if it has any. */
+    HLO_REDUCES,
+    HLO_REDUCES_WINDOWS,
+    HLO_REDUCES_ACROSS_PROCESSES,
+    HLO_SCATTERS,
+    HLO_SELECTS_AND_SCATTERS,
+
+    /* Each element of its results is a constant or, maybe in another type, one of the operands'. */
+    HLO_MOVES_ELEMENTS,
+    HLO_SELECTS,
+    HLO_CASTS, /* to a compatible type */
+    HLO_RESHAPES,
+    HLO_TRANSPOSES,    /* by its "permutation" */
+    HLO_STRETCHES,     /* by its "broadcast_dimensions" */
+    HLO_REPEATS,       /* along new leading dimensions */
+    HLO_READS_WINDOW,  /* whose start is one scalar operand for each dimension */
+    HLO_WRITES_WINDOW, /* likewise */
+    HLO_GATHERS,       /* by its dimension numbers */
+    HLO_GATHERS_ALONG, /* the one dimension "dim" */
+
+    /* It handles whole values. */
+    HLO_PASSES_ON, /* its results are its first operands */
+    HLO_MAKES_TUPLE,
+    HLO_READS_TUPLE,
+    HLO_ASSERTS,    /* its first operand */
+    HLO_CONSTRAINS, /* it gives a witness, or stops the run */
+
+    /* It works on shapes. */
+    HLO_READS_SHAPE,
+    HLO_READS_SIZE, /* of the dimension that an attribute or the second operand names */
+    HLO_READS_RANK,
+    HLO_BROADCASTS_SHAPES,
+
+    /* It runs other ops. From HLO_RUNS_ONCE on, its values go through them by links. */
+    HLO_CALLS,
+    HLO_LOOPS_OVER_SLICES,
+    HLO_LOOPS_IN_PARALLEL,
+    HLO_ENCLOSES, /* ops that a compiler has fused */
+    HLO_RUNS_ONCE,
+    HLO_CHOOSES_BY_TRUTH,
+    HLO_CHOOSES_BY_INDEX,
+    HLO_LOOPS_WHILE,
+    HLO_LOOPS_IN_TWO_PARTS,
+    HLO_LOOPS_OVER_RANGE,
+} hlo_role;
+
+/* Sets of operands. The last bit stands for all later operands too. */
+#define HLO_OPERAND(index) (1U << (index))
+#define HLO_OPERANDS_FROM(index) (~0U << (index))
 
 typedef enum {
     HLO_EXACT,
@@ -69,15 +152,25 @@ typedef struct {
     const char *broadcast_name; /* of the chlo op that is this one with broadcasting */
     unsigned dialects;
     int operands, results, regions, successors;
+    hlo_role role;
     unsigned traits;
-    unsigned types; /* the element classes that it computes on; 0 for any */
+    unsigned steering; /* the operands that say which elements it moves, rather than hold them */
+    unsigned types;    /* the element classes that it computes on; 0 for any */
     const hlo_attr_schema *attrs;
 
-    const char
-        *syntax; /* see formats/mlir_text/op_syntax.h; NULL if there is only the generic form */
+    /* The op that has this one's last operands as attributes or in its type. The attributes are
+     * those that only it requires, in the order of its schema. */
+    const char *static_form;
+
+    /* See formats/mlir_text/op_syntax.h. NULL if there is only the generic form. */
+    const char *syntax;
     const hlo_syntax_hook *hook;
 
     hloref_error *(*infer)(hlo_inference *inference);
+    /* Its constraints on quantised types, if it has its own. `infer` then sees the floats. */
+    hloref_error *(*check_quantization)(const hlo_inference *inference);
+    /* Size `d` of its results, if that takes arithmetic or an operand's value. */
+    hlo_size *(*size)(const hlo_sizing *sizing, int d);
     /* Refuses a valid op that cannot run, before anything does. May be NULL. */
     hloref_error *(*check_support)(const hlo_op *op);
     /* An element-wise op has `tile`, which emits its kernels; any other op has `eval`. */

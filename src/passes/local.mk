@@ -14,7 +14,6 @@ core_sources += \
 	src/passes/rewrite/known_values.c \
 	src/passes/rewrite/lower_quantized.c \
 	src/passes/rewrite/lower_shapes.c \
-	src/passes/rewrite/op_roles.c \
 	src/passes/rewrite/refine.c \
 	src/passes/rewrite/reify_shapes.c \
 	src/passes/rewrite/shape_code.c \

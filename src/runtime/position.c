@@ -2,29 +2,15 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "infer/control/call_rules.h"
+#include "ir/roles.h"
 #include "ir/type_text.h"
-#include "passes/rewrite/op_roles.h"
-
-bool hlo_is_control(const hlo_op *op)
-{
-    if (!op->region_count)
-        return hlo_op_has(op, HLO_SIDE_EFFECT) && hlo_role_of(op) == HLO_CALLS;
-    const hlo_role role = hlo_role_of(op);
-    return role == HLO_CALLS || hlo_role_has_links(role) || hlo_op_has(op, HLO_CONTROL_FLOW) ||
-           strcmp(op->name, "mhlo.fusion") == 0;
-}
 
 static bool starts_iteration(const hlo_op *outer, const hlo_op *op)
 {
-    if (op->previous || !outer->region_count || op->block->region != outer->regions[0] ||
-        op->block->index)
-        return false;
-    const hlo_role role = hlo_role_of(outer);
-    return role == HLO_LOOPS_WHILE || role == HLO_LOOPS_IN_TWO_PARTS ||
-           role == HLO_LOOPS_OVER_RANGE || strcmp(outer->name, "chlo.scan") == 0;
+    return !op->previous && hlo_role_loops(hlo_role_of(outer)) &&
+           op->block == outer->regions[0]->blocks[0];
 }
 
 hloref_error *hlo_position_enter(hlo_position *position, const hlo_op *op)

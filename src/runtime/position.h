@@ -4,11 +4,12 @@
 
 #include "hloref/trace.h"
 #include "ir/module.h"
+#include "ir/roles.h"
 #include "runtime/label.h"
 
 typedef struct {
     const hlo_op *op;
-    bool is_open;      /* the ops that it runs are visible */
+    bool is_open;      /* the ops that it runs are visible, as at first if hlo_is_control */
     int64_t iteration; /* of a loop, from 1 */
 } hlo_level;
 
@@ -18,9 +19,6 @@ typedef struct {
     int depth, capacity;
     int hidden_depth; /* not 0 while an op that is not visible runs */
 } hlo_position;
-
-/* Whether the op is a call, a loop or a branch. The level of such an op starts open. */
-bool hlo_is_control(const hlo_op *op);
 
 /* Call the first at the start of every `before`, and the second at the end of every `after`. */
 hloref_error *hlo_position_enter(hlo_position *position, const hlo_op *op);

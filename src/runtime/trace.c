@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ir/roles.h"
 #include "numeric/ulp.h"
 #include "runtime/handles.h"
 #include "runtime/position.h"
@@ -69,7 +70,7 @@ static hloref_error *refuse_specials(const tracing *self, const hlo_op *op, cons
 
 static bool only_passes_values_on(const hlo_op *op)
 {
-    return hlo_is_control(op) || !op->operands.count || strcmp(op->name, "chlo.constant_like") == 0;
+    return hlo_is_control(op) || !op->operands.count || hlo_role_of(op) == HLO_FILLS_LIKE;
 }
 
 static hloref_error *before_op(void *data, const hlo_step *step)
@@ -80,7 +81,7 @@ static hloref_error *before_op(void *data, const hlo_step *step)
     if (self->position.hidden_depth)
         return NULL;
     self->inherited = 0;
-    const bool computes = op->def->accuracy != HLO_EXACT && strcmp(op->def->name, "convert") != 0;
+    const bool computes = op->def->accuracy != HLO_EXACT && op->def->role != HLO_CONVERTS;
     if (!op->results.count || computes || only_passes_values_on(op))
         return NULL;
     int64_t index;

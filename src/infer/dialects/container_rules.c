@@ -164,7 +164,7 @@ const hlo_op *hlo_find_global(const hlo_op *user)
 {
     const char *name = hlo_get_text(user->attrs, "name", "");
     const hlo_op *op = hlo_op_module(user)->globals.body.blocks[0]->first;
-    while (op && (strcmp(op->name, "memref.global") != 0 ||
+    while (op && (op->dialect != HLO_MEMREF_DIALECT ||
                   strcmp(hlo_get_text(op->attrs, "sym_name", ""), name) != 0))
         op = op->next;
     return op;

@@ -1,8 +1,7 @@
 #include "infer/dialects/scf_rules.h"
 
-#include <string.h>
-
 #include "infer/dialects/signatures.h"
+#include "ir/roles.h"
 
 static hloref_error *require_yields(const hlo_region *region, const char *terminator, hlo_ssas like)
 {
@@ -75,7 +74,7 @@ hloref_error *hlo_infer_scf_parallel(hlo_inference *in)
 hloref_error *hlo_infer_scf_reduce(hlo_inference *in)
 {
     const hlo_op *op = in->op, *parent = op->block->region->op;
-    HLO_REQUIRE(parent && strcmp(parent->name, "scf.parallel") == 0,
+    HLO_REQUIRE(hlo_role_of(parent) == HLO_LOOPS_IN_PARALLEL,
                 "it must end the body of scf.parallel");
     HLO_REQUIRE(op->region_count == op->operands.count, "it needs one region for each operand");
     for (int r = 0; r < op->region_count; r++) {

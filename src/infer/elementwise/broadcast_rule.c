@@ -113,3 +113,9 @@ hloref_error *hlo_infer_broadcast_shape(hlo_inference *in)
         HLO_TRY(require_increasing(mapping->integers, in->results[0].rank));
     return require_room_in_result(&known, &in->results[0], !mapping);
 }
+
+int hlo_broadcast_target(const hlo_op *op, int operand_rank, int result_rank, int d)
+{
+    const int64_t *mapping = hlo_broadcast_mapping(op);
+    return mapping && operand_rank < result_rank ? (int)mapping[d] : d + result_rank - operand_rank;
+}

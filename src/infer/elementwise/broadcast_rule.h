@@ -18,4 +18,7 @@ hloref_error *hlo_infer_broadcast_shape(hlo_inference *in);
 /* Where the dimensions of a broadcasting op's operand of lower rank go; NULL if to the last. */
 const int64_t *hlo_broadcast_mapping(const hlo_op *op);
 
+/* The dimension of a chlo.broadcast_* op's result that dimension `d` of an operand goes to. */
+int hlo_broadcast_target(const hlo_op *op, int operand_rank, int result_rank, int d);
+
 #endif

@@ -6,7 +6,7 @@
 
 static bool is_ffi(const hlo_op *op)
 {
-    return strstr(op->target->name, "_ffi") != NULL;
+    return hlo_op_has(op, HLO_TYPED_FFI);
 }
 
 /* Without the shapes of the results. */

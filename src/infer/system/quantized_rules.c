@@ -1,9 +1,6 @@
 #include "infer/system/quantized_rules.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-typedef hloref_error *constraints_fn(const hlo_inference *in);
 
 static const hlo_type *first_quantized(const hlo_op *op)
 {
@@ -29,7 +26,7 @@ bool hlo_op_runs_on_stored(const hlo_op *op)
 /* The specification gives convert no meaning here, and producers disagree on one. */
 bool hlo_op_computes_on_expressed(const hlo_op *op)
 {
-    return !hlo_op_runs_on_stored(op) && strcmp(op->def->name, "convert") != 0;
+    return !hlo_op_runs_on_stored(op) && op->def->role != HLO_CONVERTS;
 }
 
 hlo_type hlo_expressed_type(const hlo_type *type)
@@ -91,7 +88,7 @@ static hloref_error *require_one_baseline(const hlo_inference *in)
     return NULL;
 }
 
-static hloref_error *constrain_add(const hlo_inference *in)
+hloref_error *hlo_check_quantized_add(const hlo_inference *in)
 {
     const int lhs = axis_of(in->operands[0]), rhs = axis_of(in->operands[1]);
     const int result = axis_of(&in->results[0]);
@@ -103,7 +100,7 @@ static hloref_error *constrain_add(const hlo_inference *in)
 }
 
 /* A product is quantised throughout, or else only in rhs, its weights. */
-static hloref_error *constrain_product(const hlo_inference *in)
+hloref_error *hlo_check_quantized_product(const hlo_inference *in)
 {
     const hlo_type *lhs = in->operands[0], *rhs = in->operands[1], *result = &in->results[0];
     HLO_REQUIRE(rhs->quantization && !lhs->quantization == !result->quantization,
@@ -119,9 +116,9 @@ static hloref_error *constrain_product(const hlo_inference *in)
     return NULL;
 }
 
-static hloref_error *constrain_dot_general(const hlo_inference *in)
+hloref_error *hlo_check_quantized_dot_general(const hlo_inference *in)
 {
-    HLO_TRY(constrain_product(in));
+    HLO_TRY(hlo_check_quantized_product(in));
     const hlo_quantization *rhs = in->operands[1]->quantization;
     for (int i = 0; i < rhs->count; i++)
         HLO_REQUIRE(rhs->zero_points[i] == 0, "(C15) the zero points of rhs must be 0");
@@ -133,9 +130,9 @@ static hloref_error *constrain_dot_general(const hlo_inference *in)
     return NULL;
 }
 
-static hloref_error *constrain_convolution(const hlo_inference *in)
+hloref_error *hlo_check_quantized_convolution(const hlo_inference *in)
 {
-    HLO_TRY(constrain_product(in));
+    HLO_TRY(hlo_check_quantized_product(in));
     const hlo_fields numbers = hlo_get_fields(in->op->attrs, "dimension_numbers");
     const int rhs = axis_of(in->operands[1]), result = axis_of(&in->results[0]);
     HLO_REQUIRE(rhs < 0 || rhs == hlo_get_integer(numbers, "kernel_output_feature_dimension", 0),
@@ -167,7 +164,7 @@ static bool maps_axis(const hlo_inference *in, const char *attribute, int from, 
     return from < 0 || (from < mapping.count && mapping.items[from] == to);
 }
 
-static hloref_error *constrain_broadcast(const hlo_inference *in)
+hloref_error *hlo_check_quantized_broadcast(const hlo_inference *in)
 {
     HLO_TRY(require_same_scales(in, true));
     HLO_REQUIRE(
@@ -176,7 +173,7 @@ static hloref_error *constrain_broadcast(const hlo_inference *in)
     return NULL;
 }
 
-static hloref_error *constrain_transpose(const hlo_inference *in)
+hloref_error *hlo_check_quantized_transpose(const hlo_inference *in)
 {
     HLO_TRY(require_same_scales(in, false));
     HLO_REQUIRE(maps_axis(in, "permutation", axis_of(&in->results[0]), axis_of(in->operands[0])),
@@ -192,7 +189,7 @@ static int64_t count_before_axis(const hlo_type *type)
     return hlo_type_count(&leading);
 }
 
-static hloref_error *constrain_reshape(const hlo_inference *in)
+hloref_error *hlo_check_quantized_reshape(const hlo_inference *in)
 {
     HLO_TRY(require_same_scales(in, false));
     HLO_REQUIRE(axis_of(in->operands[0]) < 0 || hlo_sizes_agree(count_before_axis(in->operands[0]),
@@ -202,38 +199,7 @@ static hloref_error *constrain_reshape(const hlo_inference *in)
     return NULL;
 }
 
-/* Every other op */
-
-typedef struct {
-    const char *name;
-    constraints_fn *constrain; /* NULL if its own rule says it all */
-} per_axis_op;
-
-static const per_axis_op per_axis_ops[] = {
-    {"add", constrain_add},
-    {"dot", constrain_product},
-    {"dot_general", constrain_dot_general},
-    {"convolution", constrain_convolution},
-    {"dynamic_conv", constrain_convolution},
-    {"broadcast_in_dim", constrain_broadcast},
-    {"dynamic_broadcast_in_dim", constrain_broadcast},
-    {"transpose", constrain_transpose},
-    {"reshape", constrain_reshape},
-    {"dynamic_reshape", constrain_reshape},
-    {"bitcast_convert", NULL},
-    {"constant", NULL},
-    {"get_dimension_size", NULL},
-    {"uniform_quantize", NULL},
-    {"uniform_dequantize", NULL},
-};
-
-static const per_axis_op *find_per_axis_op(const hlo_op *op)
-{
-    for (size_t i = 0; i < sizeof per_axis_ops / sizeof *per_axis_ops; i++)
-        if (strcmp(op->def->name, per_axis_ops[i].name) == 0)
-            return &per_axis_ops[i];
-    return NULL;
-}
+/* Every op */
 
 /* Runs the op's own rule on the expressed types, then restores the declared element types. */
 static hloref_error *infer_on_expressed(hlo_inference *in)
@@ -262,12 +228,11 @@ static hloref_error *infer_on_expressed(hlo_inference *in)
 
 hloref_error *hlo_infer_quantized_op(hlo_inference *in)
 {
-    const per_axis_op *entry = find_per_axis_op(in->op);
-    if (entry && entry->constrain) {
-        HLO_TRY(entry->constrain(in));
+    if (in->op->def->check_quantization) {
+        HLO_TRY(in->op->def->check_quantization(in));
         return infer_on_expressed(in);
     }
-    if (!entry && !hlo_op_has(in->op, HLO_ANY_TYPES))
+    if (!hlo_op_has(in->op, HLO_ANY_TYPES | HLO_PER_AXIS))
         HLO_TRY(require_per_tensor(in));
     if (!hlo_op_computes_on_expressed(in->op))
         return in->op->def->infer(in);

@@ -22,6 +22,15 @@ hlo_type hlo_expressed_type(const hlo_type *type);
 /* Checks the quantisation of such an op, and runs its own rule for the rest. */
 hloref_error *hlo_infer_quantized_op(hlo_inference *in);
 
+/* For a row's `check_quantization`. */
+hloref_error *hlo_check_quantized_add(const hlo_inference *in);
+hloref_error *hlo_check_quantized_product(const hlo_inference *in);
+hloref_error *hlo_check_quantized_dot_general(const hlo_inference *in);
+hloref_error *hlo_check_quantized_convolution(const hlo_inference *in);
+hloref_error *hlo_check_quantized_broadcast(const hlo_inference *in);
+hloref_error *hlo_check_quantized_transpose(const hlo_inference *in);
+hloref_error *hlo_check_quantized_reshape(const hlo_inference *in);
+
 hloref_error *hlo_infer_uniform_quantize(hlo_inference *in);
 hloref_error *hlo_infer_uniform_dequantize(hlo_inference *in);
 

@@ -7,6 +7,7 @@
 
 #include "infer/control/call_rules.h"
 #include "infer/elementwise/broadcast_rule.h"
+#include "ir/roles.h"
 #include "ir/type_text.h"
 #include "tensor/layout.h"
 
@@ -22,11 +23,6 @@ typedef struct {
     int visits_left, depth;
     bool is_out_of_memory;
 } walk;
-
-static bool is_named(const hlo_op *op, const char *name)
-{
-    return strcmp(op->def->name, name) == 0;
-}
 
 /* Fails if the value is already used in another orientation. */
 static bool place(placement places[], const hlo_ssa *value, const placement *wanted)
@@ -77,17 +73,18 @@ static bool place_operands(walk *state, placement places[], const hlo_op *op)
 {
     if (!op->def)
         return false;
-    if (op->operands.count == 0 || is_named(op, "constant_like"))
+    const hlo_role role = hlo_role_of(op);
+    if (op->operands.count == 0 || role == HLO_FILLS_LIKE)
         return true;
-    if (is_named(op, "call") || is_named(op, "composite"))
+    if (role == HLO_CALLS)
         return place_call(state, places, op);
-    if (is_named(op, "broadcast_in_dim") || is_named(op, "dynamic_broadcast_in_dim"))
+    if (role == HLO_STRETCHES)
         return place_mapped(places, op, 0,
                             hlo_get_integers(op->attrs, "broadcast_dimensions").items);
     const bool keeps_shape =
-        is_named(op, "bitcast_convert") && hlo_elements[hlo_operand_type(op, 0)->element].bits ==
-                                               hlo_elements[hlo_result_type(op, 0)->element].bits;
-    if (!op->def->tile && !keeps_shape && !(is_named(op, "broadcast") && op->dialect & HLO_CORE))
+        role == HLO_REINTERPRETS && hlo_elements[hlo_operand_type(op, 0)->element].bits ==
+                                        hlo_elements[hlo_result_type(op, 0)->element].bits;
+    if (!op->def->tile && !keeps_shape && role != HLO_REPEATS)
         return false;
     for (int i = 0; i < op->operands.count; i++) {
         const bool has_full_rank = hlo_operand_type(op, i)->rank == hlo_result_type(op, 0)->rank &&

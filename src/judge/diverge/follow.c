@@ -8,9 +8,9 @@
 #include <string.h>
 
 #include "base/environment.h"
+#include "ir/roles.h"
 #include "judge/diverge/diagnosis.h"
 #include "judge/diverge/narrowing.h"
-#include "passes/rewrite/op_roles.h"
 
 /* How many ops a compiler is taken to fuse into one, without rounding between them. */
 enum { MOST_FUSED_OPS = 16 };

@@ -5,8 +5,8 @@
 
 #include "formats/mlir_text/printer.h"
 #include "ir/clone.h"
+#include "ir/roles.h"
 #include "passes/rewrite/editing.h"
-#include "passes/rewrite/op_roles.h"
 #include "passes/rewrite/widen.h"
 #include "runtime/position.h"
 

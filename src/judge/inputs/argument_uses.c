@@ -2,9 +2,8 @@
  * of uses for all its callers, which can only make a range of indices narrower. */
 #include "judge/inputs/argument_uses.h"
 
-#include <string.h>
-
 #include "infer/movement/indexing.h"
+#include "ir/roles.h"
 
 enum { MOST_PASSES = 64, LOOP_BOUNDS = 9 };
 
@@ -96,36 +95,32 @@ static void limit_indices(analysis *self, const hlo_op *op, const hlo_indexing *
     }
 }
 
-static bool is_named(const hlo_op *op, const char *name)
-{
-    return (op->dialect & HLO_CORE) && strcmp(op->def->name, name) == 0;
-}
-
 /* Returns how many of the operands, from the first, are data. */
 static int limit_index_operands(analysis *self, const hlo_op *op)
 {
     hlo_ssa *const *operands = op->operands.items;
-    const bool updates = is_named(op, "dynamic_update_slice");
-    if (updates || is_named(op, "dynamic_slice")) {
+    const hlo_role role = hlo_role_of(op);
+    const bool updates = role == HLO_WRITES_WINDOW;
+    if (updates || role == HLO_READS_WINDOW) {
         const hlo_type *window = updates ? operands[1]->type : hlo_result_type(op, 0);
         for (int d = 0; 1 + updates + d < op->operands.count; d++)
             limit(self, operands[1 + updates + d], places(self, op, d, size_of(self, window, d)),
                   false);
         return 1 + updates;
     }
-    if (is_named(op, "gather") || is_named(op, "dynamic_gather")) {
+    if (role == HLO_GATHERS) {
         const hlo_indexing indexing = hlo_gather_indexing(op);
         limit_indices(self, op, &indexing, operands[1], hlo_result_type(op, 0));
-    } else if (is_named(op, "scatter")) {
+    } else if (role == HLO_SCATTERS) {
         const hlo_indexing indexing = hlo_scatter_indexing(op);
         const int middle = op->operands.count / 2;
         limit_indices(self, op, &indexing, operands[middle], operands[middle + 1]->type);
-    } else if (is_named(op, "torch_index_select")) {
+    } else if (role == HLO_GATHERS_ALONG) {
         const int64_t d = hlo_get_integer(op->attrs, "dim", 0);
         limit(self, operands[1], places(self, op, d < 0 ? d + operands[0]->type->rank : d, 1),
               false);
     } else {
-        if (is_named(op, "case"))
+        if (role == HLO_CHOOSES_BY_INDEX)
             limit(self, operands[0], op->region_count, false);
         return op->operands.count;
     }
@@ -135,14 +130,15 @@ static int limit_index_operands(analysis *self, const hlo_op *op)
 static bool is_in_loop_condition(const hlo_op *op)
 {
     const hlo_op *owner = op->block->region->op;
-    return owner && owner->def && strcmp(owner->def->name, "while") == 0 &&
+    const hlo_role role = hlo_role_of(owner);
+    return (role == HLO_LOOPS_WHILE || role == HLO_LOOPS_IN_TWO_PARTS) &&
            owner->regions[0] == op->block->region;
 }
 
 static void visit_elementwise(analysis *self, const hlo_op *op)
 {
     const hlo_argument_use *result = use_of(self, op->results.items[0]);
-    const int first = op->operands.count == 3 && strcmp(op->def->name, "select") == 0;
+    const int first = hlo_role_of(op) == HLO_SELECTS;
     const int count = op->operands.count - first;
     for (int i = 0; i < count; i++) {
         const hlo_ssa *operand = op->operands.items[first + i];

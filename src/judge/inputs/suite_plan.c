@@ -1,8 +1,6 @@
 #include "judge/inputs/suite_plan.h"
 
-#include <string.h>
-
-#include "infer/elementwise/elementwise_rules.h"
+#include "infer/infer.h"
 #include "ir/type_text.h"
 #include "ops/registry.h"
 
@@ -36,11 +34,6 @@ static void add(planner *self, hlo_suite_entry entry, const char *variant, const
         hlo_arena_format(self->arena, "%s/%s%s%s", entry.op, hlo_type_folder_name(entry.element),
                          variant ? "-" : "", variant ? variant : "");
     HLO_APPEND(self->arena, self->entries.items, self->entries.count, entry);
-}
-
-static bool is_named(const hlo_op_def *def, const char *name)
-{
-    return strcmp(def->name, name) == 0;
 }
 
 /* hloref accepts these two in any op, but the official verifier does not. */
@@ -126,7 +119,7 @@ static void add_broadcasts(planner *self, hlo_suite_entry entry)
         element != HLO_C64 && !is_hub(element))
         return;
     const char *attributes =
-        is_named(entry.def, "compare") ? comparison(self->arena, "chlo", "LT") : "";
+        entry.def->role == HLO_COMPARES ? comparison(self->arena, "chlo", "LT") : "";
     entry.op = hlo_arena_format(self->arena, "chlo.%s", entry.def->broadcast_name);
     entry.shapes = HLO_OUTER;
     add(self, entry, "outer", attributes);
@@ -139,23 +132,29 @@ static void add_broadcasts(planner *self, hlo_suite_entry entry)
                              *attributes ? ", " : ""));
 }
 
+/* What the op's rule makes of scalars, or HLO_NO_ELEMENT if it refuses them. */
 static hlo_element result_element(const hlo_op_def *def, hlo_element element)
 {
-    if (def->infer == hlo_infer_complex)
-        return element == HLO_F32 ? HLO_C64 : element == HLO_F64 ? HLO_C128 : HLO_NO_ELEMENT;
-    return def->infer == hlo_infer_predicate ? HLO_I1
-           : def->infer == hlo_infer_part    ? hlo_element_part(element)
-                                             : element;
+    if (def->role != HLO_NO_ROLE)
+        return def->role == HLO_COMPARES ? HLO_I1 : element;
+    const hlo_type scalar = hlo_tensor_type(element, 0, NULL);
+    const hlo_type *operands[] = {&scalar, &scalar, &scalar};
+    const hlo_op op = {.def = def, .operands.count = def->operands};
+    hlo_type result = scalar;
+    hloref_error *error = def->infer(&(hlo_inference){&op, operands, NULL, &result});
+    const hlo_element inferred = error ? HLO_NO_ELEMENT : result.element;
+    hloref_error_free(error);
+    return inferred;
 }
 
 static void add_variants(planner *self, hlo_suite_entry entry)
 {
     const hlo_op_def *def = entry.def;
-    if (is_named(def, "convert") || is_named(def, "bitcast_convert"))
+    if (def->role == HLO_CONVERTS || def->role == HLO_REINTERPRETS)
         add_conversions(self, entry);
-    else if (is_named(def, "compare"))
+    else if (def->role == HLO_COMPARES)
         add_comparisons(self, entry);
-    else if (is_named(def, "reduce_precision"))
+    else if (def->role == HLO_REDUCES_PRECISION)
         add_precisions(self, entry);
     else
         add(self, entry, NULL, "");
@@ -193,14 +192,14 @@ hlo_suite_entries hlo_plan_suite(hlo_arena *arena)
     for (hlo_op_table family = hlo_ops; *family; family++)
         for (const hlo_op_def *def = *family; def->name; def++)
             if ((def->dialects & (HLO_STABLEHLO | HLO_CHLO)) &&
-                (def->tile || is_named(def, "bitcast_convert")))
+                (def->tile || def->role == HLO_REINTERPRETS))
                 add_op(&self, def);
     return self.entries;
 }
 
 static bool is_predicate(const hlo_suite_entry *entry, int operand)
 {
-    return operand == 0 && is_named(entry->def, "select");
+    return operand == 0 && entry->def->role == HLO_SELECTS;
 }
 
 static int columns_of(const hlo_suite_entry *entry)

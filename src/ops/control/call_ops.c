@@ -56,6 +56,7 @@ static const hlo_syntax_hook composite_regions = {parse_composite_regions, print
 const hlo_op_def hlo_call_ops[] = {
     {.name = "call",
      .dialects = HLO_FUNC,
+     .role = HLO_CALLS,
      PASSES_ANYTHING,
      .attrs = HLO_SCHEMA({.name = "callee", .kind = HLO_ATTR_SYMBOL, .required = true}),
      .syntax = "$callee ( %* ) attrs :function",
@@ -68,6 +69,7 @@ const hlo_op_def hlo_call_ops[] = {
      .check_support = check_region_return, .summary = "Ends a region"},
     {.name = "composite",
      .dialects = HLO_CORE,
+     .role = HLO_CALLS,
      PASSES_ANYTHING,
      .attrs = HLO_SCHEMA({.name = "name", .kind = HLO_ATTR_STRING, .required = true},
                          {.name = "composite_attributes", .kind = HLO_ATTR_DICT},

@@ -134,21 +134,22 @@ static hloref_error *eval_scan(hlo_step *step)
     return error;
 }
 
-#define CONTROL(op_name, more_traits)                                    \
+#define CONTROL(op_name)                                                 \
     .name = (op_name), .dialects = HLO_CORE, .results = HLO_AT_LEAST(0), \
-    .traits = HLO_ANY_TYPES | HLO_QUANTIZED | HLO_CONTROL_FLOW | (more_traits)
+    .traits = HLO_ANY_TYPES | HLO_QUANTIZED | HLO_CONTROL_FLOW
 
 const hlo_op_def hlo_control_ops[] = {
-    {CONTROL("while", 0), .operands = HLO_AT_LEAST(0), .regions = 2, .syntax = "@",
-     .hook = &hlo_while_syntax, .infer = hlo_infer_while, .eval = eval_while,
+    {CONTROL("while"), .role = HLO_LOOPS_WHILE, .operands = HLO_AT_LEAST(0), .regions = 2,
+     .syntax = "@", .hook = &hlo_while_syntax, .infer = hlo_infer_while, .eval = eval_while,
      .summary = "Repeats the body while the condition holds"},
-    {CONTROL("if", HLO_ONE_REGION_ONCE), .operands = 1, .regions = 2, .infer = hlo_infer_if,
-     .eval = eval_if, .summary = "Runs one of two branches"},
-    {CONTROL("case", HLO_ONE_REGION_ONCE), .operands = 1, .regions = HLO_AT_LEAST(1),
+    {CONTROL("if"), .role = HLO_CHOOSES_BY_TRUTH, .operands = 1, .regions = 2,
+     .infer = hlo_infer_if, .eval = eval_if, .summary = "Runs one of two branches"},
+    {CONTROL("case"), .role = HLO_CHOOSES_BY_INDEX, .operands = 1, .regions = HLO_AT_LEAST(1),
      .infer = hlo_infer_case, .eval = eval_case,
      .summary = "Runs the branch of that index, or else the last"},
     {.name = "scan",
      .dialects = HLO_CHLO,
+     .role = HLO_LOOPS_OVER_SLICES,
      .operands = HLO_AT_LEAST(0),
      .results = HLO_AT_LEAST(0),
      .regions = 1,

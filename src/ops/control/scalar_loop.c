@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "exec/region_program.h"
-#include "infer/control/call_rules.h"
+#include "ir/roles.h"
 
 enum { CONDITION, BODY, PLACE_BYTES = HLO_KERNEL_PADDING * 16, TURNS_BETWEEN_INTERRUPTS = 4096 };
 
@@ -28,7 +28,7 @@ static uint64_t steps_per_turn(const hlo_op *loop)
         if (!hlo_region_is_elementwise(loop->regions[r]))
             return 0;
         for (const hlo_op *op = loop->regions[r]->blocks[0]->first; op; op = op->next, steps++)
-            if (op->def->infer == hlo_infer_call)
+            if (hlo_role_of(op) == HLO_CALLS)
                 return 0;
     }
     return steps;

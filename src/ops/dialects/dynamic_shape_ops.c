@@ -1,6 +1,7 @@
 /* The HLO ops that take a shape as an operand, or give one. */
 #include "infer/dialects/dynamic_shape_rules.h"
 #include "infer/elementwise/broadcast_rule.h"
+#include "infer/system/quantized_rules.h"
 #include "ops/dialects/dialect_rows.h"
 #include "ops/movement/shape_change_ops.h"
 
@@ -82,17 +83,20 @@ static hloref_error *eval_cluster(hlo_step *step)
     return hlo_run_region(step, 0, step->operands, step->results);
 }
 
-#define TAKES_SHAPE(op_dialects, op_name, operand_count)                                     \
-    .name = (op_name), .dialects = (op_dialects), .operands = (operand_count), .results = 1, \
-    .traits = HLO_READS_VALUES | HLO_QUANTIZED
+#define REARRANGES(op_dialects, op_name, more_traits)                          \
+    .name = (op_name), .dialects = (op_dialects), .operands = 2, .results = 1, \
+    .traits = HLO_READS_VALUES | HLO_QUANTIZED | (more_traits), .steering = HLO_OPERANDS_FROM(1)
 
 const hlo_op_def hlo_dynamic_shape_ops[] = {
-    {TAKES_SHAPE(HLO_CORE, "dynamic_reshape", 2), .syntax = "%* attrs :function",
-     .infer = hlo_infer_dynamic_reshape, .eval = hlo_eval_reshape,
+    {REARRANGES(HLO_CORE, "dynamic_reshape", HLO_TAKES_SHAPE), .role = HLO_RESHAPES,
+     .static_form = "reshape", .check_quantization = hlo_check_quantized_reshape,
+     .syntax = "%* attrs :function", .infer = hlo_infer_dynamic_reshape, .eval = hlo_eval_reshape,
      .summary = "The same elements in the shape that an operand gives"},
-    {TAKES_SHAPE(HLO_CHLO, "dynamic_reshape", 2), .infer = hlo_infer_open_reshape,
+    {REARRANGES(HLO_CHLO, "dynamic_reshape", 0), .role = HLO_RESHAPES, .static_form = "reshape",
+     .check_quantization = hlo_check_quantized_reshape, .infer = hlo_infer_open_reshape,
      .eval = hlo_eval_reshape, .summary = "The same, where one size may be -1"},
-    {TAKES_SHAPE(HLO_CORE, "dynamic_broadcast_in_dim", 2),
+    {REARRANGES(HLO_CORE, "dynamic_broadcast_in_dim", HLO_TAKES_SHAPE), .role = HLO_STRETCHES,
+     .static_form = "broadcast_in_dim", .check_quantization = hlo_check_quantized_broadcast,
      .attrs =
          HLO_SCHEMA({.name = "broadcast_dimensions", .kind = HLO_ATTR_INTEGERS, .required = true},
                     {.name = "known_expanding_dimensions", .kind = HLO_ATTR_INTEGERS},
@@ -102,9 +106,11 @@ const hlo_op_def hlo_dynamic_shape_ops[] = {
      .summary = "broadcast_in_dim to the shape that an operand gives"},
     {.name = "dynamic_iota",
      .dialects = HLO_CORE,
+     .role = HLO_GENERATES,
+     .static_form = "iota",
      .operands = 1,
      .results = 1,
-     .traits = HLO_READS_VALUES,
+     .traits = HLO_READS_VALUES | HLO_TAKES_SHAPE,
      .types = HLO_NUMBER,
      .attrs = HLO_SCHEMA({.name = "iota_dimension", .kind = HLO_ATTR_INTEGER, .required = true}),
      .syntax = "% , dim = $iota_dimension attrs :function",
@@ -113,28 +119,30 @@ const hlo_op_def hlo_dynamic_shape_ops[] = {
      .summary = "iota in the shape that the operand gives"},
     {.name = "get_dimension_size",
      .dialects = HLO_CORE,
+     .role = HLO_READS_SIZE,
      .operands = 1,
      .results = 1,
-     .traits = HLO_QUANTIZED | HLO_READS_SHAPE_ONLY,
+     .traits = HLO_QUANTIZED | HLO_READS_SHAPE_ONLY | HLO_PER_AXIS,
      .attrs = HLO_SCHEMA({.name = "dimension", .kind = HLO_ATTR_INTEGER, .required = true}),
      .syntax = "% , dim = $dimension attrs :function",
      .infer = hlo_infer_get_dimension_size,
      .eval = eval_get_dimension_size,
      .summary = "The size of one dimension"},
-    {HLO_ROW(HLO_CORE, "compute_reshape_shape", 2, 1, 0), .syntax = "%* attrs :function",
-     .infer = hlo_infer_compute_reshape_shape, .eval = eval_reshape_shape,
+    {HLO_ROW(HLO_CORE, "compute_reshape_shape", 2, 1, 0), .role = HLO_COMPUTES,
+     .syntax = "%* attrs :function", .infer = hlo_infer_compute_reshape_shape,
+     .eval = eval_reshape_shape,
      .summary = "A shape with its -1 replaced, from the number of elements"},
-    {HLO_ROW(HLO_CORE, "cstr_reshapable", 2, 1, HLO_SIDE_EFFECT), .syntax = "%* @",
-     .hook = &hlo_gives_witness_syntax, .infer = hlo_infer_cstr_reshapable,
+    {HLO_ROW(HLO_CORE, "cstr_reshapable", 2, 1, HLO_SIDE_EFFECT), .role = HLO_CONSTRAINS,
+     .syntax = "%* @", .hook = &hlo_gives_witness_syntax, .infer = hlo_infer_cstr_reshapable,
      .eval = eval_reshape_shape, .summary = "Requires that so many elements fit the shape"},
     {HLO_ROW(HLO_CHLO | HLO_MHLO, "minimum_broadcast_shapes", HLO_AT_LEAST(2), HLO_AT_LEAST(0), 0),
-     .syntax = "%* attrs :arrow", .infer = hlo_infer_minimum_broadcast_shapes,
+     .syntax = "%* attrs :arrow", .role = HLO_COMPUTES, .infer = hlo_infer_minimum_broadcast_shapes,
      .eval = eval_minimum_broadcast_shapes,
      .summary = "The shapes of least rank that broadcast in the same way"},
     {HLO_ROW(HLO_CHLO, "rank_specialization_cluster", HLO_AT_LEAST(0), HLO_AT_LEAST(0),
              HLO_RIGID_TYPES | HLO_CONTROL_FLOW),
-     .regions = 1, .infer = hlo_infer_rank_specialization_cluster, .eval = eval_cluster,
-     .summary = "Runs its region on its operands"},
+     .regions = 1, .role = HLO_RUNS_ONCE, .infer = hlo_infer_rank_specialization_cluster,
+     .eval = eval_cluster, .summary = "Runs its region on its operands"},
     {HLO_YIELD(HLO_CHLO, "rank_specialization_cluster_yield", HLO_AT_LEAST(0)),
      .summary = "Ends a cluster"},
     {0},

@@ -63,14 +63,14 @@ static hloref_error *eval_get_global(hlo_step *step)
 }
 
 #define ROW(name, operands, results) \
-    HLO_ROW(HLO_MEMREF_DIALECT, name, operands, results, HLO_SIDE_EFFECT)
+    HLO_ROW(HLO_MEMREF_DIALECT, name, operands, results, HLO_SIDE_EFFECT | HLO_HAS_STATE)
 #define ALLOCATION(name)                                                                        \
     ROW(name, HLO_AT_LEAST(0), 1), .attrs = HLO_SCHEMA(HLO_SEGMENTS_ATTR),                      \
                                    .syntax = "@ attrs :result", .hook = &hlo_allocation_syntax, \
                                    .infer = hlo_infer_allocation, .eval = eval_alloc,           \
                                    .summary = "A buffer whose bits are all 0"
-#define SNAPSHOT(name)                                       \
-    HLO_ROW(HLO_BUFFERIZATION, name, 1, 1, HLO_SIDE_EFFECT), \
+#define SNAPSHOT(name)                                                       \
+    HLO_ROW(HLO_BUFFERIZATION, name, 1, 1, HLO_SIDE_EFFECT | HLO_HAS_STATE), \
         .syntax = "% @", .hook = &hlo_bufferization_syntax, .eval = eval_snapshot
 
 const hlo_op_def hlo_memref_ops[] = {

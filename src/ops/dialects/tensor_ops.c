@@ -4,6 +4,7 @@
 #include "infer/dialects/container_rules.h"
 #include "infer/dialects/dynamic_shape_rules.h"
 #include "infer/dialects/subtensor_rules.h"
+#include "infer/size_formula.h"
 #include "ops/dialects/dialect_rows.h"
 #include "ops/dialects/element_access.h"
 #include "ops/dialects/shape_evaluation.h"
@@ -128,39 +129,44 @@ static const hlo_attr_schema group[] = {
 };
 
 #define ROW(name, operands, traits) HLO_ROW(HLO_TENSOR_DIALECT, name, operands, 1, traits)
-#define SHARED_ROW(name, operands, traits) \
-    HLO_ROW(HLO_TENSOR_DIALECT | HLO_MEMREF_DIALECT, name, operands, 1, HLO_QUANTIZED | (traits))
+#define SHARED_ROW(name, operands, traits)                              \
+    HLO_ROW(HLO_TENSOR_DIALECT | HLO_MEMREF_DIALECT, name, operands, 1, \
+            HLO_QUANTIZED | HLO_ANY_SHAPES | (traits))
 
 const hlo_op_def hlo_tensor_ops[] = {
-    {SHARED_ROW("cast", 1, 0), .syntax = "% attrs :cast", .infer = hlo_infer_container_cast,
-     .eval = hlo_eval_identity, .summary = "The operand under a more or less precise type"},
-    {SHARED_ROW("dim", 2, HLO_READS_SHAPE_ONLY), .syntax = "attrs % @", .hook = &hlo_dim_syntax,
-     .infer = hlo_infer_container_measure, .eval = hlo_eval_dimension,
+    {SHARED_ROW("cast", 1, 0), .role = HLO_CASTS, .syntax = "% attrs :cast",
+     .infer = hlo_infer_container_cast, .eval = hlo_eval_identity,
+     .summary = "The operand under a more or less precise type"},
+    {SHARED_ROW("dim", 2, HLO_READS_SHAPE_ONLY), .role = HLO_READS_SIZE, .syntax = "attrs % @",
+     .hook = &hlo_dim_syntax, .infer = hlo_infer_container_measure, .eval = hlo_eval_dimension,
      .summary = "The size of one dimension"},
-    {SHARED_ROW("rank", 1, HLO_READS_SHAPE_ONLY), .syntax = "% @", .hook = &hlo_dim_syntax,
-     .infer = hlo_infer_container_measure, .eval = hlo_eval_container_rank,
+    {SHARED_ROW("rank", 1, HLO_READS_SHAPE_ONLY), .role = HLO_READS_RANK, .syntax = "% @",
+     .hook = &hlo_dim_syntax, .infer = hlo_infer_container_measure, .eval = hlo_eval_container_rank,
      .summary = "The number of dimensions"},
-    {ROW("from_elements", HLO_AT_LEAST(0), 0), .syntax = "@ attrs :result",
-     .hook = &hlo_from_elements_syntax, .infer = hlo_infer_from_elements,
-     .eval = eval_from_elements, .summary = "A tensor of the operands"},
-    {ROW("extract", HLO_AT_LEAST(1), 0), .syntax = "% [ %* ] @", .hook = &hlo_load_syntax,
+    {ROW("from_elements", HLO_AT_LEAST(0), 0), .role = HLO_MOVES_ELEMENTS,
+     .syntax = "@ attrs :result", .hook = &hlo_from_elements_syntax,
+     .infer = hlo_infer_from_elements, .eval = eval_from_elements,
+     .summary = "A tensor of the operands"},
+    {ROW("extract", HLO_AT_LEAST(1), HLO_ANY_SHAPES), .role = HLO_MOVES_ELEMENTS,
+     .steering = HLO_OPERANDS_FROM(1), .syntax = "% [ %* ] @", .hook = &hlo_load_syntax,
      .infer = hlo_infer_load, .eval = hlo_eval_load, .summary = "One element"},
-    {ROW("insert", HLO_AT_LEAST(2), HLO_UPDATES), .syntax = "% into % [ %* ] @",
-     .hook = &hlo_store_syntax, .infer = hlo_infer_store, .eval = eval_insert,
-     .summary = "Replaces one element"},
-    {ROW("empty", HLO_AT_LEAST(0), HLO_RIGID_TYPES), .syntax = "@ attrs :result",
-     .hook = &hlo_allocation_syntax, .infer = hlo_infer_allocation, .eval = eval_empty,
-     .summary = "A tensor whose bits are all 0"},
-    {ROW("splat", HLO_AT_LEAST(1), HLO_RIGID_TYPES), .syntax = "% [? [ %* ] ?] attrs :result",
-     .infer = hlo_infer_splat, .eval = eval_splat, .summary = "One value in every element"},
-    {ROW("generate", HLO_AT_LEAST(0), HLO_RIGID_TYPES), .regions = 1,
+    {ROW("insert", HLO_AT_LEAST(2), HLO_UPDATES), .role = HLO_MOVES_ELEMENTS,
+     .steering = HLO_OPERANDS_FROM(2), .syntax = "% into % [ %* ] @", .hook = &hlo_store_syntax,
+     .infer = hlo_infer_store, .eval = eval_insert, .summary = "Replaces one element"},
+    {ROW("empty", HLO_AT_LEAST(0), HLO_RIGID_TYPES), .size = hlo_given_size,
+     .syntax = "@ attrs :result", .hook = &hlo_allocation_syntax, .infer = hlo_infer_allocation,
+     .eval = eval_empty, .summary = "A tensor whose bits are all 0"},
+    {ROW("splat", HLO_AT_LEAST(1), HLO_RIGID_TYPES), .size = hlo_given_size,
+     .syntax = "% [? [ %* ] ?] attrs :result", .infer = hlo_infer_splat, .eval = eval_splat,
+     .summary = "One value in every element"},
+    {ROW("generate", HLO_AT_LEAST(0), HLO_RIGID_TYPES), .size = hlo_given_size, .regions = 1,
      .syntax = "%* @ attrs :result", .hook = &hlo_generate_syntax, .infer = hlo_infer_generate,
      .eval = eval_generate, .summary = "Each element from its region"},
     {HLO_YIELD(HLO_TENSOR_DIALECT, "yield", 1), .summary = "Gives one element"},
     {ROW("extract_slice", HLO_AT_LEAST(1), HLO_READS_VALUES | HLO_RIGID_TYPES),
-     .attrs = slice_attrs, .syntax = "% @", .hook = &hlo_subtensor_syntax,
-     .infer = hlo_infer_extract_slice, .eval = eval_extract_slice,
-     .summary = "A slice, which may leave out sizes of 1"},
+     .role = HLO_MOVES_ELEMENTS, .steering = HLO_OPERANDS_FROM(1), .attrs = slice_attrs,
+     .syntax = "% @", .hook = &hlo_subtensor_syntax, .infer = hlo_infer_extract_slice,
+     .eval = eval_extract_slice, .summary = "A slice, which may leave out sizes of 1"},
     {ROW("insert_slice", HLO_AT_LEAST(2), HLO_UPDATES | HLO_READS_VALUES | HLO_RIGID_TYPES),
      .attrs = slice_attrs, .syntax = "% into % @", .hook = &hlo_subtensor_syntax,
      .infer = hlo_infer_insert_slice, .eval = eval_insert_slice, .summary = "Replaces a slice"},
@@ -180,7 +186,7 @@ const hlo_op_def hlo_tensor_ops[] = {
      .dialects = HLO_TENSOR_DIALECT,
      .operands = 2,
      .results = 1,
-     .traits = HLO_READS_VALUES,
+     .traits = HLO_READS_VALUES | HLO_TAKES_SHAPE,
      .syntax = "% ( % ) attrs :function",
      .infer = hlo_infer_dynamic_reshape,
      .eval = hlo_eval_reshape,

@@ -1,10 +1,11 @@
 /* Arithmetic and bitwise ops, each of which is one kernel. */
+#include "infer/system/quantized_rules.h"
 #include "ops/elementwise/elementwise_rows.h"
 
 const hlo_op_def hlo_arithmetic_ops[] = {
     {HLO_ELEMENTWISE("add", HLO_CORE, 2, HLO_ANY_CLASS), HLO_BROADCASTS("add"),
-     HLO_BY_KERNEL(HLO_K_ADD), .bool_kernel = HLO_K_OR, .accuracy = HLO_CORRECTLY_ROUNDED,
-     .summary = "Sum; or of booleans"},
+     HLO_BY_KERNEL(HLO_K_ADD), .check_quantization = hlo_check_quantized_add,
+     .bool_kernel = HLO_K_OR, .accuracy = HLO_CORRECTLY_ROUNDED, .summary = "Sum; or of booleans"},
     {HLO_ELEMENTWISE("subtract", HLO_CORE, 2, HLO_NUMBER), HLO_BROADCASTS("subtract"),
      HLO_BY_KERNEL(HLO_K_SUBTRACT), .accuracy = HLO_CORRECTLY_ROUNDED, .summary = "Difference"},
     {HLO_ELEMENTWISE("multiply", HLO_CORE, 2, HLO_ANY_CLASS), HLO_BROADCASTS("multiply"),

@@ -148,6 +148,7 @@ static hloref_error *eval_fft(hlo_step *step)
 const hlo_op_def hlo_fft_ops[] = {
     {.name = "fft",
      .dialects = HLO_CORE,
+     .role = HLO_TRANSFORMS,
      .operands = 1,
      .results = 1,
      .types = HLO_FLOAT | HLO_COMPLEX,

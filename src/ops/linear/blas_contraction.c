@@ -8,22 +8,22 @@ typedef struct {
     const hlo_contraction *contraction;
     hlo_blas blas;
     hlo_gemm gemm;
-    hlo_role cut_role; /* whose lines the slabs share out */
+    hlo_party cut_party; /* whose lines the slabs share out */
     int64_t slab_size, slab_count;
 } blas_job;
 
 /* BLAS takes 32-bit extents, one stride of 1, and lines that do not overlap. */
-static bool describe(const hlo_axes *rows, const hlo_axes *columns, hlo_role role,
+static bool describe(const hlo_axes *rows, const hlo_axes *columns, hlo_party party,
                      hlo_blas_matrix *out_matrix)
 {
     if (rows->rank != 1 || columns->rank != 1)
         return false;
-    out_matrix->is_transposed = columns->items[0].strides[role] != 1;
+    out_matrix->is_transposed = columns->items[0].strides[party] != 1;
     const hlo_axis *inner = out_matrix->is_transposed ? rows->items : columns->items;
     const hlo_axis *outer = out_matrix->is_transposed ? columns->items : rows->items;
-    out_matrix->step = (int)hlo_least(outer->strides[role], INT_MAX);
-    return inner->strides[role] == 1 && outer->strides[role] >= inner->size &&
-           outer->strides[role] <= INT_MAX && outer->size <= INT_MAX;
+    out_matrix->step = (int)hlo_least(outer->strides[party], INT_MAX);
+    return inner->strides[party] == 1 && outer->strides[party] >= inner->size &&
+           outer->strides[party] <= INT_MAX && outer->size <= INT_MAX;
 }
 
 static void slab_task(void *data, int64_t index, int worker)
@@ -31,19 +31,20 @@ static void slab_task(void *data, int64_t index, int worker)
     (void)worker;
     const blas_job *job = data;
     const hlo_contraction *contraction = job->contraction;
-    const hlo_axis *lines = contraction->lines[job->cut_role].items;
+    const hlo_axis *lines = contraction->lines[job->cut_party].items;
     const int64_t first = index % job->slab_count * job->slab_size;
-    char *places[HLO_ROLE_COUNT];
-    for (hlo_role role = 0; role < HLO_ROLE_COUNT; role++) {
-        const int64_t offset = hlo_axes_offset(&contraction->batch, role, index / job->slab_count) +
-                               first * lines->strides[role];
-        places[role] = contraction->data[role] + offset * (job->gemm.is_f64 ? 8 : 4);
+    char *places[HLO_PARTY_COUNT];
+    for (hlo_party party = 0; party < HLO_PARTY_COUNT; party++) {
+        const int64_t offset =
+            hlo_axes_offset(&contraction->batch, party, index / job->slab_count) +
+            first * lines->strides[party];
+        places[party] = contraction->data[party] + offset * (job->gemm.is_f64 ? 8 : 4);
     }
     hlo_gemm gemm = job->gemm;
     gemm.lhs.data = places[HLO_LHS];
     gemm.rhs.data = places[HLO_RHS];
     gemm.result = places[HLO_RESULT];
-    *(job->cut_role == HLO_LHS ? &gemm.rows : &gemm.columns) =
+    *(job->cut_party == HLO_LHS ? &gemm.rows : &gemm.columns) =
         (int)hlo_least(job->slab_size, lines->size - first);
     hlo_blas_multiply(&job->blas, &gemm);
 }
@@ -66,8 +67,8 @@ bool hlo_contract_with_blas(const hloref_context *context, const hlo_contraction
     job.gemm.depth = (int)contraction->depth.count;
     job.gemm.result_step = result.step;
 
-    job.cut_role = rows->count >= columns->count ? HLO_LHS : HLO_RHS;
-    const int64_t line_count = contraction->lines[job.cut_role].count;
+    job.cut_party = rows->count >= columns->count ? HLO_LHS : HLO_RHS;
+    const int64_t line_count = contraction->lines[job.cut_party].count;
     job.slab_size =
         hlo_divide_up(line_count, hlo_divide_up(hlo_pool_thread_count(context->pool), batch_count));
     job.slab_count = hlo_divide_up(line_count, job.slab_size);

@@ -15,9 +15,9 @@ enum {
     HLO_MOST_ROW_STRIPS = 64, /* the bits of a mask of doubts */
 };
 
-/* The kernels' rows may be the contraction's columns: `role` says whose lines these are. */
+/* The kernels' rows may be the contraction's columns: `party` says whose lines these are. */
 typedef struct {
-    hlo_role role;
+    hlo_party party;
     const char *source;
     int count;
     int64_t offsets[HLO_BLOCK_COLUMNS], result_offsets[HLO_BLOCK_COLUMNS];

@@ -7,7 +7,7 @@
 
 /* Of the rows, or of the columns. */
 typedef struct {
-    hlo_role role;
+    hlo_party party;
     int size;      /* of a block: whole strips */
     int64_t count; /* of blocks */
 } cut;
@@ -35,11 +35,11 @@ static int round_up(int64_t count, int size)
 
 static void find_lines(const block_job *job, const cut *by, int64_t index, hlo_block_lines *lines)
 {
-    const hlo_axes *axes = &job->contraction->lines[by->role];
+    const hlo_axes *axes = &job->contraction->lines[by->party];
     const int64_t first = index * by->size;
-    lines->role = by->role;
+    lines->party = by->party;
     lines->count = (int)hlo_least(by->size, axes->count - first);
-    hlo_axes_offsets(axes, by->role, first, lines->count, lines->offsets);
+    hlo_axes_offsets(axes, by->party, first, lines->count, lines->offsets);
     hlo_axes_offsets(axes, HLO_RESULT, first, lines->count, lines->result_offsets);
     for (int i = lines->count; i & (job->lanes - 1); i++) {
         lines->offsets[i] = lines->offsets[i - 1];
@@ -50,8 +50,8 @@ static void find_lines(const block_job *job, const cut *by, int64_t index, hlo_b
 static void start_lines(const block_job *job, int64_t batch, hlo_block_lines *lines)
 {
     const hlo_contraction *contraction = job->contraction;
-    lines->source = contraction->data[lines->role] +
-                    hlo_axes_offset(&contraction->batch, lines->role, batch) * job->stored_bytes;
+    lines->source = contraction->data[lines->party] +
+                    hlo_axes_offset(&contraction->batch, lines->party, batch) * job->stored_bytes;
     if (job->kind == HLO_MATMUL_WIDE) {
         const size_t bytes =
             (size_t)((lines->count + job->lanes - 1) & -job->lanes) * sizeof(double);
@@ -128,8 +128,8 @@ static void multiply_block(const block_job *job, hlo_product_block *block, char 
     for (int64_t k = 0; k < depth->count; k += HLO_BLOCK_DEPTH) {
         rows.depth = columns.depth = (int)hlo_least(HLO_BLOCK_DEPTH, depth->count - k);
         const bool is_last = k + rows.depth == depth->count;
-        hlo_axes_offsets(depth, block->rows.role, k, rows.depth, block->rows.depth_offsets);
-        hlo_axes_offsets(depth, block->columns.role, k, rows.depth, block->columns.depth_offsets);
+        hlo_axes_offsets(depth, block->rows.party, k, rows.depth, block->rows.depth_offsets);
+        hlo_axes_offsets(depth, block->columns.party, k, rows.depth, block->columns.depth_offsets);
         pack(block, &block->rows, 0, &rows);
         if (is_last && !block->routines->store)
             block->kernels->take_roots(block->rows.norms, block->rows.count);
@@ -177,14 +177,14 @@ static void block_task(void *data, int64_t index, int worker)
     }
 }
 
-/* In vector operations, roughly, if the lanes run along the lines of `role`. */
-static double cost_with_columns_of(const block_job *job, hlo_role role)
+/* In vector operations, roughly, if the lanes run along the lines of `party`. */
+static double cost_with_columns_of(const block_job *job, hlo_party party)
 {
-    const hlo_axes *columns = &job->contraction->lines[role];
+    const hlo_axes *columns = &job->contraction->lines[party];
     const bool is_contiguous =
         columns->rank && columns->items[columns->rank - 1].strides[HLO_RESULT] == 1;
     const int store_cost = is_contiguous ? job->lanes : 3 * job->lanes;
-    return (double)job->contraction->lines[!role].count *
+    return (double)job->contraction->lines[!party].count *
            (double)hlo_divide_up(columns->count, job->lanes) *
            ((double)job->contraction->depth.count + store_cost);
 }
@@ -192,7 +192,7 @@ static double cost_with_columns_of(const block_job *job, hlo_role role)
 /* Into at least `count` blocks if there are enough strips, all of nearly the same size. */
 static void cut_lines(const block_job *job, cut *by, int64_t count)
 {
-    const int64_t lines = job->contraction->lines[by->role].count;
+    const int64_t lines = job->contraction->lines[by->party].count;
     by->size = round_up(hlo_divide_up(lines, count), job->lanes);
     by->count = hlo_divide_up(lines, by->size);
 }
@@ -200,18 +200,18 @@ static void cut_lines(const block_job *job, cut *by, int64_t count)
 static void cut_into_blocks(block_job *job, int thread_count)
 {
     const hlo_contraction *contraction = job->contraction;
-    job->columns.role =
+    job->columns.party =
         cost_with_columns_of(job, HLO_LHS) < cost_with_columns_of(job, HLO_RHS) ? HLO_LHS : HLO_RHS;
-    job->rows.role = !job->columns.role;
+    job->rows.party = !job->columns.party;
     cut_lines(job, &job->rows,
-              hlo_divide_up(contraction->lines[job->rows.role].count,
+              hlo_divide_up(contraction->lines[job->rows.party].count,
                             hlo_least(HLO_BLOCK_ROWS, (int64_t)HLO_MOST_ROW_STRIPS * job->lanes)));
     cut_lines(job, &job->columns,
-              hlo_divide_up(contraction->lines[job->columns.role].count, HLO_BLOCK_COLUMNS));
+              hlo_divide_up(contraction->lines[job->columns.party].count, HLO_BLOCK_COLUMNS));
 
     /* Packing and rounding count as several more multiplications of each element. A thin product
      * packs nothing, and a small one loses more by sharing than it gains. */
-    const int64_t rows = contraction->lines[job->rows.role].count;
+    const int64_t rows = contraction->lines[job->rows.party].count;
     const double packing = rows <= HLO_THIN_ROWS ? 4 : 32.0 / (double)rows;
     const double work =
         hlo_contraction_work(contraction) * (1 + packing + 64.0 / (double)contraction->depth.count);

@@ -49,7 +49,7 @@ static void repack(const hlo_product_block *block, const hlo_block_lines *lines,
                                    .depth = (int)hlo_least(HLO_BLOCK_DEPTH, depth->count - first),
                                    .depth_step = lanes};
     int64_t offsets[HLO_BLOCK_DEPTH];
-    hlo_axes_offsets(depth, lines->role, first, out_strip->panel.depth, offsets);
+    hlo_axes_offsets(depth, lines->party, first, out_strip->panel.depth, offsets);
     block->routines->pack(&out_strip->panel, lines->source, lines->offsets + line, offsets);
 }
 
@@ -96,8 +96,8 @@ static void sum_exactly(const hlo_product_block *block, int row, int column)
 {
     const hlo_block_lines *rows = &block->rows, *columns = &block->columns;
     const float *lines[2];
-    lines[rows->role] = (const float *)rows->source + rows->offsets[row];
-    lines[columns->role] = (const float *)columns->source + columns->offsets[column];
+    lines[rows->party] = (const float *)rows->source + rows->offsets[row];
+    lines[columns->party] = (const float *)columns->source + columns->offsets[column];
     ((float *)block->result)[rows->result_offsets[row] + columns->result_offsets[column]] =
         hlo_exact_product(&block->contraction->depth, lines, block->to_odd);
 }

@@ -8,8 +8,8 @@ void hlo_axes_clear(hlo_axes *axes)
 
 static bool continues(const hlo_axis *outer, const hlo_axis *inner)
 {
-    for (hlo_role role = 0; role < HLO_ROLE_COUNT; role++)
-        if (outer->strides[role] != inner->strides[role] * inner->size)
+    for (hlo_party party = 0; party < HLO_PARTY_COUNT; party++)
+        if (outer->strides[party] != inner->strides[party] * inner->size)
             return false;
     return true;
 }
@@ -25,17 +25,17 @@ void hlo_axes_add(hlo_axes *axes, hlo_axis axis)
     axes->items[axes->rank++] = axis;
 }
 
-int64_t hlo_axes_offset(const hlo_axes *axes, hlo_role role, int64_t index)
+int64_t hlo_axes_offset(const hlo_axes *axes, hlo_party party, int64_t index)
 {
     int64_t offset = 0;
     for (int d = axes->rank - 1; d > 0; d--) {
-        offset += index % axes->items[d].size * axes->items[d].strides[role];
+        offset += index % axes->items[d].size * axes->items[d].strides[party];
         index /= axes->items[d].size;
     }
-    return axes->rank ? offset + index * axes->items[0].strides[role] : 0;
+    return axes->rank ? offset + index * axes->items[0].strides[party] : 0;
 }
 
-void hlo_axes_offsets(const hlo_axes *axes, hlo_role role, int64_t first, int count,
+void hlo_axes_offsets(const hlo_axes *axes, hlo_party party, int64_t first, int count,
                       int64_t *out_offsets)
 {
     if (!axes->rank) {
@@ -43,14 +43,14 @@ void hlo_axes_offsets(const hlo_axes *axes, hlo_role role, int64_t first, int co
         return;
     }
     const int last = axes->rank - 1;
-    int64_t index[HLO_MAX_AXES], offset = hlo_axes_offset(axes, role, first);
+    int64_t index[HLO_MAX_AXES], offset = hlo_axes_offset(axes, party, first);
     for (int d = last; d > 0; d--) {
         index[d] = first % axes->items[d].size;
         first /= axes->items[d].size;
     }
     index[0] = first;
 
-    const int64_t stride = axes->items[last].strides[role];
+    const int64_t stride = axes->items[last].strides[party];
     for (const int64_t *end = out_offsets + count; out_offsets < end;) {
         const int64_t run = hlo_least(axes->items[last].size - index[last], end - out_offsets);
 #pragma GCC unroll 4
@@ -58,7 +58,7 @@ void hlo_axes_offsets(const hlo_axes *axes, hlo_role role, int64_t first, int co
             *out_offsets++ = offset;
         index[last] += run;
         for (int d = last; d > 0 && index[d] == axes->items[d].size; d--) {
-            offset += axes->items[d - 1].strides[role] - index[d] * axes->items[d].strides[role];
+            offset += axes->items[d - 1].strides[party] - index[d] * axes->items[d].strides[party];
             index[d] = 0;
             index[d - 1]++;
         }

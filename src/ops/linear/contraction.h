@@ -10,11 +10,12 @@
 #include "exec/context.h"
 #include "kernels/matmul/matmul.h"
 
-typedef enum { HLO_LHS, HLO_RHS, HLO_RESULT, HLO_ROLE_COUNT } hlo_role;
+/* One of the three tensors that take part. */
+typedef enum { HLO_LHS, HLO_RHS, HLO_RESULT, HLO_PARTY_COUNT } hlo_party;
 
 typedef struct {
     int64_t size;
-    int64_t strides[HLO_ROLE_COUNT]; /* in elements */
+    int64_t strides[HLO_PARTY_COUNT]; /* in elements */
 } hlo_axis;
 
 /* No more axes of size 2 or over have a count that fits. */
@@ -27,7 +28,7 @@ typedef struct {
 } hlo_axes;
 
 typedef struct {
-    char *data[HLO_ROLE_COUNT];
+    char *data[HLO_PARTY_COUNT];
     hlo_axes batch, depth;
     hlo_axes lines[2]; /* the rows, which are the lhs's, and the columns, which are the rhs's */
 } hlo_contraction;
@@ -36,9 +37,9 @@ void hlo_axes_clear(hlo_axes *axes);
 /* Adds an innermost axis. */
 void hlo_axes_add(hlo_axes *axes, hlo_axis axis);
 /* The offsets in one tensor of `count` indices, from `first` on. */
-void hlo_axes_offsets(const hlo_axes *axes, hlo_role role, int64_t first, int count,
+void hlo_axes_offsets(const hlo_axes *axes, hlo_party party, int64_t first, int count,
                       int64_t *out_offsets);
-int64_t hlo_axes_offset(const hlo_axes *axes, hlo_role role, int64_t index);
+int64_t hlo_axes_offset(const hlo_axes *axes, hlo_party party, int64_t index);
 
 /* The number of multiplications. */
 double hlo_contraction_work(const hlo_contraction *contraction);

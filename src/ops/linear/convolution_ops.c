@@ -2,6 +2,8 @@
  * depth is their taps and features. The kernels gather the windows a block at a time. */
 #include "formats/mlir_text/convolution_syntax.h"
 #include "infer/movement/indexing.h"
+#include "infer/size_formula.h"
+#include "infer/system/quantized_rules.h"
 #include "ops/linear/convolution_input.h"
 #include "ops/linear/precision_config.h"
 
@@ -99,6 +101,9 @@ static const hlo_attr_schema convolution_attrs[] = {
 const hlo_op_def hlo_convolution_ops[] = {
     {.name = "convolution",
      .dialects = HLO_CORE,
+     .role = HLO_SUMS_PRODUCTS,
+     .check_quantization = hlo_check_quantized_convolution,
+     .size = hlo_convolution_size,
      .operands = 2,
      .results = 1,
      .attrs = convolution_attrs,
@@ -111,6 +116,9 @@ const hlo_op_def hlo_convolution_ops[] = {
      .summary = "Products of the input's windows with a kernel"},
     {.name = "dynamic_conv",
      .dialects = HLO_CORE,
+     .role = HLO_SUMS_PRODUCTS,
+     .check_quantization = hlo_check_quantized_convolution,
+     .size = hlo_convolution_size,
      .operands = 3,
      .results = 1,
      .traits = HLO_READS_VALUES,

@@ -5,6 +5,8 @@
 #include "infer/linear/dot_rules.h"
 #include "infer/linear/labels.h"
 #include "infer/movement/indexing.h"
+#include "infer/size_formula.h"
+#include "infer/system/quantized_rules.h"
 #include "ops/linear/precision_config.h"
 #include "ops/linear/product.h"
 
@@ -22,13 +24,13 @@ static hloref_error *find_axes(const hlo_op *op, const hlo_product *product, hlo
         label(op, product->tensors[HLO_LHS]->rank, product->tensors[HLO_RHS]->rank, &out->labels));
     memset(out->axes, 0, (size_t)out->labels.count * sizeof *out->axes);
     memset(out->roles, 0, (size_t)out->labels.count * sizeof *out->roles);
-    for (hlo_role role = 0; role < HLO_ROLE_COUNT; role++) {
-        const hlo_value *tensor = product->tensors[role];
+    for (hlo_party party = 0; party < HLO_PARTY_COUNT; party++) {
+        const hlo_value *tensor = product->tensors[party];
         for (int d = 0; d < tensor->rank; d++) {
-            const int i = out->labels.of[role][d];
+            const int i = out->labels.of[party][d];
             out->axes[i].size = tensor->dims[d];
-            out->axes[i].strides[role] += tensor->dims[d] > 1 ? tensor->strides[d] : 0;
-            out->roles[i] |= 1U << role;
+            out->axes[i].strides[party] += tensor->dims[d] > 1 ? tensor->strides[d] : 0;
+            out->roles[i] |= 1U << party;
         }
     }
     return NULL;
@@ -50,9 +52,9 @@ static hloref_error *contract_axes(const hlo_product *product, const labelled_ax
     for (int i = 0; i < labels->count; i++) {
         if (!(all->roles[i] >> HLO_RESULT))
             hlo_axes_add(&contraction.depth, all->axes[i]);
-        for (hlo_role role = 0; starts && role < HLO_ROLE_COUNT; role++)
-            contraction.data[role] += starts[i] * all->axes[i].strides[role] *
-                                      hlo_elements[product->tensors[role]->element].bytes;
+        for (hlo_party party = 0; starts && party < HLO_PARTY_COUNT; party++)
+            contraction.data[party] += starts[i] * all->axes[i].strides[party] *
+                                       hlo_elements[product->tensors[party]->element].bytes;
     }
     return hlo_contract(product, &contraction);
 }
@@ -235,7 +237,8 @@ static const hlo_attr_schema dot_general_attrs[] = {
 /* MHLO nests the numbers of a dot_general in its own, and CHLO lists their fields. */
 #define RAGGED_DOT_ROW(dialect, ...)                                                              \
     {                                                                                             \
-        .name = "ragged_dot", .dialects = (dialect), .operands = 3, .results = 1,                 \
+        .name = "ragged_dot", .dialects = (dialect), .role = HLO_SUMS_PRODUCTS, .operands = 3,    \
+        .results = 1,                                                                             \
         .attrs = HLO_SCHEMA(NUMBERS("ragged_dot", "ragged_dot_dimension_numbers", __VA_ARGS__,    \
                                     LIST("lhs_ragged_dimensions"), LIST("rhs_group_dimensions")), \
                             HLO_PRECISION_CONFIG),                                                \
@@ -249,6 +252,8 @@ static const hlo_attr_schema einsum_attrs[] = {REQUIRED("einsum_config", HLO_ATT
 const hlo_op_def hlo_dot_ops[] = {
     {.name = "dot",
      .dialects = HLO_CORE,
+     .role = HLO_SUMS_PRODUCTS,
+     .check_quantization = hlo_check_quantized_product,
      .operands = 2,
      .results = 1,
      .attrs = HLO_SCHEMA(HLO_PRECISION_CONFIG),
@@ -261,6 +266,8 @@ const hlo_op_def hlo_dot_ops[] = {
      .summary = "The product of vectors or matrices"},
     {.name = "dot_general",
      .dialects = HLO_CORE,
+     .role = HLO_SUMS_PRODUCTS,
+     .check_quantization = hlo_check_quantized_dot_general,
      .operands = 2,
      .results = 1,
      .attrs = dot_general_attrs,
@@ -273,6 +280,7 @@ const hlo_op_def hlo_dot_ops[] = {
      .summary = "Sums of products over any dimensions, in batches"},
     {.name = "einsum",
      .dialects = HLO_CORE,
+     .role = HLO_SUMS_PRODUCTS,
      .operands = 2,
      .results = 1,
      .attrs = einsum_attrs,
@@ -284,6 +292,7 @@ const hlo_op_def hlo_dot_ops[] = {
      .summary = "Sums of products, in Einstein's notation"},
     {.name = "unary_einsum",
      .dialects = HLO_CORE,
+     .role = HLO_SUMS_PRODUCTS,
      .operands = 1,
      .results = 1,
      .attrs = einsum_attrs,

@@ -53,9 +53,9 @@ static void fold_task(void *data, int64_t index, int worker)
         return;
     const hlo_contraction *contraction = job->contraction;
     const int count = (int)hlo_least(TILE, job->outputs.count - index * TILE);
-    int64_t offsets[HLO_ROLE_COUNT][TILE];
-    for (hlo_role role = 0; role < HLO_ROLE_COUNT; role++)
-        hlo_axes_offsets(&job->outputs, role, index * TILE, count, offsets[role]);
+    int64_t offsets[HLO_PARTY_COUNT][TILE];
+    for (hlo_party party = 0; party < HLO_PARTY_COUNT; party++)
+        hlo_axes_offsets(&job->outputs, party, index * TILE, count, offsets[party]);
 
     alignas(64) char tiles[MOST_PLACES][TILE * WIDEST_BYTES];
     void *places[MOST_PLACES];
@@ -65,11 +65,11 @@ static void fold_task(void *data, int64_t index, int worker)
     places[NEXT_SUM] = places[SUM];
 
     for (int64_t k = 0; k < contraction->depth.count; k++) {
-        for (hlo_role role = HLO_LHS; role <= HLO_RHS; role++)
-            gather(tiles[role],
-                   contraction->data[role] +
-                       hlo_axes_offset(&contraction->depth, role, k) * job->bytes,
-                   offsets[role], count, job->bytes);
+        for (hlo_party party = HLO_LHS; party <= HLO_RHS; party++)
+            gather(tiles[party],
+                   contraction->data[party] +
+                       hlo_axes_offset(&contraction->depth, party, k) * job->bytes,
+                   offsets[party], count, job->bytes);
         hlo_tile_program_run(job->program, job->kernels, places, (size_t)count);
     }
     for (int i = 0; i < count; i++)
@@ -100,9 +100,9 @@ hloref_error *hlo_contract_by_folding(const hloref_context *context,
     fold_job job = {
         contraction,        &context->kernels,           hlo_tiler_finish(&tiler),
         contraction->batch, hlo_elements[element].bytes, &(hlo_watch){.context = context}};
-    for (hlo_role role = HLO_LHS; role <= HLO_RHS; role++)
-        for (int d = 0; d < contraction->lines[role].rank; d++)
-            hlo_axes_add(&job.outputs, contraction->lines[role].items[d]);
+    for (hlo_party party = HLO_LHS; party <= HLO_RHS; party++)
+        for (int d = 0; d < contraction->lines[party].rank; d++)
+            hlo_axes_add(&job.outputs, contraction->lines[party].items[d]);
     const int64_t task_count = hlo_divide_up(job.outputs.count, TILE);
     if (hlo_contraction_work(contraction) >= HLO_LEAST_TASK_WORK)
         hlo_pool_run(context->pool, task_count, fold_task, &job);

@@ -96,13 +96,17 @@ static hloref_error *check_layouts(const hlo_op *op)
     return NULL;
 }
 
-#define TARGET(target, classes, routine, result_count, text)                                  \
-    {                                                                                         \
-        .name = (target), .dialects = HLO_CALL_TARGET, .operands = HLO_AT_LEAST(1),           \
-        .results = (result_count), .traits = HLO_READS_VALUES, .types = (classes),            \
-        .infer = hlo_infer_##routine, .check_support = check_layouts, .eval = eval_##routine, \
-        .accuracy = HLO_REPRODUCIBLE, .summary = (text)                                       \
+#define TARGET(target, classes, ...)                                                      \
+    {                                                                                     \
+        .name = (target), .dialects = HLO_CALL_TARGET, .operands = HLO_AT_LEAST(1),       \
+        .types = (classes), .check_support = check_layouts, .accuracy = HLO_REPRODUCIBLE, \
+        __VA_ARGS__                                                                       \
     }
+#define POTRF .role = HLO_FACTORIZES, .results = 2, .infer = hlo_infer_potrf, .eval = eval_potrf
+#define GETRF .role = HLO_FACTORIZES, .results = 3, .infer = hlo_infer_getrf, .eval = eval_getrf
+#define TRSM .role = HLO_SOLVES, .results = 1, .infer = hlo_infer_trsm, .eval = eval_trsm
+#define FFI .traits = HLO_READS_VALUES | HLO_TYPED_FFI
+#define BEFORE_FFI .traits = HLO_READS_VALUES
 #define FOR_EACH_TYPE(library, ending, ...)                    \
     TARGET(library "_s" ending, HLO_FLOAT, __VA_ARGS__),       \
         TARGET(library "_d" ending, HLO_FLOAT, __VA_ARGS__),   \
@@ -116,6 +120,7 @@ static hloref_error *check_layouts(const hlo_op *op)
 const hlo_op_def hlo_linear_algebra_ops[] = {
     {.name = "cholesky",
      .dialects = HLO_CORE,
+     .role = HLO_FACTORIZES,
      .operands = 1,
      .results = 1,
      .types = HLO_FLOAT | HLO_COMPLEX,
@@ -127,6 +132,7 @@ const hlo_op_def hlo_linear_algebra_ops[] = {
      .summary = "The triangular factor of each positive definite matrix"},
     {.name = "triangular_solve",
      .dialects = HLO_CORE,
+     .role = HLO_SOLVES,
      .operands = 2,
      .results = 1,
      .types = HLO_FLOAT | HLO_COMPLEX,
@@ -141,11 +147,17 @@ const hlo_op_def hlo_linear_algebra_ops[] = {
      .eval = eval_triangular_solve,
      .accuracy = HLO_REPRODUCIBLE,
      .summary = "Solves triangular systems of equations"},
-    FOR_EACH_TYPE("lapack", "potrf_ffi", potrf, 2, "Cholesky factors, and where each failed"),
-    FOR_EACH_TYPE("lapack", "getrf_ffi", getrf, 3, "LU factors, with partial pivoting"),
-    FOR_EACH_TYPE("lapack", "trsm_ffi", trsm, 1, "Solves triangular systems of equations"),
-    FOR_EACH_TYPE("lapack", "potrf", potrf, 2, "potrf_ffi, with its options as operands"),
-    FOR_EACH_TYPE("lapack", "getrf", getrf, 3, "getrf_ffi, with its sizes as operands"),
-    FOR_EACH_TYPE("blas", "trsm", trsm, 1, "trsm_ffi, with its options as operands"),
+    FOR_EACH_TYPE("lapack", "potrf_ffi", POTRF, FFI,
+                  .summary = "Cholesky factors, and where each failed"),
+    FOR_EACH_TYPE("lapack", "getrf_ffi", GETRF, FFI,
+                  .summary = "LU factors, with partial pivoting"),
+    FOR_EACH_TYPE("lapack", "trsm_ffi", TRSM, FFI,
+                  .summary = "Solves triangular systems of equations"),
+    FOR_EACH_TYPE("lapack", "potrf", POTRF, BEFORE_FFI,
+                  .summary = "potrf_ffi, with its options as operands"),
+    FOR_EACH_TYPE("lapack", "getrf", GETRF, BEFORE_FFI,
+                  .summary = "getrf_ffi, with its sizes as operands"),
+    FOR_EACH_TYPE("blas", "trsm", TRSM, BEFORE_FFI,
+                  .summary = "trsm_ffi, with its options as operands"),
     {0},
 };

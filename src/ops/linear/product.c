@@ -64,8 +64,8 @@ static void make_real(const hlo_product *product, hlo_contraction *contraction)
                              &contraction->lines[HLO_RHS]};
     for (size_t i = 0; i < sizeof all / sizeof *all; i++)
         for (int d = 0; d < all[i]->rank; d++)
-            for (hlo_role role = 0; role < HLO_ROLE_COUNT; role++)
-                all[i]->items[d].strides[role] *= role == HLO_RHS ? 3 : 2;
+            for (hlo_party party = 0; party < HLO_PARTY_COUNT; party++)
+                all[i]->items[d].strides[party] *= party == HLO_RHS ? 3 : 2;
     hlo_axes_add(&contraction->depth, (hlo_axis){2, {1, -1, 0}});
     hlo_axes_add(&contraction->lines[HLO_RHS], (hlo_axis){2, {0, 1, 1}});
     const hlo_value *rhs = product->tensors[HLO_RHS];
@@ -76,8 +76,8 @@ static void make_real(const hlo_product *product, hlo_contraction *contraction)
 
 void hlo_contraction_start(const hlo_product *product, hlo_contraction *out_contraction)
 {
-    for (hlo_role role = 0; role < HLO_ROLE_COUNT; role++)
-        out_contraction->data[role] = product->tensors[role]->data;
+    for (hlo_party party = 0; party < HLO_PARTY_COUNT; party++)
+        out_contraction->data[party] = product->tensors[party]->data;
     hlo_axes_clear(&out_contraction->batch);
     hlo_axes_clear(&out_contraction->depth);
     hlo_axes_clear(&out_contraction->lines[HLO_LHS]);
@@ -137,12 +137,12 @@ static hloref_error *prepare_operands(hlo_product *product)
     const hlo_element result = product->rounded_element;
     const hlo_element element =
         choose_arithmetic(product, tensors[HLO_LHS]->element, tensors[HLO_RHS]->element);
-    for (hlo_role role = HLO_LHS; role <= HLO_RHS; role++) {
+    for (hlo_party party = HLO_LHS; party <= HLO_RHS; party++) {
         /* These two conversions are no mere wrapping, so they cannot wait for the sum. */
         if (result == HLO_I1 || (hlo_element_is(result, HLO_INTEGER) &&
-                                 hlo_element_is(tensors[role]->element, HLO_FLOAT | HLO_COMPLEX)))
-            HLO_TRY(hlo_convert_in_place(product->context, &tensors[role], result));
-        HLO_TRY(hlo_convert_in_place(product->context, &tensors[role], element));
+                                 hlo_element_is(tensors[party]->element, HLO_FLOAT | HLO_COMPLEX)))
+            HLO_TRY(hlo_convert_in_place(product->context, &tensors[party], result));
+        HLO_TRY(hlo_convert_in_place(product->context, &tensors[party], element));
     }
     return hlo_element_is(element, HLO_COMPLEX) && !product->folds ? make_rhs_triples(product)
                                                                    : NULL;
@@ -179,7 +179,7 @@ hloref_error *hlo_eval_product(hlo_step *step, hlo_product_fn *contract)
     for (int i = 0; i < step->op->operands.count && i <= HLO_RHS; i++)
         product.tensors[i] = hlo_value_retain(step->operands[i]);
     hloref_error *error = compute(step, contract, &product);
-    hlo_values_release(product.tensors, HLO_ROLE_COUNT);
+    hlo_values_release(product.tensors, HLO_PARTY_COUNT);
     hlo_heap_free(product.rhs_triples);
     return error;
 }

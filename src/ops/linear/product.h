@@ -10,7 +10,7 @@ typedef struct {
     const hloref_context *context;
     /* The operands and the result in their shapes, all in one element type that the arithmetic
      * takes. The result is in row-major order. An op may replace the lhs. */
-    hlo_value *tensors[HLO_ROLE_COUNT];
+    hlo_value *tensors[HLO_PARTY_COUNT];
 
     hlo_element rounded_element; /* that the sums are rounded to */
     hlo_matmul_kind kind;

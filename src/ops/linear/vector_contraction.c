@@ -12,10 +12,10 @@ typedef struct {
     int64_t per_task;
 } vector_job;
 
-static const float *contiguous(const hlo_axes *depth, hlo_role role, const float *line,
+static const float *contiguous(const hlo_axes *depth, hlo_party party, const float *line,
                                int64_t first, int count, float *buffer)
 {
-    const int64_t stride = depth->rank ? depth->items[0].strides[role] : 1;
+    const int64_t stride = depth->rank ? depth->items[0].strides[party] : 1;
     if (stride == 1)
         return line + first;
     for (int k = 0; k < count; k++)
@@ -52,9 +52,10 @@ static void vector_task(void *data, int64_t index, int worker)
     const hlo_axes *batch = &job->contraction->batch;
     const int64_t end = hlo_least((index + 1) * job->per_task, batch->count);
     for (int64_t i = index * job->per_task; i < end; i++) {
-        float *places[HLO_ROLE_COUNT];
-        for (hlo_role role = 0; role < HLO_ROLE_COUNT; role++)
-            places[role] = (float *)job->contraction->data[role] + hlo_axes_offset(batch, role, i);
+        float *places[HLO_PARTY_COUNT];
+        for (hlo_party party = 0; party < HLO_PARTY_COUNT; party++)
+            places[party] =
+                (float *)job->contraction->data[party] + hlo_axes_offset(batch, party, i);
         *places[HLO_RESULT] = inner_product(job, (const float *const *)places);
     }
 }

@@ -4,6 +4,7 @@
 #include "exec/execute.h"
 #include "infer/movement/indexing_rules.h"
 #include "infer/movement/movement_checks.h"
+#include "infer/size_formula.h"
 #include "kernels/copy/plane_copy.h"
 #include "ops/movement/index_walk.h"
 #include "ops/registry.h"
@@ -122,6 +123,8 @@ static const hlo_attr_schema gather_attrs[] = {
 const hlo_op_def hlo_gather_ops[] = {
     {.name = "gather",
      .dialects = HLO_CORE,
+     .role = HLO_GATHERS,
+     .steering = HLO_OPERANDS_FROM(1),
      .operands = 2,
      .results = 1,
      .traits = HLO_QUANTIZED,
@@ -131,6 +134,10 @@ const hlo_op_def hlo_gather_ops[] = {
      .summary = "Slices at the given indices, which are clamped"},
     {.name = "dynamic_gather",
      .dialects = HLO_CORE,
+     .role = HLO_GATHERS,
+     .steering = HLO_OPERANDS_FROM(1),
+     .static_form = "gather",
+     .size = hlo_dynamic_gather_size,
      .operands = 3,
      .results = 1,
      .traits = HLO_QUANTIZED | HLO_READS_VALUES,
@@ -140,6 +147,8 @@ const hlo_op_def hlo_gather_ops[] = {
      .summary = "gather, with the slice sizes as an operand"},
     {.name = "torch_index_select",
      .dialects = HLO_CORE,
+     .role = HLO_GATHERS_ALONG,
+     .steering = HLO_OPERANDS_FROM(1),
      .operands = 2,
      .results = 1,
      .traits = HLO_QUANTIZED,

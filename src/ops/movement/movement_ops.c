@@ -4,6 +4,8 @@
 #include "exec/execute.h"
 #include "infer/movement/movement_checks.h"
 #include "infer/movement/movement_rules.h"
+#include "infer/size_formula.h"
+#include "infer/system/quantized_rules.h"
 #include "ops/registry.h"
 #include "tensor/box_copy.h"
 #include "tensor/layout.h"
@@ -172,6 +174,8 @@ static const hlo_attr_schema dimension_attrs[] = {
 const hlo_op_def hlo_movement_ops[] = {
     {.name = "transpose",
      .dialects = HLO_CORE,
+     .role = HLO_TRANSPOSES,
+     .check_quantization = hlo_check_quantized_transpose,
      .operands = 1,
      .results = 1,
      .traits = HLO_QUANTIZED,
@@ -182,6 +186,7 @@ const hlo_op_def hlo_movement_ops[] = {
      .summary = "Permutes dimensions"},
     {.name = "reverse",
      .dialects = HLO_CORE,
+     .role = HLO_MOVES_ELEMENTS,
      .operands = 1,
      .results = 1,
      .traits = HLO_QUANTIZED,
@@ -192,6 +197,8 @@ const hlo_op_def hlo_movement_ops[] = {
      .summary = "Reverses the order along some dimensions"},
     {.name = "concatenate",
      .dialects = HLO_CORE,
+     .role = HLO_MOVES_ELEMENTS,
+     .size = hlo_concatenate_size,
      .operands = HLO_AT_LEAST(1),
      .results = 1,
      .traits = HLO_QUANTIZED,
@@ -202,6 +209,8 @@ const hlo_op_def hlo_movement_ops[] = {
      .summary = "Joins tensors along one dimension"},
     {.name = "pad",
      .dialects = HLO_CORE,
+     .role = HLO_MOVES_ELEMENTS,
+     .size = hlo_pad_size,
      .operands = 2,
      .results = 1,
      .traits = HLO_QUANTIZED,
@@ -215,6 +224,10 @@ const hlo_op_def hlo_movement_ops[] = {
      .summary = "Puts a value around and between the elements"},
     {.name = "dynamic_pad",
      .dialects = HLO_CORE,
+     .role = HLO_MOVES_ELEMENTS,
+     .steering = HLO_OPERANDS_FROM(2),
+     .static_form = "pad",
+     .size = hlo_dynamic_pad_size,
      .operands = 5,
      .results = 1,
      .traits = HLO_QUANTIZED | HLO_READS_VALUES,
@@ -224,6 +237,9 @@ const hlo_op_def hlo_movement_ops[] = {
      .summary = "pad, with the amounts as operands"},
     {.name = "set_dimension_size",
      .dialects = HLO_CORE,
+     .role = HLO_MOVES_ELEMENTS,
+     .steering = HLO_OPERANDS_FROM(1),
+     .size = hlo_resized_size,
      .operands = 2,
      .results = 1,
      .traits = HLO_QUANTIZED | HLO_READS_VALUES,

@@ -55,6 +55,7 @@ static hloref_error *check_scatter_support(const hlo_op *op)
 const hlo_op_def hlo_scatter_ops[] = {
     {.name = "scatter",
      .dialects = HLO_CORE,
+     .role = HLO_SCATTERS,
      .operands = HLO_AT_LEAST(3),
      .results = HLO_AT_LEAST(1),
      .regions = 1,

@@ -4,6 +4,7 @@
 #include "exec/map.h"
 #include "formats/mlir_text/op_syntax.h"
 #include "infer/movement/shape_change_rules.h"
+#include "infer/system/quantized_rules.h"
 #include "ops/registry.h"
 #include "tensor/layout.h"
 
@@ -95,8 +96,9 @@ static const hlo_attr_schema value_attrs[] = {
 const hlo_op_def hlo_shape_change_ops[] = {
     {.name = "constant",
      .dialects = HLO_ANY_HLO,
+     .role = HLO_GENERATES,
      .results = 1,
-     .traits = HLO_CONSTANT | HLO_EXACT_TYPE | HLO_QUANTIZED,
+     .traits = HLO_CONSTANT | HLO_EXACT_TYPE | HLO_QUANTIZED | HLO_PER_AXIS,
      .attrs = value_attrs,
      .syntax = "@",
      .hook = &hlo_constant_syntax,
@@ -105,6 +107,7 @@ const hlo_op_def hlo_shape_change_ops[] = {
      .summary = "A literal"},
     {.name = "constant_like",
      .dialects = HLO_CHLO,
+     .role = HLO_FILLS_LIKE,
      .operands = 1,
      .results = 1,
      .traits = HLO_EXACT_TYPE | HLO_READS_SHAPE_ONLY,
@@ -114,6 +117,7 @@ const hlo_op_def hlo_shape_change_ops[] = {
      .summary = "One value in the shape of the operand"},
     {.name = "iota",
      .dialects = HLO_CORE,
+     .role = HLO_GENERATES,
      .results = 1,
      .types = HLO_NUMBER,
      .attrs = HLO_SCHEMA({.name = "iota_dimension", .kind = HLO_ATTR_INTEGER, .required = true}),
@@ -123,6 +127,8 @@ const hlo_op_def hlo_shape_change_ops[] = {
      .summary = "Each element's index along one dimension"},
     {.name = "reshape",
      .dialects = HLO_CORE,
+     .role = HLO_RESHAPES,
+     .check_quantization = hlo_check_quantized_reshape,
      .operands = 1,
      .results = 1,
      .traits = HLO_QUANTIZED,
@@ -132,6 +138,7 @@ const hlo_op_def hlo_shape_change_ops[] = {
      .summary = "The same elements in another shape"},
     {.name = "broadcast",
      .dialects = HLO_CORE,
+     .role = HLO_REPEATS,
      .operands = 1,
      .results = 1,
      .traits = HLO_QUANTIZED,
@@ -142,6 +149,8 @@ const hlo_op_def hlo_shape_change_ops[] = {
      .summary = "Adds leading dimensions"},
     {.name = "broadcast_in_dim",
      .dialects = HLO_CORE,
+     .role = HLO_STRETCHES,
+     .check_quantization = hlo_check_quantized_broadcast,
      .operands = 1,
      .results = 1,
      .traits = HLO_QUANTIZED,

@@ -4,6 +4,7 @@
 #include "formats/mlir_text/syntax_printer.h"
 #include "infer/movement/movement_checks.h"
 #include "infer/movement/slice_rules.h"
+#include "infer/size_formula.h"
 #include "ops/registry.h"
 #include "tensor/box_copy.h"
 #include "tensor/layout.h"
@@ -140,6 +141,7 @@ static const hlo_syntax_hook ranges_syntax = {parse_ranges, print_ranges};
 const hlo_op_def hlo_slice_ops[] = {
     {.name = "slice",
      .dialects = HLO_CORE,
+     .role = HLO_MOVES_ELEMENTS,
      .operands = 1,
      .results = 1,
      .traits = HLO_QUANTIZED,
@@ -151,6 +153,10 @@ const hlo_op_def hlo_slice_ops[] = {
      .summary = "A strided range of each dimension"},
     {.name = "real_dynamic_slice",
      .dialects = HLO_CORE,
+     .role = HLO_MOVES_ELEMENTS,
+     .steering = HLO_OPERANDS_FROM(1),
+     .static_form = "slice",
+     .size = hlo_real_dynamic_slice_size,
      .operands = 4,
      .results = 1,
      .traits = HLO_QUANTIZED | HLO_READS_VALUES,
@@ -160,6 +166,8 @@ const hlo_op_def hlo_slice_ops[] = {
      .summary = "slice, with the ranges as operands"},
     {.name = "dynamic_slice",
      .dialects = HLO_CORE,
+     .role = HLO_READS_WINDOW,
+     .steering = HLO_OPERANDS_FROM(1),
      .operands = HLO_AT_LEAST(1),
      .results = 1,
      .traits = HLO_QUANTIZED,
@@ -170,6 +178,8 @@ const hlo_op_def hlo_slice_ops[] = {
      .summary = "A box of a fixed size, whose start is clamped"},
     {.name = "dynamic_update_slice",
      .dialects = HLO_CORE,
+     .role = HLO_WRITES_WINDOW,
+     .steering = HLO_OPERANDS_FROM(2),
      .operands = HLO_AT_LEAST(2),
      .results = 1,
      .traits = HLO_QUANTIZED | HLO_UPDATES,

@@ -55,9 +55,11 @@ static hloref_error *eval_rng_bit_generator(hlo_step *step)
 const hlo_op_def hlo_random_ops[] = {
     {.name = "rng",
      .dialects = HLO_CORE,
+     .role = HLO_DRAWS_NUMBERS,
      .operands = 3,
      .results = 1,
-     .traits = HLO_SIDE_EFFECT | HLO_READS_VALUES | HLO_EXACT_TYPE,
+     .traits =
+         HLO_SIDE_EFFECT | HLO_READS_VALUES | HLO_EXACT_TYPE | HLO_TAKES_SHAPE | HLO_HAS_STATE,
      .types = HLO_BOOL | HLO_INTEGER | HLO_FLOAT,
      .attrs = CHOICE("rng_distribution", "UNIFORM", "NORMAL"),
      .syntax = "% , % , % , distribution = $rng_distribution attrs :function",
@@ -67,6 +69,7 @@ const hlo_op_def hlo_random_ops[] = {
      .summary = "Uniform or normal random numbers, from a fixed seed"},
     {.name = "rng_bit_generator",
      .dialects = HLO_CORE,
+     .role = HLO_DRAWS_BITS,
      .operands = 1,
      .results = 2,
      .traits = HLO_EXACT_TYPE,
@@ -78,6 +81,7 @@ const hlo_op_def hlo_random_ops[] = {
      .summary = "The random bits of Threefry or Philox, as in XLA"},
     {.name = "stablehlo.dynamic_rng_bit_generator",
      .dialects = HLO_CALL_TARGET,
+     .role = HLO_DRAWS_BITS,
      .operands = 2,
      .results = 2,
      .traits = HLO_EXACT_TYPE | HLO_READS_VALUES,

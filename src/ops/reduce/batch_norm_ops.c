@@ -228,14 +228,17 @@ static const hlo_attr_schema batch_norm_attrs[] = {
     {0},
 };
 
-#define BATCH_NORM(suffix, operand_count, result_count)                               \
-    .name = "batch_norm_" #suffix, .dialects = HLO_CORE, .operands = (operand_count), \
-    .results = (result_count), .types = HLO_FLOAT, .attrs = batch_norm_attrs,         \
-    .infer = hlo_infer_batch_norm, .eval = eval_##suffix, .accuracy = HLO_REPRODUCIBLE
+#define BATCH_NORM(op_name, operand_count, result_count)                                          \
+    .name = (op_name), .role = HLO_NORMALIZES, .dialects = HLO_CORE, .operands = (operand_count), \
+    .results = (result_count), .types = HLO_FLOAT, .attrs = batch_norm_attrs,                     \
+    .infer = hlo_infer_batch_norm, .accuracy = HLO_REPRODUCIBLE
 
 const hlo_op_def hlo_batch_norm_ops[] = {
-    {BATCH_NORM(inference, 5, 1), .summary = "Normalises by a given mean and variance"},
-    {BATCH_NORM(training, 3, 3), .summary = "Normalises by the batch's mean and variance"},
-    {BATCH_NORM(grad, 5, 3), .summary = "The gradients of batch_norm_training"},
+    {BATCH_NORM("batch_norm_inference", 5, 1), .eval = eval_inference,
+     .summary = "Normalises by a given mean and variance"},
+    {BATCH_NORM("batch_norm_training", 3, 3), .eval = eval_training,
+     .summary = "Normalises by the batch's mean and variance"},
+    {BATCH_NORM("batch_norm_grad", 5, 3), .eval = eval_grad,
+     .summary = "The gradients of batch_norm_training"},
     {0},
 };

@@ -1,17 +1,21 @@
 #include "ops/reduce/patterns.h"
 
-#include <string.h>
-
 #include "exec/region_program.h"
 #include "infer/elementwise/elementwise_rules.h"
 
-/* The operands of the op of that name which defines `value`, or NULL. */
-static hlo_ssa *const *operands_of(const hlo_ssa *value, const char *name)
+/* The operands of the op that defines `value` if it has the role, or else NULL. */
+static hlo_ssa *const *operands_of(const hlo_ssa *value, hlo_role role)
 {
     const hlo_op *op = value->op;
-    return op && op->def && (op->dialect & HLO_CORE) && strcmp(op->def->name, name) == 0
-               ? op->operands.items
-               : NULL;
+    return op && op->def && (op->dialect & HLO_CORE) && op->def->role == role ? op->operands.items
+                                                                              : NULL;
+}
+
+/* The same for an op that is just one kernel. */
+static hlo_ssa *const *inputs_of(const hlo_ssa *value, hlo_kernel kernel)
+{
+    hlo_ssa *const *operands = operands_of(value, HLO_NO_ROLE);
+    return operands && value->op->def->kernel == (int)kernel ? operands : NULL;
 }
 
 static bool is_total_order(const hlo_ssa *comparison)
@@ -21,7 +25,7 @@ static bool is_total_order(const hlo_ssa *comparison)
 
 static hlo_ssa *const *compared(const hlo_ssa *value, hlo_direction direction)
 {
-    hlo_ssa *const *sides = operands_of(value, "compare");
+    hlo_ssa *const *sides = operands_of(value, HLO_COMPARES);
     return sides && hlo_get_integer(value->op->attrs, "comparison_direction", 0) == direction
                ? sides
                : NULL;
@@ -37,7 +41,7 @@ static bool compares(const hlo_ssa *value, hlo_direction direction, const hlo_ss
 /* a > b or a < b, or for floats that or a != a: a NaN must win, or the order would matter. */
 static hlo_kernel preference(const hlo_ssa *value, const hlo_ssa *a, const hlo_ssa *b)
 {
-    hlo_ssa *const *either = operands_of(value, "or");
+    hlo_ssa *const *either = inputs_of(value, HLO_K_OR);
     if (either && compares(either[1], HLO_NE, a, a, false))
         value = either[0];
     else if (!hlo_element_is(a->type->element, HLO_BOOL | HLO_INTEGER))
@@ -55,14 +59,14 @@ hlo_kernel hlo_region_extreme(const hlo_region *region)
     const hlo_ssa *a = arguments.items[0], *i = arguments.items[1];
     const hlo_ssa *b = arguments.items[2], *j = arguments.items[3];
     hlo_ssa *const *results = hlo_region_exit(region)->operands.items;
-    hlo_ssa *const *value = operands_of(results[0], "select");
-    hlo_ssa *const *index = operands_of(results[1], "select");
+    hlo_ssa *const *value = operands_of(results[0], HLO_SELECTS);
+    hlo_ssa *const *index = operands_of(results[1], HLO_SELECTS);
     if (!value || !index || value[1] != a || value[2] != b || index[1] != i || index[2] != j ||
         hlo_element_is(a->type->element, HLO_COMPLEX) ||
         !hlo_element_is(i->type->element, HLO_INTEGER))
         return HLO_K_NONE;
-    hlo_ssa *const *either = operands_of(index[0], "or");
-    hlo_ssa *const *tie = either && either[0] == value[0] ? operands_of(either[1], "and") : NULL;
+    hlo_ssa *const *either = inputs_of(index[0], HLO_K_OR);
+    hlo_ssa *const *tie = either && either[0] == value[0] ? inputs_of(either[1], HLO_K_AND) : NULL;
     return tie && compares(tie[0], HLO_EQ, a, b, false) && compares(tie[1], HLO_LT, i, j, false)
                ? preference(value[0], a, b)
                : HLO_K_NONE;
@@ -103,13 +107,13 @@ static bool is_tie_of(const hlo_ssa *value, hlo_key_comparison key)
 /* Reads "less or (tie and rest)" or "tie ? rest : less", and returns `rest`. */
 static const hlo_ssa *read_link(const hlo_ssa *value, hlo_key_comparison *out_comparison)
 {
-    hlo_ssa *const *choice = operands_of(value, "select"), *const *either =
-                                                               operands_of(value, "or");
+    hlo_ssa *const *choice = operands_of(value, HLO_SELECTS);
+    hlo_ssa *const *either = inputs_of(value, HLO_K_OR);
     if (choice)
         return read_comparison(choice[2], out_comparison) && is_tie_of(choice[0], *out_comparison)
                    ? choice[1]
                    : NULL;
-    hlo_ssa *const *both = either ? operands_of(either[1], "and") : NULL;
+    hlo_ssa *const *both = either ? inputs_of(either[1], HLO_K_AND) : NULL;
     return both && read_comparison(either[0], out_comparison) && is_tie_of(both[0], *out_comparison)
                ? both[1]
                : NULL;

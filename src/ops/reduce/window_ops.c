@@ -1,5 +1,6 @@
 /* reduce_window, which is a reduction of a strided view, and select_and_scatter's row. */
 #include "infer/reduce/window_rules.h"
+#include "infer/size_formula.h"
 #include "ops/reduce/arrange.h"
 #include "ops/reduce/reducer.h"
 #include "ops/reduce/select_and_scatter.h"
@@ -149,6 +150,8 @@ static const hlo_attr_schema window_attrs[] = {
 const hlo_op_def hlo_window_ops[] = {
     {.name = "reduce_window",
      .dialects = HLO_CORE,
+     .role = HLO_REDUCES_WINDOWS,
+     .size = hlo_reduce_window_size,
      .operands = HLO_AT_LEAST(2),
      .results = HLO_AT_LEAST(1),
      .regions = 1,
@@ -161,6 +164,7 @@ const hlo_op_def hlo_window_ops[] = {
      .summary = "Combines the elements of each window"},
     {.name = "stablehlo.dynamic_reduce_window",
      .dialects = HLO_CALL_TARGET,
+     .role = HLO_REDUCES_WINDOWS,
      .operands = HLO_AT_LEAST(7),
      .results = HLO_AT_LEAST(1),
      .traits = HLO_READS_VALUES,
@@ -171,6 +175,7 @@ const hlo_op_def hlo_window_ops[] = {
      .summary = "reduce_window, with operands for its windows"},
     {.name = "select_and_scatter",
      .dialects = HLO_CORE,
+     .role = HLO_SELECTS_AND_SCATTERS,
      .operands = 3,
      .results = 1,
      .regions = 2,

@@ -91,7 +91,7 @@ static hloref_error *eval_top_k(hlo_step *step)
     return with_places(step, step->results[0]->count, select_from_rows);
 }
 
-#define TOP_K .results = 2, .infer = hlo_infer_top_k, .eval = eval_top_k
+#define TOP_K .results = 2, .role = HLO_SORTS, .infer = hlo_infer_top_k, .eval = eval_top_k
 #define K_AND(flag)                                                       \
     HLO_SCHEMA({.name = "k", .kind = HLO_ATTR_INTEGER, .required = true}, \
                {.name = (flag), .kind = HLO_ATTR_BOOL})
@@ -99,6 +99,7 @@ static hloref_error *eval_top_k(hlo_step *step)
 const hlo_op_def hlo_sort_ops[] = {
     {.name = "sort",
      .dialects = HLO_CORE,
+     .role = HLO_SORTS,
      .operands = HLO_AT_LEAST(1),
      .results = HLO_AT_LEAST(1),
      .regions = 1,

@@ -35,8 +35,9 @@ static hloref_error *check_one_shard(const hlo_op *op)
     return NULL;
 }
 
-#define UNCHANGED \
-    .traits = HLO_ANY_TYPES | HLO_QUANTIZED, .eval = hlo_eval_identity, .summary = "No effect"
+#define UNCHANGED                                                                              \
+    .role = HLO_PASSES_ON, .traits = HLO_ANY_TYPES | HLO_QUANTIZED, .eval = hlo_eval_identity, \
+    .summary = "No effect"
 #define ANNOTATION(target)                                                          \
     {                                                                               \
         .name = (target), .dialects = HLO_CALL_TARGET, .operands = HLO_AT_LEAST(1), \
@@ -57,6 +58,7 @@ static hloref_error *check_one_shard(const hlo_op *op)
 const hlo_op_def hlo_export_ops[] = {
     {.name = "shape_assertion",
      .dialects = HLO_CALL_TARGET,
+     .role = HLO_ASSERTS,
      .operands = HLO_AT_LEAST(1),
      .traits = HLO_SIDE_EFFECT,
      .infer = hlo_infer_shape_assertion,

@@ -68,7 +68,7 @@ static hlo_address probe_address(const hlo_op *op)
 
 static hloref_error *note_probe_check(hlo_op *op, void *data)
 {
-    if (strcmp(op->name, "check.expect_serialized_eq") == 0)
+    if (op->dialect == HLO_CHECK && hlo_get(op->attrs, "probe_id"))
         ((hlo_world *)data)->probes = HLO_PROBES_KEPT;
     return NULL;
 }
@@ -123,7 +123,7 @@ const hlo_op_def hlo_interpreter_ops[] = {
      .dialects = HLO_INTERPRETER,
      .operands = HLO_AT_LEAST(0),
      .results = HLO_AT_LEAST(0),
-     .traits = HLO_ANY_TYPES | HLO_QUANTIZED | HLO_SIDE_EFFECT,
+     .traits = HLO_ANY_TYPES | HLO_QUANTIZED | HLO_SIDE_EFFECT | HLO_HAS_STATE,
      .attrs = HLO_SCHEMA({.name = "programs",
                           .kind = HLO_ATTR_ARRAY,
                           .required = true,

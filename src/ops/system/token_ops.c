@@ -166,6 +166,9 @@ static hloref_error *eval_async_done(hlo_step *step)
     return NULL;
 }
 
+#define RECEIVES(op_name)                                                               \
+    .name = (op_name), .dialects = HLO_CORE, .operands = 1, .results = HLO_AT_LEAST(1), \
+    .traits = HLO_ANY_TYPES | HLO_QUANTIZED | HLO_SIDE_EFFECT | HLO_HAS_STATE
 #define ORDERED(op_name, op_dialects, operand_count, result_count)             \
     .name = (op_name), .dialects = (op_dialects), .operands = (operand_count), \
     .results = (result_count), .traits = HLO_ANY_TYPES | HLO_QUANTIZED | HLO_SIDE_EFFECT
@@ -178,15 +181,15 @@ const hlo_op_def hlo_token_ops[] = {
     {ORDERED("add_dependency", HLO_MHLO, 2, 1), .syntax = "% , % attrs :function",
      .infer = hlo_infer_add_dependency, .eval = hlo_eval_identity,
      .summary = "The operand, after a token"},
-    {ORDERED("infeed", HLO_CORE, 1, HLO_AT_LEAST(1)),
-     .attrs = HLO_SCHEMA({.name = "layout", .kind = HLO_ATTR_ARRAY}), .infer = hlo_infer_infeed,
-     .eval = eval_infeed, .summary = "The next tensors of run_parallel's infeed"},
+    {RECEIVES("infeed"), .attrs = HLO_SCHEMA({.name = "layout", .kind = HLO_ATTR_ARRAY}),
+     .infer = hlo_infer_infeed, .eval = eval_infeed,
+     .summary = "The next tensors of run_parallel's infeed"},
     {ORDERED("outfeed", HLO_CORE, HLO_AT_LEAST(1), 1), .infer = hlo_infer_outfeed,
      .eval = eval_outfeed, .summary = "Hands tensors to the context's listener"},
     {ORDERED("send", HLO_CORE, HLO_AT_LEAST(1), 1), .attrs = HLO_SCHEMA(HLO_CHANNEL_ATTRS),
      .infer = hlo_infer_send, .eval = eval_send, .summary = "Puts tensors on a channel"},
-    {ORDERED("recv", HLO_CORE, 1, HLO_AT_LEAST(1)), .attrs = HLO_SCHEMA(HLO_CHANNEL_ATTRS),
-     .infer = hlo_infer_recv, .eval = eval_recv, .summary = "Waits for tensors on a channel"},
+    {RECEIVES("recv"), .attrs = HLO_SCHEMA(HLO_CHANNEL_ATTRS), .infer = hlo_infer_recv,
+     .eval = eval_recv, .summary = "Waits for tensors on a channel"},
     {ORDERED("async_start", HLO_STABLEHLO, HLO_AT_LEAST(0), 1), .regions = 1,
      .infer = hlo_infer_async_region, .eval = eval_async_start,
      .summary = "Runs a region, and gives a future"},

@@ -5,7 +5,6 @@
 #include "exec/op_tiles.h"
 #include "exec/region_program.h"
 #include "infer/elementwise/broadcast_rule.h"
-#include "infer/reduce/reduce_rules.h"
 #include "ops/reduce/fused_reduce.h"
 
 /* So few that the tile program always fits. */
@@ -70,14 +69,13 @@ static bool find_mapping(const hlo_op *op, int64_t *out_mapping)
     if (!op || !(op->dialect & HLO_CORE) || !op->operands.count || !needs_no_check(op))
         return false;
     const int rank = hlo_operand_type(op, 0)->rank;
-    if (strcmp(op->def->name, "transpose") == 0) {
+    if (op->def->role == HLO_TRANSPOSES) {
         const hlo_integers permutation = hlo_get_integers(op->attrs, "permutation");
         for (int d = 0; d < rank; d++)
             out_mapping[permutation.items[d]] = d;
         return true;
     }
-    if (strcmp(op->def->name, "broadcast_in_dim") != 0 &&
-        strcmp(op->def->name, "dynamic_broadcast_in_dim") != 0)
+    if (op->def->role != HLO_STRETCHES)
         return false;
     align(hlo_get_integers(op->attrs, "broadcast_dimensions").items, rank, rank, out_mapping);
     return true;
@@ -143,7 +141,7 @@ static hloref_error *note_plain_uses(hlo_op *op, void *data)
 /* A producer that is a broadcast along some dimension is cheaper alone. */
 static bool may_take_producer(const fuser *self, const hlo_op *op)
 {
-    if (op->def->infer != hlo_infer_reduce || op->results.count != 1 || !needs_no_check(op))
+    if (op->def->role != HLO_REDUCES || op->results.count != 1 || !needs_no_check(op))
         return false;
     const hlo_ssa *input = op->operands.items[0];
     if (!is_fusible(input->op) || input->op->block != op->block ||

@@ -5,7 +5,7 @@
 
 #include "exec/execute.h"
 #include "infer/control/call_rules.h"
-#include "infer/movement/tuple_rules.h"
+#include "ir/roles.h"
 #include "passes/optimize/constants.h"
 #include "passes/optimize/fusion.h"
 #include "passes/optimize/tables.h"
@@ -39,7 +39,7 @@ typedef hlo_ssa **value_map;
 
 static const hlo_function *callee_of(const hlo_op *op)
 {
-    return op->def->infer == hlo_infer_call ? hlo_callee(op) : NULL;
+    return hlo_role_of(op) == HLO_CALLS ? hlo_callee(op) : NULL;
 }
 
 static function_facts *facts_of(optimizer *self, const hlo_function *function)
@@ -209,7 +209,7 @@ static void enqueue(optimizer *self, const hlo_function *function)
 
 static bool only_passes_on(const hlo_op *op)
 {
-    return op->def->eval == hlo_eval_identity && !hlo_op_has(op, HLO_SIDE_EFFECT) &&
+    return (hlo_role_of(op) == HLO_PASSES_ON || hlo_role_of(op) == HLO_CASTS) &&
            op->operands.count >= op->results.count && have_types(op->results, op->operands);
 }
 
@@ -251,7 +251,7 @@ static void copy_op(optimizer *self, const hlo_op *original, hlo_block *block, v
         for (int i = 0; i < original->results.count; i++)
             map[original->results.items[i]->slot] = op->operands.items[i];
         hlo_op_remove(op);
-    } else if (op->def->infer == hlo_infer_get_tuple_element) {
+    } else if (hlo_role_of(op) == HLO_READS_TUPLE) {
         unpack_early(op);
     } else {
         hlo_fold_to_constants(&self->folder, op);

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "infer/control/call_rules.h"
+#include "ir/roles.h"
 #include "passes/rewrite/editing.h"
 #include "passes/rewrite/known_values.h"
-#include "passes/rewrite/op_roles.h"
 
 /* Nested loops and calls multiply the visits. Past these limits both keep their declared types. */
 enum { FREE_VISITS = 250000, VISITS_PER_OP = 8, MOST_DEPTH = 200 };

@@ -1,6 +1,6 @@
 #include "infer/elementwise/broadcast_rule.h"
+#include "ir/roles.h"
 #include "passes/rewrite/editing.h"
-#include "passes/rewrite/op_roles.h"
 #include "passes/rewrite/passes.h"
 
 enum { MOST_OPERANDS = 3 };

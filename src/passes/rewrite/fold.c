@@ -1,28 +1,9 @@
 #include <string.h>
 
+#include "ir/roles.h"
 #include "passes/rewrite/editing.h"
-#include "passes/rewrite/op_roles.h"
 #include "passes/rewrite/passes.h"
 #include "tensor/layout.h"
-
-enum { MOST_SHAPE_OPERANDS = 3 };
-
-/* An op whose last operands are sizes, and the op that has them as attributes or in its type. */
-typedef struct {
-    const char *dynamic, *fixed;
-    int shape_operand_count;
-    const char *attributes[MOST_SHAPE_OPERANDS];
-} static_twin;
-
-static const static_twin twins[] = {
-    {"dynamic_broadcast_in_dim", "broadcast_in_dim", 1, {NULL}},
-    {"dynamic_gather", "gather", 1, {"slice_sizes"}},
-    {"dynamic_iota", "iota", 1, {NULL}},
-    {"dynamic_pad", "pad", 3, {"edge_padding_low", "edge_padding_high", "interior_padding"}},
-    {"dynamic_reshape", "reshape", 1, {NULL}},
-    {"real_dynamic_slice", "slice", 3, {"start_indices", "limit_indices", "strides"}},
-    {NULL, NULL, 0, {NULL}},
-};
 
 /* A value that some op fails on stays as it is, so that the module still verifies. */
 static hlo_value *foldable_value(const hlo_function_facts *facts, const hlo_ssa *value)
@@ -38,7 +19,7 @@ static bool is_true(const hlo_value *value)
 
 static void replace_known_results(const hlo_function_facts *facts, hlo_op *op)
 {
-    if (!op->operands.count || strcmp(op->name, "tensor.cast") == 0)
+    if (!op->operands.count || hlo_role_of(op) == HLO_CASTS)
         return;
     for (int i = 0; i < op->results.count; i++) {
         hlo_value *value = foldable_value(facts, op->results.items[i]);
@@ -110,10 +91,21 @@ static const hlo_attr *integers_of(hlo_arena *arena, hlo_fact fact)
     return attr;
 }
 
-static void make_static(const hlo_function_facts *facts, hlo_op *op, const static_twin *twin)
+static bool is_in_schema(const hlo_op_def *def, const char *name)
+{
+    for (const hlo_attr_schema *entry = def->attrs; entry && entry->name; entry++)
+        if (strcmp(entry->name, name) == 0)
+            return true;
+    return false;
+}
+
+static void make_static(const hlo_function_facts *facts, hlo_op *op)
 {
     hlo_arena *arena = hlo_op_arena(op);
-    const int first = op->operands.count - twin->shape_operand_count;
+    const unsigned dialect = op->dialect == HLO_CHLO ? HLO_STABLEHLO : op->dialect;
+    const hlo_op_def *fixed =
+        hlo_op_table_find(hlo_op_module(op)->table, dialect, hlo_span_of(op->def->static_form));
+    const int first = fixed->operands;
     const hlo_type *type = static_result(facts, op);
     if (!type)
         return;
@@ -121,23 +113,17 @@ static void make_static(const hlo_function_facts *facts, hlo_op *op, const stati
         if (i < first ? !hlo_type_is_static(hlo_operand_type(op, i))
                       : !foldable_value(facts, op->operands.items[i]))
             return;
-    for (int i = 0; i < twin->shape_operand_count && twin->attributes[i]; i++)
-        hlo_set(arena, &op->attrs, twin->attributes[i],
-                integers_of(arena, hlo_fact_of(facts, op->operands.items[first + i])));
-    hlo_remove(&op->attrs, "known_expanding_dimensions");
-    hlo_remove(&op->attrs, "known_nonexpanding_dimensions");
+    int next = first;
+    for (const hlo_attr_schema *entry = fixed->attrs; entry && entry->name; entry++)
+        if (entry->required && !is_in_schema(op->def, entry->name))
+            hlo_set(arena, &op->attrs, entry->name,
+                    integers_of(arena, hlo_fact_of(facts, op->operands.items[next++])));
+    for (const hlo_attr_schema *entry = op->def->attrs; entry && entry->name; entry++)
+        if (!is_in_schema(fixed, entry->name))
+            hlo_remove(&op->attrs, entry->name);
     hlo_op_set_operands(op, (hlo_ssas){op->operands.items, first});
-    const unsigned dialect = op->dialect == HLO_CHLO ? HLO_STABLEHLO : op->dialect;
-    hlo_op_set_name(op, hlo_arena_format(arena, "%s.%s", hlo_dialect_name(dialect), twin->fixed));
+    hlo_op_set_name(op, hlo_arena_format(arena, "%s.%s", hlo_dialect_name(dialect), fixed->name));
     hlo_cast_result(op, 0, type);
-}
-
-static const static_twin *twin_of(const hlo_op *op)
-{
-    for (const static_twin *twin = twins; (op->dialect & HLO_ANY_HLO) && twin->dynamic; twin++)
-        if (strcmp(twin->dynamic, op->def->name) == 0)
-            return twin;
-    return NULL;
 }
 
 static void fold_op(const hlo_function_facts *facts, hlo_op *op)
@@ -152,12 +138,12 @@ static void fold_op(const hlo_function_facts *facts, hlo_op *op)
         hlo_op_remove(op);
     } else if (hlo_role_has_links(role)) {
         resolve_choice(facts, op);
-    } else if (strcmp(op->name, "chlo.constant_like") == 0) {
+    } else if (role == HLO_FILLS_LIKE) {
         fold_constant_like(facts, op);
     } else if (role == HLO_BROADCASTS_SHAPES && !known) {
         drop_empty_shapes(facts, op);
-    } else if (twin_of(op) && (!known || known->rank > 1)) {
-        make_static(facts, op, twin_of(op));
+    } else if (op->def->static_form && (!known || known->rank > 1)) {
+        make_static(facts, op);
     } else {
         replace_known_results(facts, op);
     }

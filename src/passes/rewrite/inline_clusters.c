@@ -1,5 +1,5 @@
-#include <string.h>
 
+#include "ir/roles.h"
 #include "passes/rewrite/editing.h"
 #include "passes/rewrite/passes.h"
 
@@ -21,7 +21,7 @@ static bool inline_within(const hlo_region *region)
             next = op->next;
             for (int r = 0; r < op->region_count; r++)
                 has_found |= inline_within(op->regions[r]);
-            if (strcmp(op->name, "chlo.rank_specialization_cluster") == 0) {
+            if (op->dialect == HLO_CHLO && hlo_role_of(op) == HLO_RUNS_ONCE) {
                 inline_cluster(op);
                 has_found = true;
             }

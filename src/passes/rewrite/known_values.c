@@ -2,7 +2,7 @@
 
 #include "infer/elementwise/broadcast_rule.h"
 #include "ir/clone.h"
-#include "passes/rewrite/op_roles.h"
+#include "ir/roles.h"
 
 typedef struct {
     hlo_evaluator *evaluator;
@@ -219,9 +219,9 @@ void hlo_follow_values(hlo_evaluator *evaluator, const hlo_op *op, const hlo_fac
 {
     const follower self = {evaluator, evaluator->module, op, facts, results};
     const hlo_role role = hlo_role_of(op);
-    if (role == HLO_TAKES_SHAPE)
+    if (hlo_op_has(op, HLO_TAKES_SHAPE))
         take_shape(&self);
-    if (role == HLO_READS_SHAPE || role == HLO_READS_SIZE || role == HLO_READS_RANK) {
+    if (hlo_role_measures(role)) {
         read_shape(&self, role);
         return;
     }
@@ -234,7 +234,7 @@ void hlo_follow_values(hlo_evaluator *evaluator, const hlo_op *op, const hlo_fac
         evaluate_constants(&self);
     else if (role == HLO_BROADCASTS_SHAPES)
         broadcast_shapes(&self);
-    else if (role == HLO_MOVES_ELEMENTS)
+    else if (hlo_role_moves_elements(role))
         move_elements(&self);
     else if (op->def->tile)
         map_elements(&self);

@@ -1,8 +1,7 @@
 #include "passes/rewrite/lower_quantized.h"
 
-#include <string.h>
-
 #include "infer/system/quantized_rules.h"
+#include "ir/roles.h"
 #include "passes/rewrite/conversions.h"
 
 static hloref_error *note_quantized(hlo_op *op, void *data)
@@ -40,18 +39,12 @@ static void compute_on_expressed(hlo_op *op)
 /* The result that a reduction folds an operand into, or -1 if there is none. */
 static int result_fed_by(const hlo_op *op, int operand)
 {
-    static const char *const reductions[] = {"reduce", "reduce_window", "all_reduce",
-                                             "reduce_scatter", "collective_reduce"};
-    const char *name = op->def->name;
     const int count = op->results.count;
-    if (strcmp(name, "scatter") == 0)
+    if (!hlo_combiner(op))
+        return -1;
+    if (hlo_role_of(op) == HLO_SCATTERS)
         return operand > count ? operand - count - 1 : operand < count ? operand : -1;
-    if (strcmp(name, "select_and_scatter") == 0)
-        return operand ? 0 : -1;
-    for (size_t i = 0; i < sizeof reductions / sizeof *reductions; i++)
-        if (count && strcmp(name, reductions[i]) == 0)
-            return operand % count;
-    return -1;
+    return hlo_role_of(op) == HLO_SELECTS_AND_SCATTERS && !operand ? -1 : operand % count;
 }
 
 static void requantize_for_body(hlo_op *op)

@@ -1,7 +1,7 @@
 #include <string.h>
 
+#include "ir/roles.h"
 #include "passes/rewrite/editing.h"
-#include "passes/rewrite/op_roles.h"
 #include "passes/rewrite/passes.h"
 
 /* Gives an op a region of one block, whose argument is an index. Returns its terminator. */
@@ -86,7 +86,7 @@ static void lower_reduce(hlo_op *op)
 static hloref_error *lower(hlo_op *op, void *data)
 {
     (void)data;
-    if (strcmp(op->name, "shape.reduce") == 0)
+    if (op->dialect == HLO_SHAPE_DIALECT && hlo_role_loops(hlo_role_of(op)))
         lower_reduce(op);
     else if (hlo_role_of(op) == HLO_READS_SHAPE && hlo_operand_type(op, 0)->kind == HLO_TENSOR &&
              hlo_operand_type(op, 0)->rank == HLO_UNRANKED)

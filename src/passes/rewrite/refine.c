@@ -1,10 +1,9 @@
 /* Gives every value its inferred type. Where MLIR wants two types to be the same and they are not,
  * or an op would not be valid with the new ones, a cast goes between. */
-#include <string.h>
 
 #include "infer/control/call_rules.h"
+#include "ir/roles.h"
 #include "passes/rewrite/editing.h"
-#include "passes/rewrite/op_roles.h"
 #include "passes/rewrite/passes.h"
 #include "passes/rewrite/specialize.h"
 
@@ -106,11 +105,8 @@ static void fit_terminator(const refiner *self, hlo_op *op)
 /* Most ops outside these dialects tie their operands and attributes to each ? in their types. */
 static bool takes_any_shapes(const hlo_op *op)
 {
-    const hlo_role role = hlo_role_of(op);
-    return op->def &&
-           ((op->dialect & (HLO_ANY_HLO | HLO_CHECK | HLO_SHAPE_DIALECT)) || op->def->tile ||
-            role == HLO_READS_SIZE || role == HLO_READS_RANK ||
-            strcmp(op->name, "tensor.cast") == 0 || strcmp(op->name, "tensor.extract") == 0);
+    return op->def && ((op->dialect & (HLO_ANY_HLO | HLO_CHECK | HLO_SHAPE_DIALECT)) ||
+                       op->def->tile || hlo_op_has(op, HLO_ANY_SHAPES));
 }
 
 static bool passes_rule(const refiner *self, const hlo_op *op)

@@ -2,8 +2,8 @@
  * that follows from shapes. What the results do not need is removed afterwards. */
 #include "infer/control/call_rules.h"
 #include "ir/clone.h"
+#include "ir/roles.h"
 #include "passes/rewrite/editing.h"
-#include "passes/rewrite/op_roles.h"
 #include "passes/rewrite/passes.h"
 #include "passes/rewrite/shape_formulas.h"
 
@@ -212,8 +212,7 @@ static const hlo_op *copy_op(const frame *f, const hlo_op *op)
 static void add_values(const frame *f, const hlo_op *op, const hlo_coded operands[])
 {
     hlo_shape_coder *coder = &f->self->coder;
-    const hlo_role role = hlo_role_of(op);
-    const bool reads = role == HLO_READS_SHAPE || role == HLO_READS_SIZE || role == HLO_READS_RANK;
+    const bool reads = hlo_role_measures(hlo_role_of(op));
     const hlo_op *copy = reads ? NULL : copy_op(f, op);
     for (int i = 0; i < op->results.count; i++) {
         const hlo_ssa *result = op->results.items[i];

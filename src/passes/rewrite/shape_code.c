@@ -1,7 +1,5 @@
 #include "passes/rewrite/shape_code.h"
 
-#include <string.h>
-
 #include "passes/rewrite/editing.h"
 
 hlo_coded hlo_coded_create(hlo_shape_coder *coder, const hlo_type *type)
@@ -31,14 +29,22 @@ hlo_coded hlo_coded_retype(hlo_shape_coder *coder, const hlo_coded *from, const 
     return coded;
 }
 
+/* arith has no unsigned types. */
+static hlo_ssa *cast_to_index(hlo_shape_coder *coder, hlo_ssa *value, const hlo_type *type)
+{
+    return hlo_element_is(value->type->element, HLO_UNSIGNED)
+               ? NULL
+               : hlo_code_op(coder, "arith.index_cast", HLO_VALUES(value), type);
+}
+
 hlo_coded hlo_coded_of_extents(hlo_shape_coder *coder, hlo_ssa *extents, const hlo_type *type)
 {
     static const hlo_type unranked = {.kind = HLO_TENSOR, .rank = HLO_UNRANKED};
     if (extents && type->rank == HLO_UNRANKED && extents->type->element != HLO_INDEX) {
         hlo_type indices = *extents->type;
         indices.element = HLO_INDEX;
-        extents = hlo_code_op(coder, "arith.index_cast", HLO_VALUES(extents),
-                              hlo_type_keep(hlo_op_module(coder->exit), &indices));
+        extents =
+            cast_to_index(coder, extents, hlo_type_keep(hlo_op_module(coder->exit), &indices));
     }
     return hlo_coded_retype(coder, &(hlo_coded){.type = &unranked, .extents = extents}, type);
 }
@@ -57,11 +63,8 @@ bool hlo_coded_is_complete(const hlo_coded *coded)
 hlo_ssa *hlo_code_op(hlo_shape_coder *coder, const char *name, hlo_ssas operands,
                      const hlo_type *type)
 {
-    /* arith has no unsigned types. */
-    const bool is_arith = strncmp(name, "arith.", strlen("arith.")) == 0;
     for (int i = 0; i < operands.count; i++)
-        if (!operands.items[i] ||
-            (is_arith && hlo_element_is(operands.items[i]->type->element, HLO_UNSIGNED)))
+        if (!operands.items[i])
             return NULL;
     return hlo_emit(coder->exit, name, operands, type);
 }
@@ -98,17 +101,26 @@ hlo_ssa *hlo_code_element(hlo_shape_coder *coder, hlo_ssa *tensor, hlo_integers 
     const hlo_type scalar = {.kind = HLO_SCALAR, .element = tensor->type->element};
     hlo_ssa *element = hlo_code_op(coder, "tensor.extract", all,
                                    hlo_type_keep(hlo_op_module(coder->exit), &scalar));
-    return hlo_code_op(coder, "arith.index_cast", HLO_VALUES(element), &hlo_index_type);
+    return cast_to_index(coder, element, &hlo_index_type);
 }
 
-hlo_ssa *hlo_code_arithmetic(hlo_shape_coder *coder, const char *name, hlo_ssa *a, hlo_ssa *b)
+hlo_ssa *hlo_code_arithmetic(hlo_shape_coder *coder, hlo_size_kind kind, hlo_ssa *a, hlo_ssa *b)
 {
-    const bool adds = strcmp(name, "addi") == 0 || strcmp(name, "subi") == 0;
-    const bool scales = strcmp(name, "muli") == 0 || strstr(name, "divsi");
-    if ((adds || scales) && b == hlo_code_constant(coder, scales))
+    static const struct {
+        const char *op;
+        int64_t neutral;
+    } forms[] = {
+        [HLO_SIZE_SUM] = {"arith.addi", 0},
+        [HLO_SIZE_DIFFERENCE] = {"arith.subi", 0},
+        [HLO_SIZE_PRODUCT] = {"arith.muli", 1},
+        [HLO_SIZE_QUOTIENT] = {"arith.divsi", 1},
+        [HLO_SIZE_CEILING_QUOTIENT] = {"arith.ceildivsi", 1},
+        [HLO_SIZE_GREATER] = {"arith.maxsi", INT64_MIN},
+        [HLO_SIZE_LESSER] = {"arith.minsi", INT64_MAX},
+    };
+    if (b == hlo_code_constant(coder, forms[kind].neutral))
         return a;
-    return hlo_code_op(coder, hlo_arena_format(hlo_op_arena(coder->exit), "arith.%s", name),
-                       HLO_VALUES(a, b), &hlo_index_type);
+    return hlo_code_op(coder, forms[kind].op, HLO_VALUES(a, b), &hlo_index_type);
 }
 
 hlo_ssa *hlo_code_list(hlo_shape_coder *coder, hlo_ssas sizes)

@@ -5,6 +5,7 @@
 #ifndef HLO_PASSES_REWRITE_SHAPE_CODE_H
 #define HLO_PASSES_REWRITE_SHAPE_CODE_H
 
+#include "infer/size_formula.h"
 #include "passes/rewrite/facts.h"
 
 typedef struct {
@@ -36,8 +37,7 @@ bool hlo_coded_is_complete(const hlo_coded *coded);
 hlo_ssa *hlo_code_constant(hlo_shape_coder *coder, int64_t value);
 hlo_ssa *hlo_code_size(hlo_shape_coder *coder, const hlo_coded *coded, int64_t d);
 hlo_ssa *hlo_code_element(hlo_shape_coder *coder, hlo_ssa *tensor, hlo_integers position);
-/* `name` is that of a binary op of arith. */
-hlo_ssa *hlo_code_arithmetic(hlo_shape_coder *coder, const char *name, hlo_ssa *a, hlo_ssa *b);
+hlo_ssa *hlo_code_arithmetic(hlo_shape_coder *coder, hlo_size_kind kind, hlo_ssa *a, hlo_ssa *b);
 
 /* Each gives a tensor of indices. */
 hlo_ssa *hlo_code_extents(hlo_shape_coder *coder, const hlo_coded *coded);

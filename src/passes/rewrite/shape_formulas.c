@@ -4,9 +4,10 @@
 
 #include <string.h>
 
+#include "infer/elementwise/broadcast_rule.h"
+#include "ir/roles.h"
 #include "passes/rewrite/analysis.h"
 #include "passes/rewrite/editing.h"
-#include "passes/rewrite/op_roles.h"
 
 typedef struct {
     hlo_shape_coder *coder;
@@ -16,185 +17,28 @@ typedef struct {
     hlo_coded *results;
 } formula_context;
 
-/* Gives the size of dimension `d` of the op's results, or NULL. */
-typedef hlo_ssa *formula(const formula_context *c, int d);
-
-static hlo_ssa *constant(const formula_context *c, int64_t value)
+static hlo_ssa *code_formula(const formula_context *c, hlo_size *size)
 {
-    return hlo_code_constant(c->coder, value);
+    if (!size || size->code)
+        return size ? size->code : NULL;
+    const hlo_coded *operand = &c->operands[size->operand];
+    switch (size->kind) {
+    case HLO_SIZE_CONSTANT:
+        return hlo_code_constant(c->coder, size->constant);
+    case HLO_SIZE_DIMENSION:
+        return hlo_code_size(c->coder, operand, size->position[0]);
+    case HLO_SIZE_ELEMENT:
+        return size->code =
+                   operand->type->kind == HLO_SCALAR
+                       ? operand->value
+                       : hlo_code_element(c->coder, operand->value,
+                                          (hlo_integers){size->position, operand->type->rank});
+    default: {
+        hlo_ssa *lhs = code_formula(c, size->lhs), *rhs = code_formula(c, size->rhs);
+        return size->code = hlo_code_arithmetic(c->coder, size->kind, lhs, rhs);
+    }
+    }
 }
-
-static hlo_ssa *apply(const formula_context *c, const char *name, hlo_ssa *a, hlo_ssa *b)
-{
-    return hlo_code_arithmetic(c->coder, name, a, b);
-}
-
-static hlo_ssa *operand_size(const formula_context *c, int index, int64_t d)
-{
-    return hlo_code_size(c->coder, &c->operands[index], d);
-}
-
-static hlo_ssa *operand_element(const formula_context *c, int index, int64_t position)
-{
-    return hlo_code_element(c->coder, c->operands[index].value, (hlo_integers){&position, 1});
-}
-
-static hlo_ssa *attribute_item(const formula_context *c, const char *name, int i, int64_t fallback)
-{
-    const hlo_integers list = hlo_get_integers(c->op->attrs, name);
-    return constant(c, i < list.count ? list.items[i] : fallback);
-}
-
-static int position_in(hlo_integers list, int64_t item)
-{
-    for (int i = 0; i < list.count; i++)
-        if (list.items[i] == item)
-            return i;
-    return -1;
-}
-
-/* The span of `size` elements that lie `step` apart. */
-static hlo_ssa *dilate(const formula_context *c, hlo_ssa *size, hlo_ssa *step)
-{
-    hlo_ssa *one = constant(c, 1);
-    if (step == one)
-        return size;
-    hlo_ssa *last = apply(c, "muli", apply(c, "subi", size, one), step);
-    return apply(c, "maxsi", apply(c, "addi", last, one), constant(c, 0));
-}
-
-static hlo_ssa *pad(const formula_context *c, hlo_ssa *size, hlo_ssa *step, hlo_ssa *low,
-                    hlo_ssa *high)
-{
-    return apply(c, "addi", apply(c, "addi", dilate(c, size, step), low), high);
-}
-
-static hlo_ssa *count_windows(const formula_context *c, hlo_ssa *padded, hlo_ssa *window, int i)
-{
-    hlo_ssa *zero = constant(c, 0), *one = constant(c, 1);
-    hlo_ssa *starts = apply(c, "addi", apply(c, "subi", padded, window), one);
-    /* An empty span holds no window, not even an empty one. */
-    hlo_ssa *any = apply(c, "minsi", apply(c, "maxsi", padded, zero), one);
-    starts = apply(c, "muli", apply(c, "maxsi", starts, zero), any);
-    return apply(c, "ceildivsi", starts, attribute_item(c, "window_strides", i, 1));
-}
-
-static hlo_ssa *concatenate_size(const formula_context *c, int d)
-{
-    if (d != hlo_get_integer(c->op->attrs, "dimension", 0))
-        return operand_size(c, 0, d);
-    hlo_ssa *sum = operand_size(c, 0, d);
-    for (int i = 1; i < c->op->operands.count; i++)
-        sum = apply(c, "addi", sum, operand_size(c, i, d));
-    return sum;
-}
-
-static hlo_ssa *pad_size(const formula_context *c, int d)
-{
-    const int64_t interior = hlo_get_integers(c->op->attrs, "interior_padding").items[d];
-    return pad(c, operand_size(c, 0, d), constant(c, interior + (interior < INT64_MAX)),
-               attribute_item(c, "edge_padding_low", d, 0),
-               attribute_item(c, "edge_padding_high", d, 0));
-}
-
-static hlo_ssa *dynamic_pad_size(const formula_context *c, int d)
-{
-    return pad(c, operand_size(c, 0, d), apply(c, "addi", operand_element(c, 4, d), constant(c, 1)),
-               operand_element(c, 2, d), operand_element(c, 3, d));
-}
-
-static hlo_ssa *dynamic_slice_size(const formula_context *c, int d)
-{
-    return apply(c, "ceildivsi",
-                 apply(c, "subi", operand_element(c, 2, d), operand_element(c, 1, d)),
-                 operand_element(c, 3, d));
-}
-
-static hlo_ssa *dynamic_gather_size(const formula_context *c, int d)
-{
-    const hlo_fields numbers = hlo_get_fields(c->op->attrs, "dimension_numbers");
-    int left = position_in(hlo_get_integers(numbers, "offset_dims"), d);
-    for (int from = 0; left >= 0 && from < HLO_MAX_RANK; from++)
-        if (position_in(hlo_get_integers(numbers, "collapsed_slice_dims"), from) < 0 &&
-            position_in(hlo_get_integers(numbers, "operand_batching_dims"), from) < 0 && !left--)
-            return operand_element(c, 2, from);
-    return NULL;
-}
-
-static hlo_ssa *reduce_window_size(const formula_context *c, int d)
-{
-    hlo_ssa *padded =
-        pad(c, operand_size(c, 0, d), attribute_item(c, "base_dilations", d, 1),
-            attribute_item(c, "padding", 2 * d, 0), attribute_item(c, "padding", 2 * d + 1, 0));
-    hlo_ssa *window = dilate(c, attribute_item(c, "window_dimensions", d, 1),
-                             attribute_item(c, "window_dilations", d, 1));
-    return count_windows(c, padded, window, d);
-}
-
-static hlo_ssa *convolution_padding(const formula_context *c, int i, int side)
-{
-    if (c->op->operands.count == 2)
-        return attribute_item(c, "padding", 2 * i + side, 0);
-    if (c->operands[2].type->rank == 1)
-        return operand_element(c, 2, 2 * i + side);
-    return hlo_code_element(c->coder, c->operands[2].value,
-                            (hlo_integers){(int64_t[]){i, side}, 2});
-}
-
-static hlo_ssa *convolution_size(const formula_context *c, int d)
-{
-    const hlo_fields numbers = hlo_get_fields(c->op->attrs, "dimension_numbers");
-    if (d == hlo_get_integer(numbers, "output_batch_dimension", 0))
-        return apply(c, "divsi",
-                     operand_size(c, 0, hlo_get_integer(numbers, "input_batch_dimension", 0)),
-                     constant(c, hlo_get_integer(c->op->attrs, "batch_group_count", 1)));
-    const int i = position_in(hlo_get_integers(numbers, "output_spatial_dimensions"), d);
-    if (i < 0)
-        return operand_size(c, 1, hlo_get_integer(numbers, "kernel_output_feature_dimension", 0));
-    const int64_t input = hlo_get_integers(numbers, "input_spatial_dimensions").items[i];
-    const int64_t kernel = hlo_get_integers(numbers, "kernel_spatial_dimensions").items[i];
-    hlo_ssa *padded = pad(c, operand_size(c, 0, input), attribute_item(c, "lhs_dilation", i, 1),
-                          convolution_padding(c, i, 0), convolution_padding(c, i, 1));
-    return count_windows(
-        c, padded, dilate(c, operand_size(c, 1, kernel), attribute_item(c, "rhs_dilation", i, 1)),
-        i);
-}
-
-static hlo_ssa *set_dimension_size(const formula_context *c, int d)
-{
-    return d == hlo_get_integer(c->op->attrs, "dimension", 0)
-               ? hlo_code_element(c->coder, c->operands[1].value, (hlo_integers){0})
-               : operand_size(c, 0, d);
-}
-
-/* The last operands are the sizes of the declared type's dynamic dimensions. */
-static hlo_ssa *given_size(const formula_context *c, int d)
-{
-    const hlo_type *declared = hlo_result_type(c->op, 0);
-    int index = c->op->operands.count;
-    for (int later = d; later < declared->rank; later++)
-        index -= declared->dims[later] == HLO_DYNAMIC;
-    return c->operands[index].value;
-}
-
-static const struct {
-    unsigned dialects;
-    const char *name;
-    formula *size;
-} formulas[] = {
-    {HLO_CORE, "concatenate", concatenate_size},
-    {HLO_CORE, "convolution", convolution_size},
-    {HLO_CORE, "dynamic_conv", convolution_size},
-    {HLO_CORE, "dynamic_gather", dynamic_gather_size},
-    {HLO_CORE, "dynamic_pad", dynamic_pad_size},
-    {HLO_CORE, "pad", pad_size},
-    {HLO_CORE, "real_dynamic_slice", dynamic_slice_size},
-    {HLO_CORE, "reduce_window", reduce_window_size},
-    {HLO_CORE, "set_dimension_size", set_dimension_size},
-    {HLO_TENSOR_DIALECT, "empty", given_size},
-    {HLO_TENSOR_DIALECT, "generate", given_size},
-    {HLO_TENSOR_DIALECT, "splat", given_size},
-};
 
 static bool are_operands_ranked(const formula_context *c)
 {
@@ -206,15 +50,18 @@ static bool are_operands_ranked(const formula_context *c)
 
 static void apply_formula(const formula_context *c)
 {
-    for (size_t i = 0; i < sizeof formulas / sizeof *formulas; i++) {
-        if (!(formulas[i].dialects & c->op->dialect) ||
-            strcmp(formulas[i].name, c->op->def->name) != 0 || !are_operands_ranked(c))
-            continue;
-        for (int r = 0; r < c->op->results.count; r++)
-            for (int d = 0; d < c->results[r].type->rank; d++)
-                if (c->results[r].type->dims[d] == HLO_DYNAMIC)
-                    c->results[r].sizes[d] = formulas[i].size(c, d);
-    }
+    hlo_arena *arena = hlo_op_arena(c->op);
+    const hlo_op_def *row = hlo_row_of(c->op);
+    if (!row->size || !are_operands_ranked(c))
+        return;
+    const hlo_type **types = HLO_NEW(arena, const hlo_type *, c->op->operands.count);
+    for (int i = 0; i < c->op->operands.count; i++)
+        types[i] = c->operands[i].type;
+    for (int r = 0; r < c->op->results.count; r++)
+        for (int d = 0; d < c->results[r].type->rank; d++)
+            if (c->results[r].type->dims[d] == HLO_DYNAMIC)
+                c->results[r].sizes[d] =
+                    code_formula(c, row->size(&(hlo_sizing){arena, c->op, types}, d));
 }
 
 static hlo_ssa *aligned_extents(const formula_context *c, int index)
@@ -227,10 +74,10 @@ static hlo_ssa *aligned_extents(const formula_context *c, int index)
         return NULL;
     hlo_ssa *sizes[HLO_MAX_RANK];
     for (int d = 0; d < rank; d++)
-        sizes[d] = constant(c, 1);
+        sizes[d] = hlo_code_constant(c->coder, 1);
     for (int d = 0; d < operand->type->rank; d++)
         sizes[hlo_broadcast_target(c->op, operand->type->rank, rank, d)] =
-            operand_size(c, index, d);
+            hlo_code_size(c->coder, operand, d);
     return hlo_code_list(c->coder, (hlo_ssas){sizes, rank});
 }
 
@@ -354,10 +201,9 @@ void hlo_code_result_shapes(hlo_shape_coder *coder, const hlo_op *op, const hlo_
         return;
     if (op->broadcasts) {
         broadcast_operands(&c);
-    } else if (op->def->tile || strcmp(op->name, "chlo.constant_like") == 0 ||
-               strcmp(op->name, "tensor.cast") == 0) {
+    } else if (op->def->tile || hlo_role_of(op) == HLO_FILLS_LIKE || hlo_role_of(op) == HLO_CASTS) {
         copy_operand_shape(&c);
-    } else if (hlo_role_of(op) == HLO_TAKES_SHAPE) {
+    } else if (hlo_op_has(op, HLO_TAKES_SHAPE)) {
         results[0] =
             hlo_coded_of_extents(coder, operands[op->operands.count - 1].value, results[0].type);
     } else {

@@ -2,7 +2,7 @@
 
 #include "infer/control/call_rules.h"
 #include "ir/clone.h"
-#include "passes/rewrite/op_roles.h"
+#include "ir/roles.h"
 
 /* Each round settles one more level of calls. */
 enum { MOST_ROUNDS = 16, MOST_VARIANTS = 64, MOST_COPIED_VALUES = 200000 };

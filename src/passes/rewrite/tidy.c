@@ -1,8 +1,7 @@
 /* Clears up after a rewrite. */
-#include <string.h>
 
+#include "ir/roles.h"
 #include "passes/rewrite/editing.h"
-#include "passes/rewrite/op_roles.h"
 
 static hloref_error *count_operands(hlo_op *op, void *counts)
 {
@@ -21,7 +20,7 @@ hlo_uses hlo_count_uses(const hlo_function *function)
 
 static bool is_cast(const hlo_op *op)
 {
-    return op && strcmp(op->name, "tensor.cast") == 0;
+    return hlo_role_of(op) == HLO_CASTS && op->dialect == HLO_TENSOR_DIALECT;
 }
 
 static hlo_ssa *emit_valid_cast(hlo_op *next, hlo_ssa *value, const hlo_type *type)
