@@ -8,9 +8,11 @@ import subprocess
 from pathlib import Path
 
 import hloref
+import jax
 import ml_dtypes
 import numpy as np
 import pytest
+from jax.interpreters import mlir
 
 ROOT = Path(__file__).resolve().parents[2]
 SUITE = hloref.suite()
@@ -31,7 +33,6 @@ def one_op(name, tensor, count):
 
 
 def lowered(function, *arrays):
-    jax = pytest.importorskip("jax")
     return hloref.parse(jax.jit(function).lower(*arrays))
 
 
@@ -121,8 +122,6 @@ def test_dynamic_sizes():
 
 @pytest.mark.parametrize("fill", ["edge", "random"])
 def test_indices_stay_in_range(fill):
-    jax = pytest.importorskip("jax")
-
     def model(table, rows, places, start, count):
         picked = jax.numpy.take(table, rows, axis=0).sum() + table.at[:, places].add(1).sum()
         window = jax.lax.dynamic_slice(table, (start, 0), (8, 2))
@@ -213,7 +212,6 @@ def test_marks_follow_the_data():
 
 
 def test_a_loop_on_an_unspecified_bound_ends():
-    jax = pytest.importorskip("jax")
     inputs = np.int32(1), np.int32(0)
     module = lowered(
         lambda a, b: jax.lax.fori_loop(-3, jax.lax.div(a, b), lambda _, x: x + 1, 0), *inputs
@@ -271,8 +269,6 @@ def test_tolerances_of_single_ops():
 
 @pytest.mark.parametrize("dtype", [np.float32, ml_dtypes.bfloat16])
 def test_a_derived_tolerance_passes_xla_and_fails_a_fault(dtype):
-    jax = pytest.importorskip("jax")
-
     def model(x, w):
         return jax.numpy.tanh(x @ w / 16) * x[:, :8]
 
@@ -319,7 +315,6 @@ def test_narrow_unary_cases_are_exhaustive(element, width):
 
 
 def test_jaxlib_reads_the_suite():
-    mlir = pytest.importorskip("jax.interpreters.mlir")
     with mlir.make_ir_context():
         for case in hloref.suite(types=["f32", "ui8", "complex<f32>"]).values():
             assert mlir.ir.Module.parse(case.text).operation.verify()

@@ -28,5 +28,5 @@ def as_failure(error: Exception) -> BackendError:
         raise error
     if isinstance(error, BackendError):
         return error
-    first_line = str(error).strip().partition("\n")[0]
+    first_line = str(error).strip().replace(":\n", ": ", 1).partition("\n")[0]
     return BackendError("refused", f"{type(error).__name__}: {first_line:.400}")

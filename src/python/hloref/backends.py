@@ -2,16 +2,16 @@
 
 import functools
 import importlib
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import ml_dtypes
 import numpy as np
 
-from hloref._arrays import Array
+from hloref._arrays import Array, make_wrappable
 from hloref.backend_failures import BackendError, MissingBackendError
-from hloref.module import Module, parse
-from hloref.shapes import TensorType
+from hloref.module import parse
 
 Backend: TypeAlias = Callable[[str, list[Array]], Sequence[Any]]
 
@@ -26,26 +26,8 @@ def _require(name: str, extra: str) -> Any:
         raise MissingBackendError(f"{error}; install hloref[{extra}]") from error
 
 
-def _is_static(type_: TensorType) -> bool:
-    return type_.shape is not None and None not in type_.shape
-
-
-def _static_type(type_: TensorType, shape: tuple[int, ...]) -> str:
-    element = type_.text.removeprefix("tensor<").lstrip("0123456789?*x").partition(",")[0]
-    if element.count(">") > element.count("<"):
-        element = element.removesuffix(">")
-    return f"tensor<{'x'.join([*map(str, shape), element])}>"
-
-
-def _with_static_shapes(module: Module, shapes: tuple[tuple[int, ...], ...]) -> Any:
-    """XLA takes no dynamic shapes, so they are made static first, as JAX does for an export."""
-    signature = module.signature()
-    if all(map(_is_static, signature.arguments + signature.results)):
-        return module.text
-    types = [_static_type(*pair) for pair in zip(signature.arguments, shapes, strict=True)]
-    refined = module.rewrite(*types, refine=True)
-    passes = _require("jaxlib._jax", "xla").mlir
-    return passes.refine_polymorphic_shapes(refined.text.encode(), enable_shape_assertions=True)
+def _in_native_order(inputs: list[Array]) -> list[Array]:
+    return [make_wrappable(array, index, False) for index, array in enumerate(inputs)]
 
 
 @functools.lru_cache(_COMPILED_PROGRAMS)
@@ -53,7 +35,7 @@ def _compile_for_xla(text: str, shapes: tuple[tuple[int, ...], ...]) -> Any:
     backend = _require("jax.extend.backend", "xla")
     client = backend.get_backend()
     return client.compile_and_load(
-        _with_static_shapes(parse(text), shapes),
+        _require("hloref._for_xla", "xla").prepared(text, shapes),
         _require("jaxlib._jax", "xla").DeviceList((client.devices()[0],)),
         backend.get_compile_options(num_replicas=1, num_partitions=1),
     )
@@ -62,6 +44,7 @@ def _compile_for_xla(text: str, shapes: tuple[tuple[int, ...], ...]) -> Any:
 def xla(text: str, inputs: list[Array]) -> list[Array]:
     """XLA on JAX's default device. JAX_PLATFORMS and XLA_FLAGS apply."""
     jax = _require("jax", "xla")
+    inputs = _in_native_order(inputs)
     with jax.enable_x64(True):
         executable = _compile_for_xla(text, tuple(array.shape for array in inputs))
         results = executable.execute([jax.device_put(array) for array in inputs])
@@ -82,9 +65,25 @@ def _bits(dtype: np.dtype[Any]) -> int:
     return int((ml_dtypes.iinfo if "int" in dtype.name else ml_dtypes.finfo)(dtype).bits)
 
 
+def _without_shardy(text: str) -> str:
+    """IREE lacks the dialect, which says where values are and does not change them."""
+    if "sdy." not in text:
+        return text
+    text = parse(text).rewrite().text  # which has one op on each line
+    for pattern, plain in (
+        (r"^ *sdy\.mesh .*", ""),
+        (r'#sdy\.\w+<.*?>(?=, [\w"]|\})', "unit"),
+        (r"= sdy\.(?:sharding_constraint|reshard) (%\S+) .* :", r"= stablehlo.convert \1 :"),
+        (r"= sdy\.constant ", "= stablehlo.constant "),
+    ):
+        text = re.sub(pattern, plain, text, flags=re.MULTILINE)
+    return text
+
+
 @functools.lru_cache(_COMPILED_PROGRAMS)
 def _compile_for_iree(text: str) -> bytes:
     compiler = _require("iree.compiler", "iree")
+    text = _without_shardy(text)
     try:
         return bytes(compiler.compile_str(text, input_type="stablehlo", extra_args=_IREE_FLAGS))
     except compiler.CompilerToolError as error:
@@ -122,7 +121,7 @@ def iree(text: str, inputs: list[Array]) -> list[Array]:
     for type_ in signature.arguments + signature.results:
         if type_.dtype is None or _bits(type_.dtype) < 8:
             raise BackendError("refused", f"hloref has no way to pass a {type_} to or from IREE")
-    results = _call_iree(runtime, _compile_for_iree(text), signature.name, inputs)
+    results = _call_iree(runtime, _compile_for_iree(text), signature.name, _in_native_order(inputs))
     return [
         data.view(type_.dtype).reshape(shape)
         for (shape, data), type_ in zip(results, signature.results, strict=True)
