@@ -1,29 +1,22 @@
 #include "cli/program_backend.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <ftw.h>
 #include <jansson.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/clock.h"
 #include "cli/outputs.h"
-
-/* How a shell reports that a signal ended its command. */
-enum { SHELL_SIGNAL_BASE = 128, LOG_TAIL_BYTES = 4096 };
+#include "hloref/process.h"
 
 typedef struct {
     cli_program_backend *backend;
     const hloref_request *request;
     hloref_reply *reply;
-    char *case_folder, *result_folder, *log;
-    sigset_t awaited, usual; /* signals */
+    char *case_folder, *result_folder;
+    sigset_t held, usual; /* signals */
     hloref_outcome outcome;
 } attempt;
 
@@ -82,68 +75,6 @@ static hloref_status write_case(const attempt *self)
     return write_manifest(self->case_folder, request->function);
 }
 
-static hloref_status start_program(const attempt *self, pid_t *out_child)
-{
-    char *const words[] = {(char *)self->backend->program, self->case_folder, self->result_folder,
-                           NULL};
-    posix_spawn_file_actions_t files;
-    posix_spawnattr_t attributes;
-    posix_spawn_file_actions_init(&files);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
-    posix_spawnattr_setsigmask(&attributes, &self->usual);
-    int problem = posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    if (!problem)
-        problem = posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, self->log,
-                                                   O_WRONLY | O_CREAT, 0666);
-    if (!problem)
-        problem = posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
-    if (!problem)
-        problem = posix_spawnp(out_child, words[0], &files, &attributes, words, environ);
-    posix_spawn_file_actions_destroy(&files);
-    posix_spawnattr_destroy(&attributes);
-    errno = problem;
-    return problem ? cli_fail_on_file("start the backend", words[0]) : HLOREF_OK;
-}
-
-/* Leaves the child to be reaped, so that its process group cannot become someone else's. */
-static hloref_outcome await_end(const attempt *self, pid_t child)
-{
-    const double deadline = cli_seconds() + self->backend->timeout_seconds;
-    for (;;) {
-        siginfo_t ended = {0};
-        if (waitid(P_PID, (id_t)child, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid)
-            return HLOREF_BACKEND_RAN;
-        const double left = deadline - cli_seconds();
-        if (left <= 0)
-            return HLOREF_BACKEND_TIMED_OUT;
-        const struct timespec pause = {.tv_nsec = (long)(1e9 * (left < 0.5 ? left : 0.5))};
-        const int number = sigtimedwait(&self->awaited, NULL, &pause);
-        if (number > 0 && number != SIGCHLD) {
-            raise(number); /* it stays pending until the folder is gone */
-            return HLOREF_BACKEND_CANCELLED;
-        }
-    }
-}
-
-/* The last line that the program printed is the likeliest to say what went wrong. */
-static void explain(const attempt *self, const char *how, int number)
-{
-    char tail[LOG_TAIL_BYTES + 1] = "";
-    size_t length = 0;
-    FILE *log = fopen(self->log, "rbe");
-    if (log) {
-        fseek(log, -LOG_TAIL_BYTES, SEEK_END); /* a shorter file stays at its start */
-        length = fread(tail, 1, LOG_TAIL_BYTES, log);
-        fclose(log);
-    }
-    while (length && (unsigned char)tail[length - 1] <= ' ')
-        tail[--length] = '\0';
-    const char *newline = memrchr(tail, '\n', length);
-    snprintf(self->reply->message, sizeof self->reply->message, "%s %d%s%.400s", how, number,
-             length ? ": " : "", newline ? newline + 1 : tail);
-}
-
 static hloref_outcome read_results(const attempt *self)
 {
     const hloref_function *function = self->request->function;
@@ -170,29 +101,27 @@ static hloref_outcome read_results(const attempt *self)
     return HLOREF_BACKEND_RAN;
 }
 
+/* The signal stays pending until the folder is gone. */
+static bool is_signal_pending(void *held)
+{
+    sigset_t pending;
+    sigpending(&pending);
+    sigandset(&pending, &pending, held);
+    return !sigisemptyset(&pending);
+}
+
 static hloref_status run_program(attempt *self)
 {
-    pid_t child = 0;
+    const char *const words[] = {self->backend->program, self->case_folder, self->result_folder,
+                                 NULL};
+    hloref_process *process;
     CLI_TRY(write_case(self));
-    CLI_TRY(start_program(self, &child));
-    self->outcome = await_end(self, child);
-    kill(-child, SIGKILL);
-    int status = 0;
-    waitpid(child, &status, 0);
-    if (self->outcome != HLOREF_BACKEND_RAN) {
-        snprintf(self->reply->message, sizeof self->reply->message, "no answer within %g s",
-                 self->backend->timeout_seconds);
-    } else if (WIFSIGNALED(status)) {
-        self->outcome = HLOREF_BACKEND_CRASHED;
-        explain(self, "signal", WTERMSIG(status));
-    } else if (WEXITSTATUS(status)) {
-        const bool was_signalled = WEXITSTATUS(status) > SHELL_SIGNAL_BASE &&
-                                   WEXITSTATUS(status) <= SHELL_SIGNAL_BASE + SIGSYS;
-        self->outcome = was_signalled ? HLOREF_BACKEND_CRASHED : HLOREF_BACKEND_REFUSED;
-        explain(self, "exit code", WEXITSTATUS(status));
-    } else {
+    CLI_TRY(cli_report(hloref_process_start(words, false, &process)));
+    self->outcome = hloref_process_await(process, self->backend->timeout_seconds, is_signal_pending,
+                                         &self->held, self->reply);
+    hloref_process_free(process);
+    if (self->outcome == HLOREF_BACKEND_RAN)
         self->outcome = read_results(self);
-    }
     return HLOREF_OK;
 }
 
@@ -209,12 +138,10 @@ static hloref_status run_in_folder(attempt *self, char *folder)
         return cli_fail_on_file("create the folder", folder);
     self->case_folder = cli_format("%s/case", folder);
     self->result_folder = cli_format("%s/results", folder);
-    self->log = cli_format("%s/log", folder);
     const hloref_status status = run_program(self);
     nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
     free(self->case_folder);
     free(self->result_folder);
-    free(self->log);
     return status;
 }
 
@@ -223,14 +150,13 @@ static void hold_signals(attempt *self)
 {
     static const int ending[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
     signal(SIGCHLD, SIG_DFL);
-    sigemptyset(&self->awaited);
-    sigaddset(&self->awaited, SIGCHLD);
+    sigemptyset(&self->held);
     for (size_t i = 0; i < sizeof ending / sizeof *ending; i++) {
         struct sigaction action;
         if (sigaction(ending[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-            sigaddset(&self->awaited, ending[i]);
+            sigaddset(&self->held, ending[i]);
     }
-    pthread_sigmask(SIG_BLOCK, &self->awaited, &self->usual);
+    pthread_sigmask(SIG_BLOCK, &self->held, &self->usual);
 }
 
 hloref_outcome cli_ask_program(void *data, const hloref_request *request, hloref_reply *reply)

@@ -1,4 +1,5 @@
 core_sources += \
+	src/judge/backend/supervisor.c \
 	src/judge/bounds/case_marks.c \
 	src/judge/bounds/flushed_results.c \
 	src/judge/bounds/tolerance.c \

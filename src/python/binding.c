@@ -7,6 +7,7 @@ static PyMethodDef *const method_tables[] = {
     hlopy_golden_methods,  //
     hlopy_diverge_methods, //
     hlopy_module_methods,  //
+    hlopy_process_methods, //
     hlopy_shape_methods,   //
 };
 

@@ -25,6 +25,9 @@ PyObject *hlopy_raise(hloref_error *error);
         PyEval_RestoreThread(released);                      \
     } while (0)
 
+/* The interrupter that does so. It leaves the exception set. */
+bool hlopy_has_signal_raised(void *unused);
+
 /* Converters for the "O&" of PyArg_ParseTuple. The handle lasts as long as the object. */
 int hlopy_to_context(PyObject *object, hloref_context **out_context);
 int hlopy_to_module(PyObject *object, hloref_module **out_module);
@@ -71,6 +74,7 @@ extern PyMethodDef hlopy_context_methods[];
 extern PyMethodDef hlopy_golden_methods[];
 extern PyMethodDef hlopy_diverge_methods[];
 extern PyMethodDef hlopy_module_methods[];
+extern PyMethodDef hlopy_process_methods[];
 extern PyMethodDef hlopy_shape_methods[];
 
 #endif

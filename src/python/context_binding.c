@@ -6,7 +6,7 @@
 static const char context_name[] = "hloref.context";
 
 /* Taking the GIL may mean waiting for another thread's turn to end, so it is taken seldom. */
-static bool has_signal_raised(void *unused)
+bool hlopy_has_signal_raised(void *unused)
 {
     enum { PAUSE_MS = 50 };
     static _Thread_local int64_t due_ms;
@@ -58,7 +58,7 @@ static PyObject *create_context(PyObject *Py_UNUSED(core), PyObject *options)
     hloref_error *error = hloref_context_create(&context);
     if (error)
         return hlopy_raise(error);
-    hloref_context_interrupt_by(context, has_signal_raised, NULL);
+    hloref_context_interrupt_by(context, hlopy_has_signal_raised, NULL);
     PyObject *capsule =
         set_options(context, options) ? PyCapsule_New(context, context_name, free_context) : NULL;
     if (!capsule)

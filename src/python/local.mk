@@ -8,6 +8,7 @@ python_bindings = \
 	src/python/golden_binding.c \
 	src/python/diverge_binding.c \
 	src/python/module_binding.c \
+	src/python/process_binding.c \
 	src/python/shape_binding.c
 
 EXTRA_LTLIBRARIES += src/python/_core.la

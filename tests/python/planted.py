@@ -52,6 +52,13 @@ def crashes_on_sine(text, inputs):
     return right(text, inputs)
 
 
+def exits_on_sine(text, inputs):
+    if "stablehlo.sine" in text:
+        print("goodbye", flush=True)
+        os._exit(0)
+    return right(text, inputs)
+
+
 def hangs_on_sine(text, inputs):
     if "stablehlo.sine" in text:
         time.sleep(600)

@@ -1,5 +1,6 @@
 """Threads, signals, fork and Dask. Each script has a process to itself, without JAX's threads."""
 
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -59,6 +60,18 @@ except KeyboardInterrupt:
     print("interrupted", squares_are_right(0))
 """
     assert output_of("-c", PRELUDE + script) == "interrupted True"
+
+
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_a_signal_ends_grading_and_the_backend(tmp_path, number, status):
+    program = tmp_path / "backend"
+    program.write_text(f"#!/bin/sh\necho $$ >{tmp_path}/id; kill -{number:d} $PPID; exec sleep 600")
+    program.chmod(0o755)
+    script = "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    script += "import hloref.grading; sys.exit(hloref.grading.main())"
+    words = [program, f"--out={tmp_path}/out", "--op=sine", "--type=f8E4M3FN"]
+    assert subprocess.call([sys.executable, "-c", PRELUDE + script, *words]) == status
+    assert not Path("/proc", (tmp_path / "id").read_text().strip()).exists()
 
 
 def test_a_run_goes_on_after_a_handler_that_returns():

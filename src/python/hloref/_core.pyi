@@ -9,6 +9,7 @@ Context = NewType("Context", object)
 Module = NewType("Module", object)
 Function = NewType("Function", object)
 Case = NewType("Case", object)
+Process = NewType("Process", object)
 Suite = NewType("Suite", object)
 
 version: str
@@ -81,6 +82,10 @@ def signature(
     function: Function, /
 ) -> tuple[str, list[tuple[bytes, str | None, Shape]], list[tuple[bytes, str | None, Shape]]]: ...
 def run(function: Function, context: Context, arrays: tuple[Any, ...], /) -> list[Array]: ...
+
+# process_binding.c
+def start_process(words: tuple[bytes, ...], has_channel: bool, /) -> tuple[Process, int]: ...
+def await_process(process: Process, timeout: float, /) -> tuple[int, bytes]: ...
 
 # shape_binding.c
 def broadcast_shapes(*shapes: tuple[int, ...]) -> Shape: ...

@@ -1,13 +1,17 @@
 """Grades a backend against the suite. The command hloref-grade starts here."""
 
 import argparse
+import contextlib
+import functools
 import importlib
 import json
 import os
+import shutil
+import signal
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Unpack
+from typing import TypeAlias, Unpack
 
 from hloref import backends
 from hloref.backend_failures import BackendError
@@ -15,9 +19,12 @@ from hloref.case_runner import read_case, write_results
 from hloref.cases import suite
 from hloref.comparison import CompareOptions, Comparison, compare
 from hloref.errors import BY_STATUS, Error, InvalidError
-from hloref.isolation import Isolated
+from hloref.isolation import Isolated, check_timeout, run_program
 
 _BAR_WIDTH = 30
+
+# From a case's folder to a folder of results.
+_Runner: TypeAlias = Callable[[Path, Path], None]
 
 
 def _with_progress(cases: list[Path]) -> Iterator[Path]:
@@ -35,12 +42,12 @@ def _with_progress(cases: list[Path]) -> Iterator[Path]:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 
 
-def _run_case(backend: Isolated, case: Path, folder: Path) -> None:
+def _run_case(run: _Runner, case: Path, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for earlier in [*folder.glob("result*.npy"), *folder.glob("failure.json")]:
         earlier.unlink()
     try:
-        write_results(folder, backend(*read_case(case)))
+        run(case, folder)
     except BackendError as error:
         failure = {"kind": error.kind, "message": error.message}
         (folder / "failure.json").write_text(json.dumps(failure) + "\n")
@@ -53,12 +60,30 @@ def _backend_named(name: str) -> backends.Backend:
     try:
         backend: backends.Backend = getattr(importlib.import_module(module), function)
     except (ImportError, AttributeError, ValueError, TypeError) as error:
-        raise InvalidError(f"{name!r} is not xla, iree or a MODULE:FUNCTION: {error}") from error
+        raise InvalidError(
+            f"{name!r} is not xla, iree, an executable or a MODULE:FUNCTION: {error}"
+        ) from error
     return backend
 
 
+@contextlib.contextmanager
+def _runner(
+    backend: backends.Backend | str | os.PathLike[str], timeout: float
+) -> Iterator[_Runner]:
+    if isinstance(backend, os.PathLike):
+        backend = str(Path(backend).absolute())
+    if isinstance(backend, str) and backend not in backends.BY_NAME and shutil.which(backend):
+        check_timeout(timeout)
+        yield functools.partial(run_program, backend, timeout=timeout)
+        return
+    with Isolated(
+        _backend_named(backend) if isinstance(backend, str) else backend, timeout
+    ) as safe:
+        yield lambda case, folder: write_results(folder, safe(*read_case(case)))
+
+
 def grade(
-    backend: backends.Backend | str,
+    backend: backends.Backend | str | os.PathLike[str],
     folder: str | os.PathLike[str],
     *,
     ops: Sequence[str] | None = None,
@@ -69,17 +94,19 @@ def grade(
     """Makes the suite in `folder`/golden, runs the backend on it in another process, and compares.
 
     The results go to `folder`/actual, and the report to report.html and report.json. `backend` is
-    "xla", "iree", "MODULE:FUNCTION" or a function that can be imported by name.
+    "xla", "iree", "MODULE:FUNCTION", a function that can be imported by name, or an executable that
+    is run as PROGRAM CASE_DIR RESULT_DIR.
     """
     golden, actual = Path(folder, "golden"), Path(folder, "actual")
     compare(0, 0, **options)  # refuses bad options before the long part
-    worker = Isolated(_backend_named(backend) if isinstance(backend, str) else backend, timeout)
-    suite(golden, ops=ops, types=types)
-    cases = sorted(path.parent.relative_to(golden) for path in golden.glob("*/*/model.mlir"))
     try:
-        with worker:
+        with _runner(backend, timeout) as run:
+            suite(golden, ops=ops, types=types)
+            cases = sorted(
+                path.parent.relative_to(golden) for path in golden.glob("*/*/model.mlir")
+            )
             for case in _with_progress(cases):
-                _run_case(worker, golden / case, actual / case)
+                _run_case(run, golden / case, actual / case)
         comparison = compare(actual, golden, **options)
         Path(folder, "report.json").write_text(json.dumps(comparison.findings) + "\n")
     except OSError as error:
@@ -93,13 +120,16 @@ def main() -> int:
         "hloref-grade", description="Grade a backend on every element-wise op and type."
     )
     add = parser.add_argument
-    add("backend", metavar="BACKEND", help="xla, iree, or MODULE:FUNCTION for your own")
+    add("backend", metavar="BACKEND", help="xla, iree, an executable, or MODULE:FUNCTION")
     add("--out", dest="folder", required=True, help="gets golden/, actual/ and report.html")
     add("--op", dest="ops", metavar="NAME", action="append", help="default: all")
     add("--type", dest="types", metavar="TYPE", action="append", help="default: all")
     add("--ulp", metavar="N", type=int, help="default: each case's own tolerance")
     add("--timeout", metavar="SECONDS", type=float, default=60, help="for one case; default: 60")
     arguments = parser.parse_args()
+    for ending in signal.SIGHUP, signal.SIGTERM:  # as an exception, which ends the backend too
+        if signal.getsignal(ending) == signal.SIG_DFL:
+            signal.signal(ending, lambda number, _: sys.exit(128 + number))
     sys.path.append(str(Path.cwd()))  # for MODULE:FUNCTION
     try:
         comparison = grade(**vars(arguments))

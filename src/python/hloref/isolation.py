@@ -1,25 +1,43 @@
 """Runs a backend in a process of its own, so that a crash or a hang costs only one program."""
 
 import contextlib
-import multiprocessing
+import math
 import os
 import pickle
-import signal
-import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
+from hloref import _core
 from hloref._arrays import Array
-from hloref.backend_failures import BackendError, MissingBackendError, as_failure
+from hloref.backend_failures import BackendError, FailureKind, MissingBackendError, as_failure
 from hloref.errors import InvalidError
 
 # multiprocessing's own start methods would fork JAX's threads, or run the user's script again.
-_WORKER = "import sys; from hloref.isolation import serve; serve(int(sys.argv[1]))"
+_WORKER = "import sys; sys.path[:] = sys.argv[1:]; from hloref.isolation import serve; serve()"
+_WORKERS_CHANNEL = 3
 _LONGEST_TIMEOUT = 10**6
+_FAILURES: dict[int, FailureKind] = {1: "refused", 2: "crashed", 3: "timeout"}  # by hloref_outcome
+
+
+def check_timeout(timeout: float) -> None:
+    if not (isinstance(timeout, int | float) and 0 < timeout <= _LONGEST_TIMEOUT):
+        raise InvalidError(f"timeout must be over 0 and at most {_LONGEST_TIMEOUT} seconds")
+
+
+def _check_outcome(outcome: int, message: bytes) -> None:
+    if outcome:
+        raise BackendError(_FAILURES[outcome], message.decode(errors="replace"))
+
+
+def run_program(program: str, case: Path, results: Path, timeout: float) -> None:
+    """Runs PROGRAM CASE_DIR RESULT_DIR, and raises BackendError if it fails."""
+    words = tuple(map(os.fsencode, (program, str(case.absolute()), str(results.absolute()))))
+    _check_outcome(*_core.await_process(_core.start_process(words, False)[0], timeout))
 
 
 class Isolated:
@@ -29,14 +47,13 @@ class Isolated:
     """
 
     def __init__(self, backend: Callable[[str, list[Array]], Sequence[Any]], timeout: float = 60):
-        if not (isinstance(timeout, int | float) and 0 < timeout <= _LONGEST_TIMEOUT):
-            raise InvalidError(f"timeout must be over 0 and at most {_LONGEST_TIMEOUT} seconds")
+        check_timeout(timeout)
         try:
             self._pickled = pickle.dumps(backend)
         except (pickle.PicklingError, AttributeError, TypeError) as error:
             raise InvalidError(f"the backend cannot go to another process: {error}") from error
         self._timeout = timeout
-        self._worker: tuple[subprocess.Popen[bytes], Connection] | None = None
+        self._worker: tuple[_core.Process, Connection] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -44,50 +61,40 @@ class Isolated:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def close(self) -> int:
-        """Ends the process and all that it has started, and returns its exit code."""
-        if self._worker is None:
-            return 0
-        (process, connection), self._worker = self._worker, None
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-        connection.close()
-        return process.wait()
+    def close(self) -> None:
+        """Ends the process and all that it has started."""
+        if self._worker is not None:
+            self._worker[1].close()
+            self._worker = None
 
-    def _connect(self) -> Connection:
-        if self._worker is None:
-            ours, theirs = multiprocessing.Pipe()
-            with theirs:
-                process = subprocess.Popen(
-                    [sys.executable, "-c", _WORKER, str(theirs.fileno())],
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
-                    pass_fds=[theirs.fileno()],
-                    env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
-                    process_group=0,
-                )
-            self._worker = process, ours
-            ours.send_bytes(self._pickled)
-            if problem := ours.recv():
-                self.close()
-                raise MissingBackendError(f"another process cannot load the backend: {problem}")
-        return self._worker[1]
-
-    def __call__(self, text: str, inputs: list[Array]) -> list[Array]:
+    def _ask(self, request: bytes, timeout: float) -> Any:
+        """No local name holds the process, since a traceback would then keep it running."""
+        assert self._worker is not None
+        connection = self._worker[1]
         try:
-            connection = self._connect()
-            connection.send((text, inputs))
-            if not connection.poll(self._timeout):
-                raise BackendError("timeout", f"no answer within {self._timeout:g} s")
-            reply: list[Array] | Exception = connection.recv()
-        except (EOFError, ConnectionError):
-            code = self.close()
-            how = f"signal {-code}" if code < 0 else f"exit code {code}"
-            raise BackendError("crashed", how) from None
+            # Where the connection breaks, the next wait says how the process ended.
+            with contextlib.suppress(ConnectionError):
+                connection.send_bytes(request)
+            while True:
+                _check_outcome(*_core.await_process(self._worker[0], timeout))
+                with contextlib.suppress(EOFError, OSError):
+                    return connection.recv()
         except BaseException:
             self.close()
             raise
+
+    def _start(self) -> None:
+        words = sys.executable, "-c", _WORKER, *map(str, sys.path)
+        process, channel = _core.start_process(tuple(map(os.fsencode, words)), True)
+        self._worker = process, Connection(os.dup(channel))
+
+    def __call__(self, text: str, inputs: list[Array]) -> list[Array]:
+        if self._worker is None:
+            self._start()
+            if problem := self._ask(self._pickled, math.inf):
+                self.close()
+                raise MissingBackendError(f"another process cannot load the backend: {problem}")
+        reply: list[Array] | Exception = self._ask(pickle.dumps((text, inputs)), self._timeout)
         if isinstance(reply, Exception):
             raise reply
         return reply
@@ -102,10 +109,10 @@ def _answer(backend: Any, text: str, inputs: list[Array]) -> list[Array] | Excep
         return as_failure(error)
 
 
-def serve(descriptor: int) -> None:
+def serve() -> None:
     """The other process. It first says why it cannot load the backend, or else sends ""."""
-    connection = Connection(descriptor)
-    os.set_inheritable(descriptor, False)
+    connection = Connection(_WORKERS_CHANNEL)
+    os.set_inheritable(_WORKERS_CHANNEL, False)
     try:
         backend = connection.recv()
     except Exception as error:
