@@ -5,87 +5,23 @@
 
 #include "base/environment.h"
 #include "formats/mlir_text/parse.h"
-#include "ir/type_text.h"
 #include "ops/registry.h"
-#include "passes/rewrite/lower_quantized.h"
-#include "runtime/programs.h"
-#include "verify/verify.h"
-
-static const char *keep_type_text(hlo_arena *arena, const hlo_type *type)
-{
-    const hlo_short_text text = hlo_type_text(type);
-    return hlo_arena_string(arena, text.text, strlen(text.text));
-}
-
-static void add_leaves(hlo_module *module, hlo_types types, hlo_leaves *leaves)
-{
-    for (int i = 0; i < types.count; i++) {
-        const hlo_type *type = types.items[i];
-        if (type->kind == HLO_TUPLE)
-            add_leaves(module, type->members, leaves);
-        if (type->kind == HLO_TUPLE || type->kind == HLO_TOKEN)
-            continue;
-        if (type->kind != HLO_TENSOR) {
-            hlo_type tensor = *type;
-            if (type->kind == HLO_SHAPE || type->kind == HLO_SIZE)
-                tensor =
-                    hlo_tensor_type(HLO_INDEX, type->kind == HLO_SHAPE, (int64_t[]){HLO_DYNAMIC});
-            else if (type->kind == HLO_WITNESS)
-                tensor = hlo_tensor_type(HLO_I1, 0, NULL);
-            else if (hlo_type_is_shaped(type))
-                tensor.kind = HLO_TENSOR;
-            type = hlo_type_keep(module, &tensor);
-        }
-        int text_count = leaves->types.count;
-        HLO_APPEND(&module->arena, leaves->texts, text_count, keep_type_text(&module->arena, type));
-        HLO_APPEND(&module->arena, leaves->types.items, leaves->types.count, type);
-    }
-}
-
-static void describe_functions(void *data)
-{
-    hloref_module *module = data;
-    module->is_quantized = hlo_module_is_quantized(module->ir);
-    module->functions = HLO_NEW(&module->ir->arena, hloref_function, module->ir->function_count);
-    for (int i = 0; i < module->ir->function_count; i++) {
-        hloref_function *function = &module->functions[i];
-        function->module = module;
-        function->ir = module->ir->functions[i];
-        add_leaves(module->ir, function->ir->arguments, &function->arguments);
-        add_leaves(module->ir, function->ir->results, &function->results);
-    }
-}
-
-static hloref_error *parse_and_verify(const hlo_source *source, hlo_module **out_module)
-{
-    hlo_environment saved;
-    hlo_environment_enter(&saved);
-    hlo_module *module = NULL;
-    hloref_error *error = hlo_parse_module(source, hlo_ops, &module);
-    if (!error)
-        error = hlo_verify_module(module);
-    hlo_environment_leave(&saved);
-    if (error)
-        hlo_module_free(module);
-    else
-        *out_module = module;
-    return error;
-}
+#include "runtime/handles.h"
 
 hloref_error *hloref_module_parse(const char *text, size_t size, const char *name, int first_line,
                                   hloref_module **out_module)
 {
-    hloref_module *module = calloc(1, sizeof *module);
-    if (!module)
-        return hlo_out_of_memory();
-    const hlo_source source = {name ? name : "<text>", text, size, first_line > 0 ? first_line : 1};
-    hloref_error *error = parse_and_verify(&source, &module->ir);
+    const hlo_source source = {.name = name ? name : "<text>",
+                               .text = text,
+                               .size = size,
+                               .first_line = first_line > 0 ? first_line : 1};
+    hlo_environment saved;
+    hlo_environment_enter(&saved);
+    hlo_module *ir = NULL;
+    hloref_error *error = hlo_parse_module(&source, hlo_ops, &ir);
     if (!error)
-        error = hlo_arena_run(&module->ir->arena, describe_functions, module);
-    if (error)
-        hloref_module_free(module);
-    else
-        *out_module = module;
+        error = hlo_module_adopt(ir, out_module);
+    hlo_environment_leave(&saved);
     return error;
 }
 
@@ -110,15 +46,6 @@ hloref_error *hloref_module_load(const char *path, hloref_module **out_module)
     free(text);
     fclose(file);
     return error;
-}
-
-void hloref_module_free(hloref_module *module)
-{
-    if (!module)
-        return;
-    hlo_free_programs(module);
-    hlo_module_free(module->ir);
-    free(module);
 }
 
 size_t hloref_module_function_count(const hloref_module *module)

@@ -85,7 +85,8 @@ struct hlo_function {
 
 struct hlo_module {
     hlo_arena arena;
-    hlo_source source;
+    hlo_source source; /* what places refer to; a built module has only its name */
+    bool has_own_text; /* the source is this very module in MLIR text, and not its origin */
     hlo_op_table table;
     const char *name; /* may be NULL */
     hlo_fields attrs;

@@ -26,6 +26,9 @@ struct hloref_module {
     _Atomic(hlo_program *) programs[2][2]; /* by computes_in_f64, then flushes_denormals */
 };
 
+/* Verifies the IR, and takes it over even if that fails. Call within hlo_environment_enter. */
+hloref_error *hlo_module_adopt(hlo_module *ir, hloref_module **out_module);
+
 /* The IR that runs: the module's own, or a copy with its quantised ops spelled out and, if asked,
  * its floats widened. */
 hloref_error *hlo_module_to_run(hloref_module *module, bool computes_in_f64,

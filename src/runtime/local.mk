@@ -1,5 +1,6 @@
 core_sources += \
 	src/runtime/label.c \
+	src/runtime/modules.c \
 	src/runtime/position.c \
 	src/runtime/profile.c \
 	src/runtime/programs.c \

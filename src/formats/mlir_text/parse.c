@@ -259,6 +259,7 @@ hloref_error *hlo_parse_module(const hlo_source *source, hlo_op_table table,
     hlo_module *module;
     HLO_TRY(hlo_module_create(table, &module));
     module->source = *source;
+    module->has_own_text = true;
     if (source->size >= 3 && memcmp(source->text, byte_order_mark, 3) == 0) {
         module->source.text += 3;
         module->source.size -= 3;

@@ -186,6 +186,14 @@ hloref_error *hlo_print_module(const hlo_module *module, FILE *stream)
     return error;
 }
 
+hloref_error *hlo_print_as_given(const hlo_module *module, FILE *stream)
+{
+    if (!module->has_own_text)
+        return hlo_print_module(module, stream);
+    fwrite(module->source.text, 1, module->source.size, stream);
+    return NULL;
+}
+
 hloref_error *hlo_module_text(const hlo_module *module, char **out_text, size_t *out_size)
 {
     hlo_text_stream stream;

@@ -9,6 +9,8 @@
 #include "ir/module.h"
 
 hloref_error *hlo_print_module(const hlo_module *module, FILE *stream);
+/* The text that the module was read from, if it has one. */
+hloref_error *hlo_print_as_given(const hlo_module *module, FILE *stream);
 /* Into memory, which the caller frees. The text ends with a NUL. */
 hloref_error *hlo_module_text(const hlo_module *module, char **out_text, size_t *out_size);
 

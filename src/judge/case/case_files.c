@@ -47,11 +47,8 @@ static hloref_error *write_model(const hlo_case_recipe *recipe, const hloref_cas
                                  FILE *stream)
 {
     (void)golden;
-    const hlo_source *source = &recipe->function->module->ir->source;
-    if (strcmp(recipe->function->ir->name, "main") == 0) {
-        fwrite(source->text, 1, source->size, stream);
-        return NULL;
-    }
+    if (strcmp(recipe->function->ir->name, "main") == 0)
+        return hlo_print_as_given(recipe->function->module->ir, stream);
     HLO_TRY(write_open_module(recipe->function, "main", stream));
     fputs("}\n", stream);
     return NULL;

@@ -25,7 +25,7 @@ static hloref_finding finding_of(const hlo_trial *trial, hloref_site site)
         .site = site,
         .first_line = trial->piece.first_op ? trial->piece.first_op->place.line : 0,
         .message = trial->message.text,
-        .program = trial->piece.module->ir->source.text,
+        .program = trial->piece.text,
         .function = trial->piece.function,
         .inputs = trial->inputs,
         .expected = trial->golden,
@@ -38,6 +38,7 @@ hloref_error *hlo_record_finding(hloref_diagnosis *diagnosis, const hlo_position
                                  const hlo_op *op, hlo_trial *trial, const char *note)
 {
     HLO_TRY(hlo_trial_complete(trial));
+    HLO_TRY(hlo_piece_print(&trial->piece));
     struct hlo_record **records =
         realloc(diagnosis->records, (diagnosis->count + 1) * sizeof *records);
     if (!records)

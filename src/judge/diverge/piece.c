@@ -3,10 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text_stream.h"
 #include "formats/mlir_text/printer.h"
 #include "ir/clone.h"
+#include "ir/emit.h"
 #include "ir/roles.h"
-#include "passes/rewrite/editing.h"
 #include "passes/rewrite/widen.h"
 #include "runtime/position.h"
 
@@ -17,7 +18,7 @@ typedef struct {
     const hlo_cut *cut;
     const hlo_function *original;
     hlo_piece *piece;
-    hlo_module module; /* only ever printed, so it borrows the bodies of callees */
+    hlo_module *module;
     hlo_function *main;
     hlo_op *end;
     hlo_value *const *values;
@@ -41,9 +42,9 @@ bool hlo_has_exposable_result(const hlo_op *op)
 
 static void need_inputs(cutter *self, hlo_value_map *set, const hlo_op *op)
 {
-    const hlo_ssas inputs = hlo_op_inputs(&self->module.arena, op);
+    const hlo_ssas inputs = hlo_op_inputs(&self->module->arena, op);
     for (int i = 0; i < inputs.count; i++)
-        hlo_map_value(set, &self->module.arena, inputs.items[i], inputs.items[i]);
+        hlo_map_value(set, &self->module->arena, inputs.items[i], inputs.items[i]);
 }
 
 static void choose_results(cutter *self, const hlo_op *first, const hlo_op *last)
@@ -67,7 +68,7 @@ static void choose_results(cutter *self, const hlo_op *first, const hlo_op *last
                 (returned == HLO_RETURNS_LIVE && !hlo_mapped_value(&live, value)))
                 continue;
             HLO_APPEND(&self->piece->arena, results->items, results->count, value);
-            hlo_map_value(&self->needed, &self->module.arena, value, value);
+            hlo_map_value(&self->needed, &self->module->arena, value, value);
         }
     }
 }
@@ -99,7 +100,7 @@ static void provide(cutter *self, hlo_ssa *value, int depth)
         copy_op(self, maker, depth + 1);
         return;
     }
-    hlo_arena *arena = &self->module.arena;
+    hlo_arena *arena = &self->module->arena;
     if (self->is_dynamic && self->values && may_hold_sizes(value->type)) {
         hlo_map_value(
             &self->copies, arena, value,
@@ -115,7 +116,7 @@ static void provide(cutter *self, hlo_ssa *value, int depth)
 
 static hlo_op *copy_op(cutter *self, const hlo_op *op, int depth)
 {
-    const hlo_ssas inputs = hlo_op_inputs(&self->module.arena, op);
+    const hlo_ssas inputs = hlo_op_inputs(&self->module->arena, op);
     for (int i = 0; i < inputs.count; i++)
         provide(self, inputs.items[i], depth);
     return hlo_clone_op(&self->copies, op, self->end->block, self->end);
@@ -160,7 +161,7 @@ static void copy_ops(cutter *self)
     int count = 0;
     for (const hlo_op *op = cut->last; op != first->previous; op = op->previous) {
         if (is_needed(self, op) && (!cut->most_ops || count < cut->most_ops)) {
-            HLO_APPEND(&self->module.arena, kept, count, op);
+            HLO_APPEND(&self->module->arena, kept, count, op);
             need_inputs(self, &self->needed, op);
             self->piece->first_op = op;
             for (int i = 0; i < op->results.count; i++)
@@ -176,100 +177,59 @@ static void copy_ops(cutter *self)
 
 static void build_main(cutter *self)
 {
-    hlo_function *main = self->main = hlo_function_add(&self->module);
+    hlo_function *main = self->main = hlo_function_add(self->module);
     hlo_function_set_name(main, "main");
     hlo_region_add_block(&main->body);
-    hlo_op *end = self->end = hlo_op_insert(main->body.blocks[0], NULL);
-    hlo_op_set_name(end, "func.return");
+    hlo_op *end = self->end =
+        hlo_op_append(main->body.blocks[0], "func.return", self->cut->last->place);
     copy_ops(self);
     for (int i = 0; i < self->piece->results.count; i++) {
         const hlo_ssa *result = self->piece->results.items[i];
         hlo_op_add_operand(end, hlo_mapped_value(&self->copies, result));
-        HLO_APPEND(&self->module.arena, main->results.items, main->results.count, result->type);
+        HLO_APPEND(&self->module->arena, main->results.items, main->results.count, result->type);
     }
-}
-
-static void borrow_function(hlo_module *module, const hlo_function *function, bool is_main)
-{
-    hlo_function *copy = hlo_function_add(module);
-    *copy = *function;
-    copy->module = module;
-    copy->name = NULL;
-    copy->is_public = is_main;
-    hlo_function_set_name(copy, is_main ? "main" : function->name);
-}
-
-static void borrow_symbols(hlo_module *module, hlo_fields fields)
-{
-    for (int i = 0; i < fields.count; i++) {
-        const hlo_attr *attr = fields.items[i].value;
-        borrow_symbols(module, attr->fields);
-        if (attr->kind != HLO_ATTR_SYMBOL || !attr->function)
-            continue;
-        if (hlo_span_is(attr->text, "main"))
-            hlo_arena_abandon(&module->arena, hlo_unsupported("diverge cannot take apart a "
-                                                              "program that calls @main"));
-        if (!hlo_names_get(&module->functions_by_name, attr->text))
-            borrow_function(module, attr->function, false);
-    }
-}
-
-static hloref_error *borrow_callees(hlo_op *op, void *module)
-{
-    borrow_symbols(module, op->attrs);
-    return NULL;
 }
 
 static void build_module(void *data)
 {
     cutter *self = data;
-    const hlo_module *original = self->original->module;
-    self->module.table = original->table;
-    self->module.aliases = original->aliases;
-    self->module.globals = original->globals;
-    if (self->cut)
+    if (self->cut) {
         build_main(self);
-    else
-        borrow_function(&self->module, self->original, true);
-    for (int i = 0; i < self->module.function_count; i++)
-        hlo_walk(&self->module.functions[i]->body, borrow_callees, &self->module);
+    } else {
+        hlo_function *main = hlo_clone_function(self->original, self->module);
+        hlo_function_set_name(main, "main");
+        main->is_public = true;
+    }
+    hlo_clone_callees(self->module);
 }
 
 /* Either arena may run out, so both must be running. */
 static void build_in_both_arenas(void *data)
 {
     cutter *self = data;
-    hloref_error *error = hlo_arena_run(&self->module.arena, build_module, self);
+    hloref_error *error = hlo_arena_run(&self->module->arena, build_module, self);
     if (error)
         hlo_arena_abandon(&self->piece->arena, error);
 }
 
-static hloref_error *load_text(hlo_piece *piece, const char *text, size_t size)
+/* Takes over `ir`, and `error`, which is the outcome of building it. */
+static hloref_error *load(hlo_piece *piece, hlo_module *ir, hloref_error *error)
 {
+    if (error) {
+        hlo_module_free(ir);
+        return error;
+    }
     hloref_module_free(piece->module);
     piece->module = NULL;
-    HLO_TRY(hloref_module_parse(text, size, "<part of the program>", 1, &piece->module));
+    HLO_TRY(hlo_module_adopt(ir, &piece->module));
     return hloref_module_find_function(piece->module, NULL, &piece->function);
-}
-
-static hloref_error *load_printed(hlo_piece *piece, const hlo_module *module)
-{
-    char *text;
-    size_t size;
-    HLO_TRY(hlo_module_text(module, &text, &size));
-    hloref_error *error = load_text(piece, text, size);
-    free(text);
-    return error;
 }
 
 static hloref_error *make_piece(cutter self)
 {
-    hlo_piece *piece = self.piece;
-    hloref_error *error = hlo_arena_run(&piece->arena, build_in_both_arenas, &self);
-    if (!error)
-        error = load_printed(piece, &self.module);
-    hlo_arena_free(&self.module.arena);
-    return error;
+    HLO_TRY(hlo_module_derive(self.original->module, &self.module));
+    return load(self.piece, self.module,
+                hlo_arena_run(&self.piece->arena, build_in_both_arenas, &self));
 }
 
 hloref_error *hlo_piece_cut(const hlo_cut *cut, hlo_value *const values[], hlo_piece *piece)
@@ -284,19 +244,35 @@ hloref_error *hlo_piece_of_function(const hloref_function *function, hlo_piece *
 {
     const hloref_function *usual = NULL;
     hloref_error_free(hloref_module_find_function(function->module, NULL, &usual));
-    const hlo_source *source = &function->module->ir->source;
-    return usual == function ? load_text(piece, source->text, source->size)
-                             : make_piece((cutter){.original = function->ir, .piece = piece});
+    if (usual != function)
+        return make_piece((cutter){.original = function->ir, .piece = piece});
+    hlo_module *copy;
+    HLO_TRY(hlo_module_clone(function->module->ir, &copy));
+    copy->has_own_text = copy->origin->has_own_text;
+    return load(piece, copy, NULL);
 }
 
 hloref_error *hlo_piece_widen(hlo_piece *piece)
 {
-    HLO_TRY(hlo_widen_floats(piece->module->ir));
-    return load_printed(piece, piece->module->ir);
+    hlo_module *wide;
+    HLO_TRY(hlo_module_clone(piece->module->ir, &wide));
+    return load(piece, wide, hlo_widen_floats(wide));
+}
+
+hloref_error *hlo_piece_print(hlo_piece *piece)
+{
+    if (piece->text)
+        return NULL;
+    hlo_text_stream stream;
+    HLO_TRY(hlo_text_stream_open(&stream));
+    HLO_TRY(hlo_text_stream_close(&stream, hlo_print_as_given(piece->module->ir, stream.file)));
+    piece->text = stream.text;
+    return NULL;
 }
 
 void hlo_piece_free(hlo_piece *piece)
 {
+    free(piece->text);
     hloref_module_free(piece->module);
     hlo_arena_free(&piece->arena);
     *piece = (hlo_piece){0};

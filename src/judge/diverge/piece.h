@@ -27,8 +27,9 @@ typedef struct {
     hlo_arena arena;
     hlo_ssas arguments, results; /* values of the original */
     const hlo_op *first_op;      /* constants aside */
-    hloref_module *module;       /* its source is the text */
+    hloref_module *module;       /* whose ops keep their places in the original */
     const hloref_function *function;
+    char *text; /* NULL until hlo_piece_print */
 } hlo_piece;
 
 /* Whether a backend can be asked for the value: it is a computed tensor of a plain type. */
@@ -41,8 +42,9 @@ hloref_error *hlo_piece_cut(const hlo_cut *cut, hlo_value *const values[], hlo_p
 /* The whole function, in the user's own text if that is what a backend would run of it. The piece
  * names no arguments or results. */
 hloref_error *hlo_piece_of_function(const hloref_function *function, hlo_piece *piece);
-/* Makes every float in it f64. */
+/* Makes every float in it f64, before it is printed. */
 hloref_error *hlo_piece_widen(hlo_piece *piece);
+hloref_error *hlo_piece_print(hlo_piece *piece);
 void hlo_piece_free(hlo_piece *piece);
 
 #endif

@@ -108,8 +108,9 @@ static hloref_error *keep_result(hlo_trial *trial, int index, const hlo_value *g
 hloref_error *hlo_trial_ask(hlo_trial *trial)
 {
     hlo_examiner *examiner = trial->examiner;
-    const hloref_request request = {trial->piece.module->ir->source.text, trial->piece.function,
-                                    trial->inputs, examiner->done, examiner->total};
+    HLO_TRY(hlo_piece_print(&trial->piece));
+    const hloref_request request = {trial->piece.text, trial->piece.function, trial->inputs,
+                                    examiner->done, examiner->total};
     hloref_reply reply = {.results = calloc((size_t)trial->result_count + 1, sizeof(void *))};
     if (!reply.results)
         return hlo_out_of_memory();
