@@ -4,6 +4,7 @@ include src/tensor/local.mk
 include src/ir/local.mk
 include src/infer/local.mk
 include src/formats/local.mk
+include src/files/local.mk
 include src/verify/local.mk
 include src/exec/local.mk
 include src/ops/local.mk

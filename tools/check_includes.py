@@ -16,6 +16,7 @@ LAYERS = [
     "src/ir",
     "src/infer",
     "src/formats",
+    "src/files",
     "src/verify",
     "src/exec",
     "src/ops",

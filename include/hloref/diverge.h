@@ -17,6 +17,9 @@ typedef struct {
     size_t done, total;              /* how many of the top-level ops have been checked */
 } hloref_request;
 
+/* Writes the request as a case directory without results, for a backend in another process. */
+HLOREF_API hloref_error *hloref_request_save(const hloref_request *request, const char *folder);
+
 typedef enum {
     HLOREF_BACKEND_RAN,
     HLOREF_BACKEND_REFUSED,
@@ -41,13 +44,6 @@ HLOREF_API hloref_error *hloref_tensor_read_result(const hloref_function *functi
                                                    const char *path, hloref_context *context,
                                                    hloref_tensor **out_tensor);
 
-/* What one op may be off by: `ulp` steps, or atol + rtol * |right value|. A sum may also be off by
- * as much as another order of summing can explain. */
-typedef struct {
-    uint64_t ulp;
-    double atol, rtol;
-} hloref_op_bounds;
-
 typedef struct {
     const char *kind; /* "wrong", "refused", "crashed", "timeout" or "malformed" */
     hloref_site site; /* `op` is "" and `line` 0 if only the whole program shows the fault */
@@ -69,7 +65,8 @@ HLOREF_API hloref_error *hloref_finding_make_case(const hloref_finding *finding,
 typedef struct hloref_diagnosis hloref_diagnosis;
 
 /* Has the backend return every intermediate tensor, and recomputes each op from the backend's own
- * operands. The search ends at the first wrong value. Where the backend cannot run an op, that is
+ * operands. An op may be off by `bounds`, and a sum also by as much as another order of summing can
+ * explain. The search ends at the first wrong value. Where the backend cannot run an op, that is
  * a finding too, and the search goes on with the right value. The backend is called on the
  * caller's thread. The module and the inputs' memory must outlive the diagnosis. */
 HLOREF_API hloref_error *hloref_function_diverge(const hloref_function *function,

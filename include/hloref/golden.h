@@ -3,7 +3,7 @@
 #ifndef HLOREF_GOLDEN_H
 #define HLOREF_GOLDEN_H
 
-#include "hloref.h"
+#include "outputs.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -18,6 +18,16 @@ typedef struct {
     const char *name, *value;
 } hloref_setting;
 
+/* A float passes if it is within `ulp` steps of the right value, or within
+ * atol + rtol * |right value|. */
+typedef struct {
+    uint64_t ulp;
+    double atol, rtol;
+} hloref_op_bounds;
+
+/* Reads the setting "ulp", "atol" or "rtol". */
+HLOREF_API hloref_error *hloref_bounds_set(hloref_op_bounds *bounds, hloref_setting setting);
+
 /* Cases */
 
 /* Makes up the inputs that are not given, runs the function and works out a tolerance.
@@ -30,6 +40,21 @@ HLOREF_API hloref_error *hloref_case_create(const hloref_function *function,
                                             size_t input_count, const hloref_setting settings[],
                                             size_t setting_count, hloref_case **out_case);
 
+/* Whether a search takes the folder for a case. One that has lost some files still is one. */
+HLOREF_API bool hloref_folder_is_case(const char *folder);
+/* Reads a case directory. Without `with_results` it reads only what a backend needs: the program,
+ * the inputs and the manifest. */
+HLOREF_API hloref_error *hloref_case_load(const char *folder, bool with_results,
+                                          hloref_context *context, hloref_case **out_case);
+/* At the commit, the case replaces any that hloref wrote there before. Other files stay, and one
+ * that is in the way is an error. The case may be freed on return. */
+HLOREF_API hloref_error *hloref_case_save(const hloref_case *golden, hloref_outputs *outputs,
+                                          const char *folder);
+/* The same, with a backend's results in the folder `actual` inside it. `count` may be 0. */
+HLOREF_API hloref_error *hloref_case_save_with_actual(const hloref_case *golden,
+                                                      hloref_tensor *const actual[], size_t count,
+                                                      hloref_outputs *outputs, const char *folder);
+
 /* The files of the case's directory. Their names are fixed by the format, never by the program. */
 HLOREF_API size_t hloref_case_file_count(const hloref_case *golden);
 HLOREF_API const char *hloref_case_file_name(const hloref_case *golden, size_t index);
@@ -37,11 +62,10 @@ HLOREF_API const char *hloref_case_file_name(const hloref_case *golden, size_t i
 HLOREF_API void hloref_case_write_file(const hloref_case *golden, size_t index, FILE *stream);
 /* What a file such as "expected0.npy" holds, or NULL. The tensor belongs to the case. */
 HLOREF_API const hloref_tensor *hloref_case_tensor(const hloref_case *golden, const char *name);
-/* Whether some case could have a tensor of that name. Whoever saves a case removes any such file
- * that an earlier one left in the directory. */
+/* Whether some case could have a tensor of that name. */
 HLOREF_API bool hloref_case_is_tensor_file(const char *name);
 
-/* Elements, over all the results. */
+/* Elements, over all the results. All are 0 in a case that was loaded. */
 typedef struct {
     int64_t elements;
     int64_t unspecified;

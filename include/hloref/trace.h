@@ -2,7 +2,7 @@
 #ifndef HLOREF_TRACE_H
 #define HLOREF_TRACE_H
 
-#include "hloref.h"
+#include "outputs.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -32,6 +32,14 @@ HLOREF_API hloref_error *hloref_function_trace(const hloref_function *function,
                                                hloref_tensor *const inputs[], size_t input_count,
                                                const char *stop_at, hloref_tracer *tracer,
                                                void *data, hloref_tensor *out_results[]);
+/* The same, with each tensor saved in `folder` and listed in its index.json, in place of an earlier
+ * trace. After HLOREF_CHECK_FAILED the trace so far may still be committed. */
+HLOREF_API hloref_error *hloref_function_save_trace(const hloref_function *function,
+                                                    hloref_context *context,
+                                                    hloref_tensor *const inputs[],
+                                                    size_t input_count, const char *stop_at,
+                                                    hloref_outputs *outputs, const char *folder,
+                                                    hloref_tensor *out_results[]);
 
 #ifdef __cplusplus
 }

@@ -139,12 +139,10 @@ static hloref_status parse_shard(const char *text, checker *state)
 }
 
 /* The report matters most when programs fail, so it is kept whatever their status. */
-static hloref_status write_report(const checker *state, const char *path)
+static hloref_status write_report(const checker *state, FILE *stream, const char *path)
 {
-    FILE *stream;
-    CLI_TRY(cli_output_open(path, &stream));
     cli_write_junit(state->outcomes, state->count, stream);
-    CLI_TRY(cli_output_close(path, stream));
+    CLI_TRY(cli_report(hloref_outputs_close(stream, path)));
     return cli_outputs_commit();
 }
 
@@ -154,6 +152,9 @@ static hloref_status check(const cli_call *call)
     const char *shard = cli_value(call, "shard"), *junit = cli_value(call, "junit");
     if (shard)
         CLI_TRY(parse_shard(shard, &state));
+    FILE *report = NULL;
+    if (junit)
+        CLI_TRY(cli_report(hloref_outputs_open(cli_outputs(), junit, HLOREF_FILE_JUNIT, &report)));
     start_progress(call->operands);
     for (size_t i = 0; i < call->operands.count; i++)
         cli_search(call->operands.items[i], check_find, &state);
@@ -162,7 +163,7 @@ static hloref_status check(const cli_call *call)
     if (!state.count)
         state.status = cli_fail(HLOREF_INVALID, "found nothing to run: no case directory, and no "
                                                 "main or public function without arguments");
-    else if (junit && write_report(&state, junit) != HLOREF_OK)
+    else if (report && write_report(&state, report, junit) != HLOREF_OK)
         state.status = HLOREF_INVALID;
     printf("%zu passed, %zu failed\n", state.count - state.failures, state.failures);
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/outputs.h"
 #include "cli/progress.h"
 
 /* What getopt_long returns. */
@@ -39,6 +40,15 @@ const char *cli_value(const cli_call *call, const char *name)
 bool cli_flag(const cli_call *call, const char *name)
 {
     return cli_values(call, name).count > 0;
+}
+
+hloref_status cli_read_bounds(const cli_call *call, hloref_op_bounds *bounds)
+{
+    for (const char *const *name = (const char *[]){"ulp", "atol", "rtol", NULL}; *name; name++)
+        if (cli_flag(call, *name))
+            CLI_TRY(cli_report(
+                hloref_bounds_set(bounds, (hloref_setting){*name, cli_value(call, *name)})));
+    return HLOREF_OK;
 }
 
 static void print_options(const char *title, const cli_option *options)
@@ -138,9 +148,20 @@ static void print_announced(void *data, const char *op, int line, const char *la
     fputc('\n', stderr);
 }
 
+static hloref_status protect_inputs(const cli_call *call)
+{
+    for (size_t i = 0; i < call->operands.count; i++)
+        CLI_TRY(cli_protect(call->operands.items[i]));
+    for (int option = 0; option < call->option_count; option++)
+        for (size_t i = 0; call->options[option]->is_read && i < call->values[option].count; i++)
+            CLI_TRY(cli_protect(call->values[option].items[i]));
+    return HLOREF_OK;
+}
+
 static hloref_status set_up_and_run(const cli_command *command, cli_call *call)
 {
     CLI_TRY(check_operands(command, call->operands));
+    CLI_TRY(protect_inputs(call));
     CLI_TRY(cli_report(hloref_context_create(&call->context)));
     hloref_context_listen(call->context, print_announced, NULL);
     for (const cli_option *option = run_options; command->runs_programs && option->name; option++) {

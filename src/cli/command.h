@@ -4,12 +4,14 @@
 #define HLO_CLI_COMMAND_H
 
 #include "cli/report.h"
+#include "hloref/golden.h"
 
 typedef struct {
     const char *name;
     const char *value; /* what the help calls its value; NULL for a flag */
     const char *help;
     bool repeats;
+    bool is_read; /* its value may name a file, which no output may then replace */
 } cli_option;
 
 typedef struct {
@@ -59,5 +61,7 @@ hloref_status cli_invoke(const cli_command *command, int count, char *words[]);
 cli_words cli_values(const cli_call *call, const char *name);
 const char *cli_value(const cli_call *call, const char *name);
 bool cli_flag(const cli_call *call, const char *name);
+/* Reads --ulp, --atol and --rtol over the defaults in `bounds`. */
+hloref_status cli_read_bounds(const cli_call *call, hloref_op_bounds *bounds);
 
 #endif

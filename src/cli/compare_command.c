@@ -1,40 +1,8 @@
 /* hloref compare */
-#include <ctype.h>
-#include <errno.h>
-#include <math.h>
-#include <stdlib.h>
-
 #include "cli/command.h"
 #include "cli/outputs.h"
 #include "cli/progress.h"
 #include "hloref/compare.h"
-
-static hloref_status parse_ulp(const char *text, hloref_compare_options *options)
-{
-    if (!text)
-        return HLOREF_OK;
-    char *end;
-    errno = 0;
-    options->has_bounds = true;
-    options->ulp = strtoull(text, &end, 10);
-    if (!isdigit((unsigned char)*text) || *end || errno)
-        return cli_fail(HLOREF_INVALID, "--ulp takes a whole number, 0 or more, not %s", text);
-    return HLOREF_OK;
-}
-
-static hloref_status parse_bound(const cli_call *call, const char *name,
-                                 hloref_compare_options *options, double *out_bound)
-{
-    const char *text = cli_value(call, name);
-    if (!text)
-        return HLOREF_OK;
-    char *end;
-    options->has_bounds = true;
-    *out_bound = strtod(text, &end);
-    if (end == text || *end || !isfinite(*out_bound) || *out_bound < 0)
-        return cli_fail(HLOREF_INVALID, "--%s takes a number, 0 or more, not %s", name, text);
-    return HLOREF_OK;
-}
 
 static void show_progress(void *data, size_t done, size_t count)
 {
@@ -49,9 +17,9 @@ static hloref_status write_reports(const cli_call *call, const hloref_comparison
     const char *page = cli_value(call, "html");
     if (page) {
         FILE *stream;
-        CLI_TRY(cli_output_open(page, &stream));
+        CLI_TRY(cli_report(hloref_outputs_open(cli_outputs(), page, HLOREF_FILE_HTML, &stream)));
         hloref_error *error = hloref_comparison_write(comparison, HLOREF_REPORT_HTML, stream);
-        const hloref_status status = cli_output_close(page, stream);
+        const hloref_status status = cli_report(hloref_outputs_close(stream, page));
         CLI_TRY(cli_report(error));
         CLI_TRY(status);
     }
@@ -64,12 +32,16 @@ static hloref_status write_reports(const cli_call *call, const hloref_comparison
 
 static hloref_status compare(const cli_call *call)
 {
-    hloref_compare_options options = {.signed_zeros = cli_flag(call, "signed-zeros"),
-                                      .element_type = cli_value(call, "type"),
-                                      .progress = show_progress};
-    CLI_TRY(parse_ulp(cli_value(call, "ulp"), &options));
-    CLI_TRY(parse_bound(call, "atol", &options, &options.atol));
-    CLI_TRY(parse_bound(call, "rtol", &options, &options.rtol));
+    hloref_op_bounds bounds = {0};
+    CLI_TRY(cli_read_bounds(call, &bounds));
+    const hloref_compare_options options = {
+        .has_bounds = cli_flag(call, "ulp") || cli_flag(call, "atol") || cli_flag(call, "rtol"),
+        .ulp = bounds.ulp,
+        .atol = bounds.atol,
+        .rtol = bounds.rtol,
+        .signed_zeros = cli_flag(call, "signed-zeros"),
+        .element_type = cli_value(call, "type"),
+        .progress = show_progress};
     const char *memory = cli_value(call, "max-memory");
     if (memory)
         CLI_TRY(cli_report(hloref_context_set(call->context, "max-memory", memory)));

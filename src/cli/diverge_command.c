@@ -1,10 +1,8 @@
 /* hloref diverge */
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-#include "cli/case_output.h"
 #include "cli/job.h"
 #include "cli/outputs.h"
 #include "cli/program_backend.h"
@@ -29,15 +27,7 @@ static hloref_status read_options(const cli_call *call, hloref_op_bounds *bounds
 {
     if (!backend->program)
         return cli_fail(HLOREF_INVALID, "expected --backend PROGRAM; see `hloref diverge --help`");
-    const char *ulp = cli_value(call, "ulp");
-    char *end = NULL;
-    errno = 0;
-    if (ulp)
-        bounds->ulp = strtoull(ulp, &end, 10);
-    if (ulp && (*ulp < '0' || *ulp > '9' || *end || errno))
-        return cli_fail(HLOREF_INVALID, "--ulp takes a whole number, 0 or more, not %s", ulp);
-    CLI_TRY(read_number(call, "atol", &bounds->atol));
-    CLI_TRY(read_number(call, "rtol", &bounds->rtol));
+    CLI_TRY(cli_read_bounds(call, bounds));
     CLI_TRY(read_number(call, "timeout", &backend->timeout_seconds));
     return backend->timeout_seconds > 0 ? HLOREF_OK
                                         : cli_fail(HLOREF_INVALID, "--timeout must be over 0");
@@ -73,31 +63,16 @@ static void print_finding(const char *file, const hloref_finding *finding)
         printf("  in %s\n", site->within);
 }
 
-/* The backend's own results go beside the case, for `hloref compare`. */
-static hloref_status write_actual(const char *folder, const hloref_finding *finding)
-{
-    char *actual = cli_format("%s/actual", folder);
-    hloref_status status = cli_output_folder(actual);
-    const size_t count = hloref_function_result_count(finding->function);
-    for (size_t i = 0; status == HLOREF_OK && i < count; i++) {
-        char *path = cli_format("%s/result%zu.npy", actual, i);
-        status = cli_output_tensor(path, finding->actual[i]);
-        free(path);
-    }
-    free(actual);
-    return status;
-}
-
 static hloref_status write_reproducer(const char *folder, const hloref_finding *finding,
                                       hloref_context *context)
 {
     hloref_case *reproducer;
     CLI_TRY(cli_report(hloref_finding_make_case(finding, context, &reproducer)));
-    const hloref_status status = cli_output_case(folder, reproducer);
+    const size_t count = finding->actual ? hloref_function_result_count(finding->function) : 0;
+    hloref_error *error =
+        hloref_case_save_with_actual(reproducer, finding->actual, count, cli_outputs(), folder);
     hloref_case_free(reproducer);
-    CLI_TRY(status);
-    if (finding->actual)
-        CLI_TRY(write_actual(folder, finding));
+    CLI_TRY(cli_report(error));
     printf("  reproducer: %s\n", folder);
     return HLOREF_OK;
 }

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "cli/case_output.h"
 #include "cli/job.h"
+#include "cli/outputs.h"
 #include "cli/progress.h"
 #include "hloref/golden.h"
 
@@ -45,7 +45,7 @@ static hloref_status make_golden(cli_job *job, const cli_call *call, settings op
                                                     call->context, job->inputs, &given)));
     CLI_TRY(cli_report(hloref_case_create(job->function, call->context, job->inputs, given,
                                           options.items, options.count, out_case)));
-    CLI_TRY(cli_output_case(cli_value(call, "out"), *out_case));
+    CLI_TRY(cli_report(hloref_case_save(*out_case, cli_outputs(), cli_value(call, "out"))));
     const hloref_case_counts counts = hloref_case_count(*out_case);
     printf("%" PRId64 " elements: %" PRId64 " not finite, %" PRId64 " unspecified, %" PRId64
            " unstable\n",
@@ -73,7 +73,7 @@ static hloref_status save_suite_case(const hloref_suite *cases, size_t index, co
     hloref_case *made;
     CLI_TRY(cli_report(hloref_suite_make_case(cases, index, &made)));
     char *folder = cli_format("%s/%s", root, hloref_suite_case_folder(cases, index));
-    const hloref_status status = cli_output_case(folder, made);
+    const hloref_status status = cli_report(hloref_case_save(made, cli_outputs(), folder));
     total->elements += hloref_case_count(made).elements;
     total->unspecified += hloref_case_count(made).unspecified;
     free(folder);

@@ -11,7 +11,6 @@ hloref_SOURCES = src/cli/main.c \
 	src/cli/rewrite_commands.c \
 	src/cli/run_command.c \
 	src/cli/verify_command.c \
-	src/cli/case_output.c src/cli/case_output.h \
 	src/cli/clock.h \
 	src/cli/command.c src/cli/command.h \
 	src/cli/job.c src/cli/job.h \
@@ -21,5 +20,4 @@ hloref_SOURCES = src/cli/main.c \
 	src/cli/program_text.c src/cli/program_text.h \
 	src/cli/progress.c src/cli/progress.h \
 	src/cli/report.c src/cli/report.h \
-	src/cli/search.c src/cli/search.h \
-	src/cli/trace_folder.c src/cli/trace_folder.h
+	src/cli/search.c src/cli/search.h

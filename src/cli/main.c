@@ -60,8 +60,9 @@ int main(int argc, char *argv[])
 {
     /* hloref's threads share out the work, so OpenBLAS, if it is ever loaded, needs none. */
     setenv("OPENBLAS_NUM_THREADS", "1", 1);
-    cli_outputs_start();
-    const hloref_status status = dispatch(argc - 1, argv + 1);
+    hloref_status status = cli_outputs_start();
+    if (status == HLOREF_OK)
+        status = dispatch(argc - 1, argv + 1);
     if (status != HLOREF_OK && status != HLOREF_CHECK_FAILED)
         return (int)status;
     const hloref_status write_status = cli_outputs_commit();

@@ -1,14 +1,12 @@
 #include "cli/program_backend.h"
 
 #include <ftw.h>
-#include <jansson.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/outputs.h"
 #include "hloref/process.h"
 
 typedef struct {
@@ -19,61 +17,6 @@ typedef struct {
     sigset_t held, usual; /* signals */
     hloref_outcome outcome;
 } attempt;
-
-static hloref_status write_file(const char *folder, const char *name, const char *text,
-                                const hloref_tensor *tensor)
-{
-    char *path = cli_format("%s/%s", folder, name);
-    FILE *stream = fopen(path, "wbe");
-    if (stream && tensor)
-        hloref_tensor_write_npy(tensor, stream);
-    else if (stream)
-        fputs(text, stream);
-    const hloref_status status =
-        stream ? cli_output_close(path, stream) : cli_fail_on_file("write", path);
-    free(path);
-    return status;
-}
-
-static json_t *list_types(const hloref_function *function,
-                          const char *(*type_of)(const hloref_function *, size_t))
-{
-    json_t *types = json_array();
-    for (size_t i = 0; types && type_of(function, i); i++) {
-        if (json_array_append_new(types, json_string(type_of(function, i))) != 0) {
-            json_decref(types);
-            types = NULL;
-        }
-    }
-    return types;
-}
-
-static hloref_status write_manifest(const char *folder, const hloref_function *function)
-{
-    json_t *manifest = json_pack("{si so so}", "format_version", 1, "argument_types",
-                                 list_types(function, hloref_function_argument_type),
-                                 "result_types", list_types(function, hloref_function_result_type));
-    char *text = json_dumps(manifest, JSON_INDENT(2));
-    json_decref(manifest);
-    const hloref_status status = text ? write_file(folder, "manifest.json", text, NULL)
-                                      : cli_fail(HLOREF_LIMIT, "out of memory");
-    free(text);
-    return status;
-}
-
-static hloref_status write_case(const attempt *self)
-{
-    const hloref_request *request = self->request;
-    if (mkdir(self->case_folder, 0777) != 0 || mkdir(self->result_folder, 0777) != 0)
-        return cli_fail_on_file("create the folder", self->case_folder);
-    CLI_TRY(write_file(self->case_folder, "model.mlir", request->program, NULL));
-    for (size_t i = 0; i < hloref_function_argument_count(request->function); i++) {
-        char name[40];
-        snprintf(name, sizeof name, "arg%zu.npy", i);
-        CLI_TRY(write_file(self->case_folder, name, NULL, request->inputs[i]));
-    }
-    return write_manifest(self->case_folder, request->function);
-}
 
 static hloref_outcome read_results(const attempt *self)
 {
@@ -115,7 +58,9 @@ static hloref_status run_program(attempt *self)
     const char *const words[] = {self->backend->program, self->case_folder, self->result_folder,
                                  NULL};
     hloref_process *process;
-    CLI_TRY(write_case(self));
+    if (mkdir(self->result_folder, 0777) != 0)
+        return cli_fail_on_file("create the folder", self->result_folder);
+    CLI_TRY(cli_report(hloref_request_save(self->request, self->case_folder)));
     CLI_TRY(cli_report(hloref_process_start(words, false, &process)));
     self->outcome = hloref_process_await(process, self->backend->timeout_seconds, is_signal_pending,
                                          &self->held, self->reply);

@@ -1,39 +1,19 @@
 /* hloref run */
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-
 #include "cli/job.h"
 #include "cli/outputs.h"
-#include "cli/trace_folder.h"
-
-static hloref_status check_paths(const cli_job *job, cli_words paths)
-{
-    if (paths.count && paths.count != job->result_count)
-        return cli_fail(HLOREF_INVALID, "@%s needs one --output per result: %zu, not %zu",
-                        hloref_function_name(job->function), job->result_count, paths.count);
-    for (size_t i = 0; i < paths.count; i++) {
-        /* A device such as /dev/null may take any number of results. */
-        struct stat status;
-        if (stat(paths.items[i], &status) == 0 && !S_ISREG(status.st_mode))
-            continue;
-        for (size_t earlier = 0; earlier < i; earlier++)
-            if (strcmp(paths.items[earlier], paths.items[i]) == 0)
-                return cli_fail(HLOREF_INVALID, "two results would be written to %s",
-                                paths.items[i]);
-    }
-    return HLOREF_OK;
-}
+#include "hloref/trace.h"
 
 static hloref_status write_results(const cli_job *job, cli_words paths, const char *folder)
 {
-    for (size_t i = 0; i < paths.count; i++)
-        CLI_TRY(cli_output_tensor(paths.items[i], job->results[i]));
-    for (size_t i = 0; folder && i < job->result_count; i++) {
-        char *path = cli_format("%s/result%zu.npy", folder, i);
-        const hloref_status status = cli_output_tensor(path, job->results[i]);
-        free(path);
-        CLI_TRY(status);
+    if (folder)
+        CLI_TRY(cli_report(
+            hloref_results_save(job->results, job->result_count, cli_outputs(), folder)));
+    for (size_t i = 0; i < paths.count; i++) {
+        FILE *stream;
+        CLI_TRY(cli_report(
+            hloref_outputs_open(cli_outputs(), paths.items[i], HLOREF_FILE_NPY, &stream)));
+        hloref_tensor_write_npy(job->results[i], stream);
+        CLI_TRY(cli_report(hloref_outputs_close(stream, paths.items[i])));
     }
     for (size_t i = 0; !paths.count && !folder && i < job->result_count; i++) {
         hloref_tensor_print(job->results[i], stdout);
@@ -42,18 +22,30 @@ static hloref_status write_results(const cli_job *job, cli_words paths, const ch
     return HLOREF_OK;
 }
 
+static hloref_status run_as_asked(cli_job *job, const cli_call *call)
+{
+    const char *trace = cli_value(call, "trace"), *stop_at = cli_value(call, "stop-at");
+    if (trace)
+        return cli_report(hloref_function_save_trace(job->function, call->context, job->inputs,
+                                                     job->input_count, stop_at, cli_outputs(),
+                                                     trace, job->results));
+    if (stop_at)
+        return cli_report(hloref_function_trace(job->function, call->context, job->inputs,
+                                                job->input_count, stop_at, NULL, NULL,
+                                                job->results));
+    return cli_job_run(job, call);
+}
+
 static hloref_status run_job(cli_job *job, const cli_call *call)
 {
     const cli_words paths = cli_values(call, "output");
-    const char *folder = cli_value(call, "output-dir");
     CLI_TRY(cli_job_load(job, call));
     CLI_TRY(cli_job_read_inputs(job, call));
-    CLI_TRY(check_paths(job, paths));
-    const char *trace = cli_value(call, "trace"), *stop_at = cli_value(call, "stop-at");
-    CLI_TRY(trace || stop_at ? cli_job_trace(job, call, trace, stop_at) : cli_job_run(job, call));
-    if (folder)
-        CLI_TRY(cli_output_folder(folder));
-    return write_results(job, paths, folder);
+    if (paths.count && paths.count != job->result_count)
+        return cli_fail(HLOREF_INVALID, "@%s needs one --output per result: %zu, not %zu",
+                        hloref_function_name(job->function), job->result_count, paths.count);
+    CLI_TRY(run_as_asked(job, call));
+    return write_results(job, paths, cli_value(call, "output-dir"));
 }
 
 static hloref_status run(const cli_call *call)

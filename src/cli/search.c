@@ -2,27 +2,9 @@
 
 #include <errno.h>
 #include <fts.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "cli/report.h"
-
-static bool holds(const char *folder, const char *name)
-{
-    char *path = cli_format("%s/%s", folder, name);
-    const bool found = access(path, F_OK) == 0;
-    free(path);
-    return found;
-}
-
-/* A case that has lost some files must fail as a case, and a lone model.mlir is only a program. */
-static bool is_case(const char *folder)
-{
-    return holds(folder, "expected0.npy") ||
-           (holds(folder, "model.mlir") &&
-            (holds(folder, "arg0.npy") || holds(folder, "tolerance.json")));
-}
+#include "hloref/golden.h"
 
 static int compare_names(const FTSENT **a, const FTSENT **b)
 {
@@ -38,7 +20,7 @@ static bool visit_entry(const FTSENT *entry, cli_find_visitor *visit, void *data
         return false;
     switch (entry->fts_info) {
     case FTS_D:
-        if (!is_case(entry->fts_path))
+        if (!hloref_folder_is_case(entry->fts_path))
             return true;
         visit(data, entry->fts_path, CLI_CASE);
         break;

@@ -1,6 +1,7 @@
 #include "ir/type_text.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static void print_size(int64_t size, FILE *stream)
 {
@@ -115,6 +116,16 @@ hlo_short_text hlo_value_type_text(const hlo_value *value)
         return (hlo_short_text){"a token"};
     const hlo_type type = hlo_tensor_type(value->element, value->rank, value->dims);
     return hlo_type_text(&type);
+}
+
+hlo_tensor_text hlo_whole_type_text(const hlo_value *tensor)
+{
+    hlo_tensor_text text = {"tensor<"};
+    char *end = strchr(text.text, '\0');
+    for (int d = 0; d < tensor->rank; d++)
+        end += sprintf(end, "%" PRId64 "x", tensor->dims[d]);
+    sprintf(end, "%s>", hlo_elements[tensor->element].name);
+    return text;
 }
 
 hlo_short_text hlo_integers_text(const int64_t *items, int count)

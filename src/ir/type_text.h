@@ -16,6 +16,13 @@ hlo_short_text hlo_value_type_text(const hlo_value *value);
 /* As "[1, 2]". */
 hlo_short_text hlo_integers_text(const int64_t *items, int count);
 
+/* Long enough for the type of any tensor value. */
+typedef struct {
+    char text[HLO_MAX_RANK * sizeof "9223372036854775807x" + sizeof "tensor<f8E4M3B11FNUZ>"];
+} hlo_tensor_text;
+
+hlo_tensor_text hlo_whole_type_text(const hlo_value *tensor);
+
 /* Each is a string for the length of the statement that it stands in. */
 #define HLO_TYPE_TEXT(type) (hlo_type_text(type).text)
 #define HLO_VALUE_TYPE_TEXT(value) (hlo_value_type_text(value).text)

@@ -4,11 +4,14 @@ core_sources += \
 	src/judge/bounds/flushed_results.c \
 	src/judge/bounds/tolerance.c \
 	src/judge/bounds/unspecified.c \
+	src/judge/case/answer_save.c \
 	src/judge/case/case.c \
 	src/judge/case/case_check.c \
 	src/judge/case/case_files.c \
 	src/judge/case/case_make.c \
 	src/judge/case/case_options.c \
+	src/judge/case/case_read.c \
+	src/judge/case/case_save.c \
 	src/judge/case/check_program.c \
 	src/judge/case/renaming.c \
 	src/judge/compare/actual_files.c \

@@ -11,11 +11,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "hloref/hloref.h"
+#include "hloref/golden.h"
 
 /* Raises the subclass of hloref.Error that fits, unless an exception is set already, as it is
  * after Ctrl-C or a failed callback. Frees `error` and returns NULL. */
 PyObject *hlopy_raise(hloref_error *error);
+
+static inline PyObject *hlopy_none_or_raise(hloref_error *error)
+{
+    return error ? hlopy_raise(error) : Py_NewRef(Py_None);
+}
 
 /* Runs `statement` without the GIL, and lets Ctrl-C end any run in it. */
 #define HLOPY_WITHOUT_GIL(statement)                         \
@@ -32,6 +37,9 @@ bool hlopy_has_signal_raised(void *unused);
 int hlopy_to_context(PyObject *object, hloref_context **out_context);
 int hlopy_to_module(PyObject *object, hloref_module **out_module);
 int hlopy_to_function(PyObject *object, const hloref_function **out_function);
+int hlopy_to_outputs(PyObject *object, hloref_outputs **out_outputs);
+/* From a tuple of settings, each a pair of bytes, over the defaults in `bounds`. */
+int hlopy_to_bounds(PyObject *pairs, hloref_op_bounds *bounds);
 
 /* Tensors over the memory of Python's arrays. */
 typedef struct {
@@ -71,6 +79,7 @@ PyObject *hlopy_shape(int rank, const int64_t *dims);
 bool hlopy_start_arrays(void);
 extern PyMethodDef hlopy_compare_methods[];
 extern PyMethodDef hlopy_context_methods[];
+extern PyMethodDef hlopy_files_methods[];
 extern PyMethodDef hlopy_golden_methods[];
 extern PyMethodDef hlopy_diverge_methods[];
 extern PyMethodDef hlopy_module_methods[];

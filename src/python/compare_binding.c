@@ -23,15 +23,17 @@ static PyObject *give(hloref_error *error, hloref_comparison *comparison)
 
 static int to_options(PyObject *tuple, hloref_compare_options *out_options)
 {
-    int has_bounds, signed_zeros;
-    unsigned long long ulp;
-    *out_options = (hloref_compare_options){0};
-    if (!PyArg_ParseTuple(tuple, "pKddp", &has_bounds, &ulp, &out_options->atol, &out_options->rtol,
-                          &signed_zeros))
+    PyObject *settings;
+    int signed_zeros;
+    hloref_op_bounds bounds = {0};
+    if (!PyArg_ParseTuple(tuple, "O!p", &PyTuple_Type, &settings, &signed_zeros) ||
+        !hlopy_to_bounds(settings, &bounds))
         return 0;
-    out_options->has_bounds = has_bounds;
-    out_options->ulp = ulp;
-    out_options->signed_zeros = signed_zeros;
+    *out_options = (hloref_compare_options){.has_bounds = PyTuple_Size(settings) > 0,
+                                            .ulp = bounds.ulp,
+                                            .atol = bounds.atol,
+                                            .rtol = bounds.rtol,
+                                            .signed_zeros = signed_zeros};
     return 1;
 }
 

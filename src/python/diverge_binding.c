@@ -40,7 +40,7 @@ static PyObject *trace(PyObject *Py_UNUSED(core), PyObject *arguments)
     for (size_t i = 0; i < count; i++)
         hloref_tensor_free(results[i]);
     PyMem_Free(results);
-    return error ? hlopy_raise(error) : Py_NewRef(Py_None);
+    return hlopy_none_or_raise(error);
 }
 
 static PyObject *copy_arrays(hloref_tensor *const tensors[], size_t count)
@@ -134,14 +134,12 @@ static PyObject *diverge(PyObject *Py_UNUSED(core), PyObject *arguments)
     hloref_context *context;
     PyObject *arrays;
     python_backend backend = {0};
-    unsigned long long ulp;
-    double atol, rtol;
+    hloref_op_bounds bounds = {0};
     hlopy_inputs inputs;
-    if (!PyArg_ParseTuple(arguments, "O&O&OOKdd", hlopy_to_function, &function, hlopy_to_context,
-                          &context, &arrays, &backend.ask, &ulp, &atol, &rtol) ||
+    if (!PyArg_ParseTuple(arguments, "O&O&OOO&", hlopy_to_function, &function, hlopy_to_context,
+                          &context, &arrays, &backend.ask, hlopy_to_bounds, &bounds) ||
         !hlopy_inputs_wrap(arrays, function, &inputs))
         return NULL;
-    const hloref_op_bounds bounds = {ulp, atol, rtol};
     hloref_diagnosis *diagnosis = NULL;
     hloref_error *error;
     HLOPY_WITHOUT_GIL(error =

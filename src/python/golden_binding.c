@@ -1,8 +1,6 @@
 /* Cases and suites. */
 #include "python/binding.h"
 
-#include "hloref/golden.h"
-
 static const char case_name[] = "hloref.case", suite_name[] = "hloref.suite";
 
 static int to_case(PyObject *object, hloref_case **out_case)
@@ -52,6 +50,19 @@ static hloref_setting *read_settings(PyObject *pairs, size_t *out_count)
         }
     }
     return settings;
+}
+
+int hlopy_to_bounds(PyObject *pairs, hloref_op_bounds *bounds)
+{
+    size_t count;
+    hloref_setting *settings = read_settings(pairs, &count);
+    if (!settings)
+        return 0;
+    hloref_error *error = NULL;
+    for (size_t i = 0; i < count && !error; i++)
+        error = hloref_bounds_set(bounds, settings[i]);
+    PyMem_Free(settings);
+    return !error || hlopy_raise(error);
 }
 
 static PyObject *create_from(const hloref_function *function, hloref_context *context,
@@ -134,10 +145,36 @@ static PyObject *describe_case(PyObject *Py_UNUSED(core), PyObject *object)
     return Py_BuildValue("NL", names, (long long)hloref_case_count(golden).unstable);
 }
 
-static PyObject *is_tensor_file(PyObject *Py_UNUSED(core), PyObject *name)
+static PyObject *load_case(PyObject *Py_UNUSED(core), PyObject *arguments)
 {
-    const char *text = PyBytes_AsString(name);
-    return text ? PyBool_FromLong(hloref_case_is_tensor_file(text)) : NULL;
+    const char *folder;
+    int with_results;
+    hloref_context *context;
+    if (!PyArg_ParseTuple(arguments, "ypO&", &folder, &with_results, hlopy_to_context, &context))
+        return NULL;
+    hloref_case *golden = NULL;
+    hloref_error *error;
+    HLOPY_WITHOUT_GIL(error = hloref_case_load(folder, with_results, context, &golden));
+    return wrap_case(error, golden);
+}
+
+static PyObject *save_case(PyObject *Py_UNUSED(core), PyObject *arguments)
+{
+    hloref_outputs *outputs;
+    const char *folder;
+    hloref_case *golden;
+    PyObject *arrays = NULL;
+    hlopy_inputs actual = {0};
+    if (!PyArg_ParseTuple(arguments, "O&yO&|O", hlopy_to_outputs, &outputs, &folder, to_case,
+                          &golden, &arrays) ||
+        (arrays && !hlopy_inputs_wrap(arrays, NULL, &actual)))
+        return NULL;
+    hloref_error *error;
+    HLOPY_WITHOUT_GIL(error = arrays ? hloref_case_save_with_actual(golden, actual.tensors,
+                                                                    actual.count, outputs, folder)
+                                     : hloref_case_save(golden, outputs, folder));
+    hlopy_inputs_release(&actual);
+    return hlopy_none_or_raise(error);
 }
 
 static PyObject *create_suite(PyObject *Py_UNUSED(core), PyObject *arguments)
@@ -196,7 +233,8 @@ PyMethodDef hlopy_golden_methods[] = {
     {"describe_case", describe_case, METH_O, NULL},
     {"case_file", case_file, METH_VARARGS, NULL},
     {"case_array", case_array, METH_VARARGS, NULL},
-    {"is_tensor_file", is_tensor_file, METH_O, NULL},
+    {"load_case", load_case, METH_VARARGS, NULL},
+    {"save_case", save_case, METH_VARARGS, NULL},
     {"create_suite", create_suite, METH_VARARGS, NULL},
     {"suite_folders", suite_folders, METH_O, NULL},
     {"suite_case", suite_case, METH_VARARGS, NULL},

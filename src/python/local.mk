@@ -5,6 +5,7 @@ python_bindings = \
 	src/python/binding.h \
 	src/python/compare_binding.c \
 	src/python/context_binding.c \
+	src/python/files_binding.c \
 	src/python/golden_binding.c \
 	src/python/diverge_binding.c \
 	src/python/module_binding.c \

@@ -5,4 +5,5 @@ core_sources += \
 	src/runtime/profile.c \
 	src/runtime/programs.c \
 	src/runtime/run.c \
-	src/runtime/trace.c
+	src/runtime/trace.c \
+	src/runtime/trace_folder.c

@@ -167,8 +167,8 @@ START_TEST(bad_usage_is_refused)
     write_npy("g.npy", "<V1", "()", "38");
     expect("hloref compare g.npy g.npy", 2, "^$", "any 8-bit float");
     expect("hloref compare g.npy g.npy --type f7", 2, "^$", "unknown element type 'f7'");
-    expect("hloref compare g.npy g.npy --ulp -1", 2, "^$", "--ulp takes a whole number");
-    expect("hloref compare g.npy g.npy --rtol nan", 2, "^$", "--rtol takes a number");
+    expect("hloref compare g.npy g.npy --ulp -1", 2, "^$", "ulp: expected a whole number");
+    expect("hloref compare g.npy g.npy --rtol nan", 2, "^$", "rtol: expected a number");
     expect("hloref compare g.npy /dev/null --type i4", 2, "^$", "/dev/null: .*truncated");
     expect("hloref compare g.npy g.npy --type i4 --html no/p.html", 2, "^$", "no/p.html");
 }

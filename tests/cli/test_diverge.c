@@ -146,9 +146,9 @@ START_TEST(bad_usage_is_refused)
     expect("hloref diverge p.mlir" INPUT, 2, "^$", "expected --backend");
     expect("hloref diverge p.mlir --backend './backend; touch x'" INPUT, 2, "^$",
            "cannot start the backend ./backend; touch x");
-    expect(DIVERGE " --ulp -1", 2, "^$", "--ulp takes");
+    expect(DIVERGE " --ulp -1", 2, "^$", "ulp: expected");
     expect(DIVERGE " --timeout 0", 2, "^$", "--timeout must");
-    expect(DIVERGE " --rtol nan", 2, "^$", "--rtol takes");
+    expect(DIVERGE " --rtol nan", 2, "^$", "rtol: expected");
 }
 END_TEST
 

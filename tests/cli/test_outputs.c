@@ -13,13 +13,13 @@ static void write_files(void)
                          "  %0 = stablehlo.constant dense<7> : tensor<i8>\n"
                          "  %1 = stablehlo.constant dense<1> : tensor<100000xi8>\n"
                          "  return %0, %1 : tensor<i8>, tensor<100000xi8>\n}\n");
-    write_file("old", "kept\n");
+    write_file("old", "\x93NUMPY kept\n");
     write_npy("seven", "|i1", "()", "07");
 }
 
 static void expect_no_change(void)
 {
-    expect_output("ls -A && cat old", "old\np.mlir\nseven\nkept\n");
+    expect_output("ls -A && cat old", "old\np.mlir\nseven\n\x93NUMPY kept\n");
 }
 
 #define RUN "hloref run p.mlir "
@@ -51,7 +51,7 @@ static const struct {
     const char *command, *message;
 } failures[] = {
     {RUN "--output old", "one --output per result: 2, not 1"},
-    {RUN "--output old --output old", "two results would be written to old"},
+    {RUN "--output old --output old", "two outputs would be written to old"},
     {RUN "--output old --output absent/y", "cannot write absent/y: No such"},
     {RUN "--output old --output .", "Is a directory"},
     {RUN "--output old --output ''", "cannot write"},
@@ -89,7 +89,7 @@ START_TEST(a_signal_changes_nothing)
     }
     int status;
     glob_t found;
-    while (glob(".hloref-*", 0, NULL, &found) != 0) {
+    while (glob(".hloref-*/items/*/new/result1.npy", 0, NULL, &found) != 0) {
         ck_assert_int_eq(waitpid(child, &status, WNOHANG), 0);
         usleep(1000);
     }

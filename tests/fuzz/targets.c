@@ -5,11 +5,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "files/path.h"
 #include "formats/arrays/npy.h"
 #include "formats/arrays/npz.h"
 #include "formats/mlir_text/parse.h"
 #include "formats/mlir_text/printer.h"
-#include "judge/case/case.h"
 
 enum { MOST_PRINTED_ELEMENTS = 4096, MOST_ARRAYS = 4 };
 
@@ -120,7 +120,7 @@ static void make_folder(void)
 
 static FILE *create_file(const char *name)
 {
-    FILE *file = fopen(hlo_case_path(folder, name).text, "wb");
+    FILE *file = fopen(hlo_path_in(folder, "%s", name).text, "wb");
     if (!file)
         broken("a scratch file can be made", NULL);
     return file;
@@ -163,7 +163,7 @@ static void read_npz(const char *data, size_t size)
     FILE *file = create_file("arrays.npz");
     fwrite(data, 1, size, file);
     fclose(file);
-    const hlo_path path = hlo_case_path(folder, "arrays.npz");
+    const hlo_path path = hlo_path_in(folder, "arrays.npz");
     const hlo_types any = {(const hlo_type *[MOST_ARRAYS]){NULL}, MOST_ARRAYS};
     hlo_value *tensors[MOST_ARRAYS];
     int count;
@@ -211,7 +211,7 @@ static void fuzz_case(const char *data, size_t size)
     }
     succeeds(hloref_case_check(folder, small_context()));
     for (int i = 0; i < CASE_FILE_COUNT; i++)
-        unlink(hlo_case_path(folder, case_files[i]).text);
+        unlink(hlo_path_in(folder, "%s", case_files[i]).text);
     rmdir(folder);
 }
 

@@ -1,6 +1,7 @@
-check_PROGRAMS += tests/golden/test_golden
-TESTS += tests/golden/test_golden
+check_PROGRAMS += tests/golden/test_golden tests/golden/test_kills
+TESTS += tests/golden/test_golden tests/golden/test_kills
 tests_golden_test_golden_LDADD = $(cli_test_libraries)
+tests_golden_test_kills_LDADD = libcore.la $(cli_test_libraries)
 
 # A case in format version 1. Every later hloref must go on reading it, so it is never rewritten.
 EXTRA_DIST += tests/golden/version1

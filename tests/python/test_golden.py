@@ -356,6 +356,34 @@ def test_saving_replaces_an_old_case(tmp_path):
     assert np.array_equal(np.load(tmp_path / "expected0.npy"), abs(case.inputs[0]), equal_nan=True)
 
 
+def test_a_loaded_case_is_the_saved_one(tmp_path):
+    made = SUITE["stablehlo.divide/i8"]
+    made.save(tmp_path)
+    loaded = hloref.load_case(tmp_path)
+    assert {n: loaded.read(n) for n in loaded.files} == {n: made.read(n) for n in made.files}
+    assert np.array_equal(loaded.unspecified[0], np.load(tmp_path / "unspecified0.npy"))
+    for name in "manifest.json", "tolerance.json", "expected0.npy":
+        (tmp_path / name).unlink()
+    with pytest.raises(hloref.InvalidError, match=r"expected0\.npy"):
+        hloref.load_case(tmp_path)
+    asked = hloref.load_case(tmp_path, with_results=False)
+    assert (len(asked.inputs), asked.expected, asked.manifest) == (2, [], {})
+    assert asked.tolerance == {"ulp": 0, "atol": 0, "rtol": 0}
+
+
+@pytest.mark.parametrize("name", ["arg0.npy", "model.mlir", "manifest.json"])
+def test_saving_spares_the_files_of_a_user(tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    module = one_op("abs", "2xf32", 1)
+    divergence = module.first_divergence(np.float32([-1, 2]), backend=lambda _, inputs: inputs)
+    for saved in module.golden(), divergence:
+        with pytest.raises(hloref.InvalidError, match=f"{name} is in the way"):
+            saved.save(tmp_path)
+    with pytest.raises(hloref.InvalidError, match="not an HTML page"):
+        hloref.compare(0, 0).save_html(tmp_path / name)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {name: "mine"}
+
+
 def test_a_failed_save_leaves_nothing(tmp_path):
     with pytest.raises(hloref.LimitError):
         hloref.suite(tmp_path / "a/b", ops="not", max_memory=100_000)

@@ -1,132 +1,121 @@
 #include "judge/case/case.h"
 
-#include <errno.h>
 #include <jansson.h>
+#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "formats/arrays/npy.h"
+const hlo_case_array hlo_case_arrays[] = {
+    [HLO_CASE_INPUTS] = {"arg", HLO_NO_ELEMENT},
+    [HLO_CASE_EXPECTED] = {"expected", HLO_NO_ELEMENT},
+    [HLO_CASE_MARKS] = {"unspecified", HLO_I1},
+};
 
-hlo_path hlo_case_path(const char *folder, const char *name)
+hloref_error *hlo_case_make_room(hloref_case *golden, int input_count, int result_count)
 {
-    hlo_path path;
-    const size_t length = strlen(folder);
-    snprintf(path.text, sizeof path.text, "%s%s%s", folder,
-             length && folder[length - 1] != '/' ? "/" : "", name);
-    return path;
-}
-
-static hloref_error *read_bound(const char *key, const json_t *value, hlo_tolerance *tolerance)
-{
-    const bool is_ulp = strcmp(key, "ulp") == 0, is_atol = strcmp(key, "atol") == 0;
-    if (!is_ulp && !is_atol && strcmp(key, "rtol") != 0)
-        return hlo_invalid("unknown key \"%.100s\"; expected ulp, atol or rtol", key);
-    if (json_is_null(value))
-        return NULL;
-    const double bound = json_number_value(value);
-    if (!json_is_number(value) || bound < 0)
-        return hlo_invalid("%s must be a number, 0 or more", key);
-    if (!is_ulp)
-        *(is_atol ? &tolerance->atol : &tolerance->rtol) = bound;
-    else if (json_is_integer(value))
-        tolerance->ulp = (uint64_t)json_integer_value(value);
-    else /* Distances are whole, so the fraction of a bound admits nothing more. */
-        tolerance->ulp = bound < 0x1p64 ? (uint64_t)bound : UINT64_MAX;
-    return NULL;
-}
-
-static hloref_error *read_bounds(json_t *root, hlo_tolerance *tolerance)
-{
-    if (!json_is_object(root))
-        return hlo_invalid("expected an object, such as {\"ulp\": 4}");
-    for (void *entry = json_object_iter(root); entry; entry = json_object_iter_next(root, entry))
-        HLO_TRY(read_bound(json_object_iter_key(entry), json_object_iter_value(entry), tolerance));
-    return NULL;
-}
-
-/* Gives NULL if there is no such file. */
-static hloref_error *read_json(const char *path, json_t **out_root)
-{
-    *out_root = NULL;
-    FILE *stream = fopen(path, "rbe");
-    if (!stream)
-        return errno == ENOENT ? NULL : hlo_invalid("cannot open %s: %s", path, strerror(errno));
-    char mark[3];
-    if (fread(mark, 1, sizeof mark, stream) != sizeof mark || memcmp(mark, "\xEF\xBB\xBF", 3) != 0)
-        rewind(stream);
-    json_error_t problem;
-    *out_root = json_loadf(stream, JSON_REJECT_DUPLICATES, &problem);
-    fclose(stream);
-    if (!*out_root)
-        return hlo_invalid("%s:%d: expected JSON in UTF-8: %s", path, problem.line, problem.text);
-    return NULL;
-}
-
-hloref_error *hlo_case_read_tolerance(const char *folder, hlo_tolerance *out_tolerance)
-{
-    *out_tolerance = (hlo_tolerance){0};
-    const hlo_path path = hlo_case_path(folder, "tolerance.json");
-    json_t *root;
-    HLO_TRY(read_json(path.text, &root));
-    hloref_error *error = root ? read_bounds(root, out_tolerance) : NULL;
-    json_decref(root);
-    return error ? hlo_error_prefix(error, "%s: ", path.text) : NULL;
-}
-
-static hloref_error *check_version(const char *path, const json_t *manifest)
-{
-    const json_int_t version = json_integer_value(json_object_get(manifest, "format_version"));
-    if (version < 1)
-        return hlo_invalid("%s: expected an object whose format_version is 1 or more", path);
-    if (version > HLO_CASE_FORMAT_VERSION)
-        return hlo_unsupported("%s: the case has format version %" JSON_INTEGER_FORMAT
-                               ", but this hloref reads only up to version %d; upgrade it",
-                               path, version, HLO_CASE_FORMAT_VERSION);
-    return NULL;
-}
-
-hloref_error *hlo_case_read_manifest(const char *folder, json_t **out_manifest)
-{
-    const hlo_path path = hlo_case_path(folder, "manifest.json");
-    json_t *manifest;
-    HLO_TRY(read_json(path.text, &manifest));
-    hloref_error *error = manifest ? check_version(path.text, manifest) : NULL;
-    if (error || !out_manifest)
-        json_decref(manifest);
-    else
-        *out_manifest = manifest;
-    return error;
-}
-
-static hlo_path tensor_path(const char *folder, const char *stem, int index)
-{
-    char name[NAME_MAX + 1];
-    snprintf(name, sizeof name, "%s%d.npy", stem, index);
-    return hlo_case_path(folder, name);
-}
-
-hloref_error *hlo_case_read_tensors(const char *folder, const char *stem, hlo_types types,
-                                    hlo_heap *heap, hlo_value *out_tensors[])
-{
-    const hlo_path extra = tensor_path(folder, stem, types.count);
-    if (access(extra.text, F_OK) == 0)
-        return hlo_invalid("%s matches nothing in the function's signature", extra.text);
-    for (int i = 0; i < types.count; i++) {
-        hloref_error *error =
-            hlo_npy_load(tensor_path(folder, stem, i).text, types.items[i], heap, &out_tensors[i]);
-        if (error) {
-            hlo_values_release(out_tensors, i);
-            return error;
-        }
+    golden->input_count = input_count;
+    golden->result_count = result_count;
+    for (int kind = 0; kind < HLO_CASE_ARRAY_KINDS; kind++) {
+        golden->arrays[kind] =
+            calloc((size_t)hlo_case_array_count(golden, kind) + 1, sizeof *golden->inputs);
+        if (!golden->arrays[kind])
+            return hlo_out_of_memory();
     }
     return NULL;
 }
 
-hloref_error *hlo_case_read_unspecified(const char *folder, int index, const hlo_value *expected,
-                                        hlo_heap *heap, hlo_value **out_marks)
+hlo_path hlo_case_array_path(const char *folder, int kind, int index)
 {
-    const hlo_path path = tensor_path(folder, "unspecified", index);
-    const hlo_type type = hlo_tensor_type(HLO_I1, expected->rank, expected->dims);
-    *out_marks = NULL;
-    return access(path.text, F_OK) == 0 ? hlo_npy_load(path.text, &type, heap, out_marks) : NULL;
+    return hlo_path_in(folder, "%s%d.npy", hlo_case_arrays[kind].stem, index);
+}
+
+static hloref_error *add_file(hloref_case *golden, const char *name, hlo_file file)
+{
+    if ((golden->file_count & (golden->file_count + 1)) == 0) {
+        hlo_file *grown = reallocarray(golden->files, 2 * golden->file_count + 1, sizeof file);
+        if (!grown) {
+            free(file.text);
+            return hlo_out_of_memory();
+        }
+        golden->files = grown;
+    }
+    memcpy(file.name, name, strnlen(name, sizeof file.name - 1));
+    golden->files[golden->file_count++] = file;
+    return NULL;
+}
+
+hloref_error *hlo_case_list_arrays(hloref_case *golden)
+{
+    for (int kind = 0; kind < HLO_CASE_ARRAY_KINDS; kind++)
+        for (int i = 0; i < hlo_case_array_count(golden, kind); i++)
+            if (golden->arrays[kind][i])
+                HLO_TRY(add_file(golden, hlo_case_array_path("", kind, i).text,
+                                 (hlo_file){.tensor = golden->arrays[kind][i]}));
+    return NULL;
+}
+
+hloref_error *hlo_case_add_text(hloref_case *golden, const char *name, char *text, size_t size)
+{
+    return add_file(golden, name, (hlo_file){.text = text, .size = size});
+}
+
+size_t hloref_case_file_count(const hloref_case *golden)
+{
+    return golden->file_count;
+}
+
+const char *hloref_case_file_name(const hloref_case *golden, size_t index)
+{
+    return index < golden->file_count ? golden->files[index].name : NULL;
+}
+
+void hloref_case_write_file(const hloref_case *golden, size_t index, FILE *stream)
+{
+    hlo_file_write(&golden->files[index], stream);
+}
+
+static bool is_numbered(const char *name, const char *stem)
+{
+    if (strncmp(name, stem, strlen(stem)) != 0)
+        return false;
+    const char *number = name + strlen(stem);
+    const size_t digits = strspn(number, "0123456789");
+    return digits && (digits == 1 || *number != '0') && strcmp(number + digits, ".npy") == 0;
+}
+
+const hloref_tensor *hloref_case_tensor(const hloref_case *golden, const char *name)
+{
+    for (size_t i = 0; i < golden->file_count; i++)
+        if (strcmp(golden->files[i].name, name) == 0)
+            return golden->files[i].tensor;
+    return NULL;
+}
+
+bool hloref_case_is_tensor_file(const char *name)
+{
+    for (int kind = 0; kind < HLO_CASE_ARRAY_KINDS; kind++)
+        if (is_numbered(name, hlo_case_arrays[kind].stem))
+            return true;
+    return false;
+}
+
+hloref_case_counts hloref_case_count(const hloref_case *golden)
+{
+    return golden->counts;
+}
+
+void hloref_case_free(hloref_case *golden)
+{
+    if (!golden)
+        return;
+    for (size_t i = 0; i < golden->file_count; i++)
+        free(golden->files[i].text);
+    free(golden->files);
+    for (int kind = 0; kind < HLO_CASE_ARRAY_KINDS && golden->arrays[kind]; kind++) {
+        hlo_values_release(golden->arrays[kind], hlo_case_array_count(golden, kind));
+        free(golden->arrays[kind]);
+    }
+    json_decref(golden->manifest);
+    free(golden->folder);
+    hloref_module_free(golden->module);
+    free(golden);
 }

@@ -1,40 +1,78 @@
-/* Reads case directories, which docs/case-format.md specifies. */
+/* A case in memory, whether it was made or read from a folder. docs/case-format.md specifies the
+ * folder. */
 #ifndef HLO_JUDGE_CASE_CASE_H
 #define HLO_JUDGE_CASE_CASE_H
 
-#include <limits.h>
-
+#include "files/output_folder.h"
+#include "hloref/golden.h"
 #include "ir/type.h"
 
 enum { HLO_CASE_FORMAT_VERSION = 1 };
 
 /* All zeros asks for equality. */
+typedef hloref_op_bounds hlo_tolerance;
+
+/* A case has one array of the first kind for each argument, and one of each other kind for each
+ * result. The kinds after HLO_CASE_EXPECTED have the result's shape, and a result may lack them.
+ * A new kind needs a name here, a member in hloref_case and a row in hlo_case_arrays. */
+enum { HLO_CASE_INPUTS, HLO_CASE_EXPECTED, HLO_CASE_MARKS, HLO_CASE_ARRAY_KINDS };
+
 typedef struct {
-    uint64_t ulp;
-    double atol, rtol;
-} hlo_tolerance;
+    const char *stem;    /* of STEM0.npy, STEM1.npy, ... */
+    hlo_element element; /* unless the signature gives it */
+} hlo_case_array;
 
-/* Returned by value. A path that does not fit is cut to a length that no file can have. */
-typedef struct {
-    char text[PATH_MAX + 1];
-} hlo_path;
+extern const hlo_case_array hlo_case_arrays[HLO_CASE_ARRAY_KINDS];
 
-hlo_path hlo_case_path(const char *folder, const char *name);
+struct hloref_case {
+    int input_count, result_count;
+    union { /* An array that is absent, or not read yet, is NULL. */
+        hlo_value **arrays[HLO_CASE_ARRAY_KINDS];
+        struct {
+            hlo_value **inputs, **expected, **marks;
+        };
+    };
+    hlo_tolerance tolerance;
+    struct json_t *manifest; /* NULL if the folder has none */
+    hloref_case_counts counts;
 
-/* Gives manifest.json as a jansson object, which the caller releases, or NULL if there is none.
- * Refuses a newer format version. `out_manifest` may be NULL, for that check alone. */
-struct json_t;
-hloref_error *hlo_case_read_manifest(const char *folder, struct json_t **out_manifest);
+    /* Of a case that was read. Without model.mlir, only the folder is there. */
+    char *folder;
+    hloref_module *module;
+    const hloref_function *function;
 
-/* A case without tolerance.json asks for equality. */
-hloref_error *hlo_case_read_tolerance(const char *folder, hlo_tolerance *out_tolerance);
+    hlo_file *files; /* what a save writes; they own their texts, but not their tensors */
+    size_t file_count;
+};
 
-/* Reads STEM0.npy, STEM1.npy, ..., one for each type, and refuses a folder that has one more. */
-hloref_error *hlo_case_read_tensors(const char *folder, const char *stem, hlo_types types,
-                                    hlo_heap *heap, hlo_value *out_tensors[]);
+/* Each function here leaves what it has made in the case, even if it fails. */
 
-/* Gives the marks of result `index`, i1 in the shape of `expected`, or NULL if it has none. */
-hloref_error *hlo_case_read_unspecified(const char *folder, int index, const hlo_value *expected,
-                                        hlo_heap *heap, hlo_value **out_marks);
+hloref_error *hlo_case_make_room(hloref_case *golden, int input_count, int result_count);
+
+static inline int hlo_case_array_count(const hloref_case *golden, int kind)
+{
+    return kind == HLO_CASE_INPUTS ? golden->input_count : golden->result_count;
+}
+
+hlo_path hlo_case_array_path(const char *folder, int kind, int index);
+
+/* Adds a file for each array that the case has. */
+hloref_error *hlo_case_list_arrays(hloref_case *golden);
+/* Takes over `text`. */
+hloref_error *hlo_case_add_text(hloref_case *golden, const char *name, char *text, size_t size);
+
+/* Reading, in steps for those who need only a part. The first reads the manifest, and refuses a
+ * newer version of the format. Arrays come after the program. */
+hloref_error *hlo_case_open(const char *folder, hloref_case **out_case);
+hloref_error *hlo_case_read_tolerance(hloref_case *golden);
+hloref_error *hlo_case_read_program(hloref_case *golden, bool is_optional);
+/* Does nothing the second time. */
+hloref_error *hlo_case_read_inputs(hloref_case *golden, hlo_heap *heap);
+/* Both are about all the arrays of one result. */
+hloref_error *hlo_case_read_result(hloref_case *golden, int index, hlo_heap *heap);
+void hlo_case_drop_result(hloref_case *golden, int index);
+
+/* Gives NULL if there is no such file. */
+hloref_error *hlo_read_json(const char *path, struct json_t **out_root);
 
 #endif

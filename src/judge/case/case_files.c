@@ -1,20 +1,19 @@
-/* The files of a case, as docs/case-format.md specifies them. */
+/* The texts of a case that is made, as docs/case-format.md specifies them. */
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text_stream.h"
-#include "formats/arrays/npy.h"
 #include "formats/mlir_text/printer.h"
+#include "hloref/diverge.h"
 #include "ir/clone.h"
 #include "ir/type_text.h"
 #include "judge/case/check_program.h"
 #include "judge/case/made_case.h"
 #include "judge/case/renaming.h"
+#include "judge/compare/findings.h"
 
-enum { TEXT_FILES = 4, JSON_STYLE = JSON_INDENT(2) | JSON_REAL_PRECISION(15) };
-
-static const char *const stems[] = {"arg", "expected", "unspecified"};
+enum { JSON_STYLE = JSON_INDENT(2) | JSON_REAL_PRECISION(15) };
 
 typedef hloref_error *text_writer(const hlo_case_recipe *recipe, const hloref_case *golden,
                                   FILE *stream);
@@ -79,36 +78,16 @@ static hloref_error *write_tolerance(const hlo_case_recipe *recipe, const hloref
 {
     (void)recipe;
     const hlo_tolerance *bounds = &golden->tolerance;
-    return write_json(json_pack("{sI sf sf}", "ulp", (json_int_t)bounds->ulp, "atol", bounds->atol,
-                                "rtol", bounds->rtol),
+    return write_json(json_pack("{so sf sf}", "ulp", hlo_json_ulps(bounds->ulp), "atol",
+                                bounds->atol, "rtol", bounds->rtol),
                       stream);
-}
-
-/* Takes over both, and gives NULL if either is or if memory runs out. */
-static json_t *append(json_t *array, json_t *item)
-{
-    if (json_array_append_new(array, item) == 0)
-        return array;
-    json_decref(array);
-    return NULL;
-}
-
-static json_t *type_string(const hlo_value *tensor)
-{
-    char text[HLO_MAX_RANK * sizeof "9223372036854775807x" + sizeof "tensor<f8E4M3B11FNUZ>"];
-    FILE *stream = fmemopen(text, sizeof text, "w");
-    if (!stream)
-        return NULL;
-    const hlo_type type = hlo_tensor_type(tensor->element, tensor->rank, tensor->dims);
-    hlo_type_print(&type, stream);
-    return fclose(stream) == 0 ? json_string(text) : NULL;
 }
 
 static json_t *types_of(hlo_value *const tensors[], int count)
 {
     json_t *array = json_array();
     for (int i = 0; i < count; i++)
-        array = append(array, type_string(tensors[i]));
+        array = hlo_json_append(array, json_string(hlo_whole_type_text(tensors[i]).text));
     return array;
 }
 
@@ -117,7 +96,7 @@ static json_t *settings_named(const hlo_case_options *options, const char *name)
     json_t *array = json_array();
     for (size_t i = 0; i < options->setting_count; i++)
         if (strcmp(options->settings[i].name, name) == 0)
-            array = append(array, json_string(options->settings[i].value));
+            array = hlo_json_append(array, json_string(options->settings[i].value));
     return array;
 }
 
@@ -142,96 +121,82 @@ static json_t *describe_options(const hlo_case_recipe *recipe)
                      "precision", context->computes_in_f64 ? "f64" : "declared");
 }
 
+static json_t *describe_case(const hlo_case_recipe *recipe, const hloref_case *golden)
+{
+    const hlo_suite_entry *entry = recipe->entry;
+    return json_pack("{si ss* ss* ss* sI so so so}",                                  //
+                     "format_version", HLO_CASE_FORMAT_VERSION,                       //
+                     "op", entry ? entry->op : NULL,                                  //
+                     "type", entry ? hlo_elements[entry->element].name : NULL,        //
+                     "variant", entry ? entry->variant : NULL,                        //
+                     "seed", (json_int_t)recipe->options.seed,                        //
+                     "options", describe_options(recipe),                             //
+                     "argument_types", types_of(golden->inputs, golden->input_count), //
+                     "result_types", types_of(golden->expected, golden->result_count));
+}
+
 static hloref_error *write_manifest(const hlo_case_recipe *recipe, const hloref_case *golden,
                                     FILE *stream)
 {
-    const hlo_suite_entry *entry = recipe->entry;
-    return write_json(json_pack("{si ss* ss* ss* sI so so so}",                                  //
-                                "format_version", HLO_CASE_FORMAT_VERSION,                       //
-                                "op", entry ? entry->op : NULL,                                  //
-                                "type", entry ? hlo_elements[entry->element].name : NULL,        //
-                                "variant", entry ? entry->variant : NULL,                        //
-                                "seed", (json_int_t)recipe->options.seed,                        //
-                                "options", describe_options(recipe),                             //
-                                "argument_types", types_of(golden->inputs, golden->input_count), //
-                                "result_types", types_of(golden->expected, golden->result_count)),
-                      stream);
+    (void)recipe;
+    return write_json(json_incref(golden->manifest), stream);
 }
 
 static hloref_error *add_text(const hlo_case_recipe *recipe, hloref_case *golden, const char *name,
                               text_writer *write)
 {
-    hlo_case_file *file = &golden->files[golden->file_count++];
-    snprintf(file->name, sizeof file->name, "%s", name);
     hlo_text_stream stream;
     HLO_TRY(hlo_text_stream_open(&stream));
     HLO_TRY(hlo_text_stream_close(&stream, write(recipe, golden, stream.file)));
-    file->text = stream.text;
-    file->size = stream.size;
-    return NULL;
+    return hlo_case_add_text(golden, name, stream.text, stream.size);
 }
 
 hloref_error *hlo_case_make_files(const hlo_case_recipe *recipe, hloref_case *golden)
 {
-    const int counts[] = {golden->input_count, golden->result_count, golden->result_count};
-    hlo_value *const *const tensors[] = {golden->inputs, golden->expected, golden->marks};
-    golden->files =
-        calloc((size_t)TEXT_FILES + counts[0] + counts[1] + counts[2], sizeof *golden->files);
-    if (!golden->files)
-        return hlo_out_of_memory();
-    for (size_t stem = 0; stem < sizeof stems / sizeof *stems; stem++) {
-        for (int i = 0; i < counts[stem]; i++) {
-            if (!tensors[stem][i])
-                continue;
-            hlo_case_file *file = &golden->files[golden->file_count++];
-            snprintf(file->name, sizeof file->name, "%s%d.npy", stems[stem], i);
-            file->tensor = tensors[stem][i];
-        }
-    }
+    golden->manifest = describe_case(recipe, golden);
+    HLO_TRY(hlo_case_list_arrays(golden));
     HLO_TRY(add_text(recipe, golden, "model.mlir", write_model));
     HLO_TRY(add_text(recipe, golden, "check.mlir", write_check));
     HLO_TRY(add_text(recipe, golden, "tolerance.json", write_tolerance));
     return add_text(recipe, golden, "manifest.json", write_manifest);
 }
 
-size_t hloref_case_file_count(const hloref_case *golden)
+static json_t *declared_types(const hlo_leaves *leaves)
 {
-    return golden->file_count;
+    json_t *array = json_array();
+    for (int i = 0; i < leaves->types.count; i++)
+        array = hlo_json_append(array, json_string(leaves->texts[i]));
+    return array;
 }
 
-const char *hloref_case_file_name(const hloref_case *golden, size_t index)
+/* A request has no results, so any backend that reads version 1 can read it. */
+static hloref_error *save_request(const hloref_request *request, hloref_case *asked,
+                                  hloref_outputs *outputs, const char *folder)
 {
-    return index < golden->file_count ? golden->files[index].name : NULL;
+    const hloref_function *function = request->function;
+    HLO_TRY(hlo_case_make_room(asked, function->arguments.types.count, 0));
+    for (int i = 0; i < asked->input_count; i++)
+        asked->inputs[i] = hlo_value_retain(request->inputs[i]);
+    HLO_TRY(hlo_case_list_arrays(asked));
+    char *program = strdup(request->program);
+    HLO_TRY(program ? hlo_case_add_text(asked, "model.mlir", program, strlen(program))
+                    : hlo_out_of_memory());
+    asked->manifest = json_pack("{si so so}", "format_version", 1, "argument_types",
+                                declared_types(&function->arguments), "result_types",
+                                declared_types(&function->results));
+    HLO_TRY(add_text(NULL, asked, "manifest.json", write_manifest));
+    HLO_TRY(hloref_case_save(asked, outputs, folder));
+    return hloref_outputs_commit(outputs);
 }
 
-void hloref_case_write_file(const hloref_case *golden, size_t index, FILE *stream)
+hloref_error *hloref_request_save(const hloref_request *request, const char *folder)
 {
-    const hlo_case_file *file = &golden->files[index];
-    if (file->tensor)
-        hlo_npy_write(file->tensor, stream);
-    else
-        fwrite(file->text, 1, file->size, stream);
-}
-
-static bool is_numbered(const char *name, const char *stem)
-{
-    if (strncmp(name, stem, strlen(stem)) != 0)
-        return false;
-    const char *number = name + strlen(stem);
-    const size_t digits = strspn(number, "0123456789");
-    return digits && (digits == 1 || *number != '0') && strcmp(number + digits, ".npy") == 0;
-}
-
-const hloref_tensor *hloref_case_tensor(const hloref_case *golden, const char *name)
-{
-    for (size_t i = 0; i < golden->file_count; i++)
-        if (strcmp(golden->files[i].name, name) == 0)
-            return golden->files[i].tensor;
-    return NULL;
-}
-
-bool hloref_case_is_tensor_file(const char *name)
-{
-    return is_numbered(name, stems[0]) || is_numbered(name, stems[1]) ||
-           is_numbered(name, stems[2]);
+    hloref_outputs *outputs;
+    HLO_TRY(hloref_outputs_create(&outputs));
+    hloref_case *asked = calloc(1, sizeof *asked);
+    hloref_error *error =
+        asked ? save_request(request, asked, outputs, folder) : hlo_out_of_memory();
+    hloref_case_free(asked);
+    hloref_outputs_free(outputs);
+    return error;
 }

@@ -75,14 +75,7 @@ static hloref_error *make(const hlo_case_recipe *recipe, hloref_case *golden)
     HLO_TRY(hlo_check_program_admits(function->ir));
     const size_t inputs = hloref_function_argument_count(function);
     const size_t results = hloref_function_result_count(function);
-    golden->inputs = calloc(inputs + 2 * results + 1, sizeof *golden->inputs);
-    if (!golden->inputs)
-        return hlo_out_of_memory();
-    golden->input_count = (int)inputs;
-    golden->result_count = (int)results;
-    golden->expected = golden->inputs + inputs;
-    golden->marks = golden->expected + results;
-
+    HLO_TRY(hlo_case_make_room(golden, (int)inputs, (int)results));
     HLO_TRY(hlo_case_make_inputs(recipe, golden));
     HLO_TRY(
         hloref_function_run(function, recipe->context, golden->inputs, inputs, golden->expected));
@@ -122,21 +115,4 @@ hloref_error *hloref_case_create(const hloref_function *function, hloref_context
         error = hlo_make_case(&recipe, out_case);
     hlo_environment_leave(&saved);
     return error;
-}
-
-hloref_case_counts hloref_case_count(const hloref_case *golden)
-{
-    return golden->counts;
-}
-
-void hloref_case_free(hloref_case *golden)
-{
-    if (!golden)
-        return;
-    for (size_t i = 0; i < golden->file_count; i++)
-        free(golden->files[i].text);
-    free(golden->files);
-    hlo_values_release(golden->inputs, golden->input_count + 2 * golden->result_count);
-    free(golden->inputs);
-    free(golden);
 }

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/environment.h"
+
 enum { EVERY_ARGUMENT = -1 };
 
 const char *const hlo_fill_names[] = {"random", "edge", "exhaustive"};
@@ -29,13 +31,33 @@ static hloref_error *parse_count(const char *text, int64_t *out_count)
     return NULL;
 }
 
-static hloref_error *parse_bound(const char *text, double *out_bound)
+static hloref_error *parse_bound(const char *name, const char *text, hlo_tolerance *bounds)
 {
     char *end;
-    *out_bound = strtod(text, &end);
-    if (end == text || *end || !isfinite(*out_bound) || *out_bound < 0)
+    errno = 0;
+    if (strcmp(name, "ulp") == 0) {
+        const uint64_t steps = strtoull(text, &end, 10);
+        if (*text < '0' || *text > '9' || *end || errno)
+            return hlo_invalid("expected a whole number, 0 or more, not '%.100s'", text);
+        bounds->ulp = steps;
+        return NULL;
+    }
+    if (strcmp(name, "atol") != 0 && strcmp(name, "rtol") != 0)
+        return hlo_invalid("there is no such option");
+    const double bound = strtod(text, &end);
+    if (end == text || *end || !isfinite(bound) || bound < 0)
         return hlo_invalid("expected a number, 0 or more, not '%.100s'", text);
+    *(strcmp(name, "atol") == 0 ? &bounds->atol : &bounds->rtol) = bound;
     return NULL;
+}
+
+hloref_error *hloref_bounds_set(hloref_op_bounds *bounds, hloref_setting setting)
+{
+    hlo_environment saved;
+    hlo_environment_enter(&saved);
+    hloref_error *error = parse_bound(setting.name, setting.value, bounds);
+    hlo_environment_leave(&saved);
+    return error ? hlo_error_prefix(error, "%.100s: ", setting.name) : NULL;
 }
 
 static int find_name(const char *text, const char *const names[], int count)
@@ -117,15 +139,11 @@ static hloref_error *read_case_setting(const char *name, const char *value, int 
 static hloref_error *read_setting(const char *name, const char *value, int argument_count,
                                   hlo_case_options *options)
 {
-    hlo_tolerance *tolerance = &options->tolerance;
-    const bool is_seed = strcmp(name, "seed") == 0, is_atol = strcmp(name, "atol") == 0;
-    if (is_seed || strcmp(name, "ulp") == 0) {
-        options->has_tolerance |= !is_seed;
-        return parse_count(value, (int64_t *)(is_seed ? &options->seed : &tolerance->ulp));
-    }
-    if (is_atol || strcmp(name, "rtol") == 0) {
+    if (strcmp(name, "seed") == 0)
+        return parse_count(value, (int64_t *)&options->seed);
+    if (strcmp(name, "ulp") == 0 || strcmp(name, "atol") == 0 || strcmp(name, "rtol") == 0) {
         options->has_tolerance = true;
-        return parse_bound(value, is_atol ? &tolerance->atol : &tolerance->rtol);
+        return parse_bound(name, value, &options->tolerance);
     }
     if (strcmp(name, "mark") == 0) {
         const int marking = find_name(value, hlo_marking_names, HLO_MARK_NONE + 1);

@@ -1,4 +1,4 @@
-/* A case in memory, and the steps that make one. Each runs within hlo_environment_enter, and leaves
+/* The steps that make a case. Each runs within hlo_environment_enter, and leaves
  * what it has made in the case even if it fails. */
 #ifndef HLO_JUDGE_CASE_MADE_CASE_H
 #define HLO_JUDGE_CASE_MADE_CASE_H
@@ -6,22 +6,6 @@
 #include "judge/case/case_options.h"
 #include "judge/inputs/suite_plan.h"
 #include "runtime/handles.h"
-
-typedef struct {
-    char name[32];
-    const hlo_value *tensor; /* or else the text */
-    char *text;
-    size_t size;
-} hlo_case_file;
-
-struct hloref_case {
-    int input_count, result_count;
-    hlo_value **inputs, **expected, **marks; /* one array; a result without marks has NULL */
-    hlo_tolerance tolerance;
-    hloref_case_counts counts;
-    hlo_case_file *files;
-    size_t file_count;
-};
 
 typedef struct {
     const hloref_function *function;

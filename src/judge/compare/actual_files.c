@@ -7,6 +7,7 @@
 #include "formats/arrays/npy.h"
 #include "formats/arrays/npy_header.h"
 #include "ir/type_text.h"
+#include "judge/case/answer_save.h"
 
 /* A compiler's refusal may quote a whole program. */
 enum { MOST_MESSAGE_BYTES = 2000 };
@@ -72,7 +73,7 @@ static json_t *set_failure(json_t *fields, const char *status, json_t *message)
 
 bool hlo_read_failure(const char *folder, json_t **fields)
 {
-    const hlo_path path = hlo_case_path(folder, "failure.json");
+    const hlo_path path = hlo_path_in(folder, "failure.json");
     if (access(folder, F_OK) != 0) {
         *fields = set_failure(*fields, "missing", json_string("there is no folder of results"));
         return true;
@@ -82,8 +83,7 @@ bool hlo_read_failure(const char *folder, json_t **fields)
     json_error_t problem;
     json_t *failure = json_load_file(path.text, JSON_ALLOW_NUL, &problem);
     const char *kind = hlo_text_in(failure, "kind");
-    if (strcmp(kind, "refused") == 0 || strcmp(kind, "crashed") == 0 ||
-        strcmp(kind, "timeout") == 0) {
+    if (hlo_is_failure_kind(kind)) {
         *fields = set_failure(*fields, kind, shorten(hlo_text_in(failure, "message")));
     } else {
         char message[2 * sizeof problem.text];

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "exec/context.h"
 #include "formats/arrays/npy.h"
@@ -11,22 +10,15 @@
 #include "judge/compare/input_alignment.h"
 
 typedef struct {
-    const char *actual, *golden;
+    const char *actual;
+    hloref_case *golden; /* its arrays are read when they are needed */
     const hloref_compare_options *options;
     hloref_context *context;
     hlo_tolerance tolerance;
 
-    /* These are absent without model.mlir. The tensors are made when a result first needs them. */
-    hloref_module *module;
-    const hloref_function *function;
-    hlo_value **arguments, **reruns;
+    hlo_value **reruns; /* made when a result first needs them */
     bool has_tried_flushing;
 } case_state;
-
-/* The tensors of one result. */
-typedef struct {
-    hlo_value *golden, *actual, *unspecified;
-} result_files;
 
 hlo_tolerance hlo_stated_tolerance(const hloref_compare_options *options)
 {
@@ -34,27 +26,9 @@ hlo_tolerance hlo_stated_tolerance(const hloref_compare_options *options)
                                : (hlo_tolerance){0};
 }
 
-static bool exists(const char *path)
+static hlo_path result_path(const case_state *state, int index)
 {
-    return access(path, F_OK) == 0;
-}
-
-static hlo_path numbered(const char *folder, const char *stem, int index)
-{
-    char name[64];
-    snprintf(name, sizeof name, "%s%d.npy", stem, index);
-    return hlo_case_path(folder, name);
-}
-
-static hloref_error *load_arguments(case_state *state)
-{
-    const hlo_types types = state->function->arguments.types;
-    if (state->arguments)
-        return NULL;
-    state->arguments = calloc((size_t)types.count + 1, sizeof *state->arguments);
-    return state->arguments ? hlo_case_read_tensors(state->golden, "arg", types,
-                                                    state->context->heap, state->arguments)
-                            : hlo_out_of_memory();
+    return hlo_path_in(state->actual, "result%d.npy", index);
 }
 
 /* A tuple or a token would put the files and the signature out of step. */
@@ -69,24 +43,24 @@ static bool are_tensors(hlo_types types)
 /* Adds what the program can tell about a result's differences. */
 static hloref_error *add_explanations(case_state *state, int index, hlo_compared *job)
 {
-    HLO_TRY(load_arguments(state));
+    HLO_TRY(hlo_case_read_inputs(state->golden, state->context->heap));
     if (!state->has_tried_flushing) {
         state->has_tried_flushing = true;
-        HLO_TRY(hlo_run_with_flushed_inputs(state->function, state->context, state->arguments,
-                                            &state->reruns));
+        HLO_TRY(hlo_run_with_flushed_inputs(state->golden->function, state->context,
+                                            state->golden->inputs, &state->reruns));
     }
     const hlo_type type =
         hlo_tensor_type(job->golden->element, job->golden->rank, job->golden->dims);
     if (state->reruns) {
-        const hlo_value *kept = state->reruns[state->function->results.types.count + index];
+        const hlo_value *kept = state->reruns[state->golden->result_count + index];
         if (hlo_type_admits(&type, state->reruns[index]) && hlo_type_admits(&type, kept)) {
             job->if_flushed = state->reruns[index];
             job->if_kept = kept;
         }
     }
-    const hlo_function *ir = state->function->ir;
+    const hlo_function *ir = state->golden->function->ir;
     return are_tensors(ir->arguments) && are_tensors(ir->results)
-               ? hlo_align_inputs(ir, index, state->arguments, job)
+               ? hlo_align_inputs(ir, index, state->golden->inputs, job)
                : NULL;
 }
 
@@ -96,103 +70,67 @@ static bool have_the_same_bytes(const hlo_value *a, const hlo_value *b)
            memcmp(a->data, b->data, hlo_tensor_bytes(a)) == 0;
 }
 
-/* Leaves the tensors in `files` for the caller to release. */
-static hloref_error *compare_result(case_state *state, int index, result_files *files,
-                                    json_t **out_result)
+static hloref_error *compare_result(case_state *state, int index, json_t **out_result)
 {
-    hlo_heap *heap = state->context->heap;
-    const hlo_type *type = state->function ? state->function->results.types.items[index] : NULL;
-    HLO_TRY(
-        hlo_npy_load(numbered(state->golden, "expected", index).text, type, heap, &files->golden));
-    HLO_TRY(
-        hlo_case_read_unspecified(state->golden, index, files->golden, heap, &files->unspecified));
-    HLO_TRY(hlo_load_actual(numbered(state->actual, "result", index).text, index, files->golden,
-                            heap, &files->actual, out_result));
-    if (!files->actual)
+    hloref_case *golden = state->golden;
+    hlo_value *actual = NULL;
+    HLO_TRY(hlo_case_read_result(golden, index, state->context->heap));
+    HLO_TRY(hlo_load_actual(result_path(state, index).text, index, golden->expected[index],
+                            state->context->heap, &actual, out_result));
+    if (!actual)
         return NULL;
 
-    hlo_compared job = {.actual = files->actual,
-                        .golden = files->golden,
+    hlo_compared job = {.actual = actual,
+                        .golden = golden->expected[index],
                         .tolerance = state->tolerance,
                         .zeros_have_signs = state->options->signed_zeros,
-                        .unspecified = files->unspecified};
-    hloref_error *error = state->function && !have_the_same_bytes(job.actual, job.golden)
+                        .unspecified = golden->marks[index]};
+    hloref_error *error = golden->function && !have_the_same_bytes(job.actual, job.golden)
                               ? add_explanations(state, index, &job)
                               : NULL;
     if (!error)
         *out_result = hlo_result_findings(index, &job);
     hlo_release_inputs(&job);
+    hlo_value_release(actual);
     return error;
-}
-
-static hloref_error *count_results(const case_state *state, int *out_count)
-{
-    int count = state->function ? state->function->results.types.count : 0;
-    while (!state->function && exists(numbered(state->golden, "expected", count).text))
-        count++;
-    const hlo_path extra = numbered(state->golden, "expected", count);
-    *out_count = count;
-    return exists(extra.text)
-               ? hlo_invalid("%s matches nothing in the function's signature", extra.text)
-               : NULL;
 }
 
 static hloref_error *compare_results(case_state *state, json_t **results)
 {
-    int count;
-    HLO_TRY(count_results(state, &count));
+    const int count = state->golden->result_count;
     for (int i = 0; i < count; i++) {
-        result_files files = {0};
         json_t *result = NULL;
-        hloref_error *error = compare_result(state, i, &files, &result);
-        hlo_values_release((hlo_value *[]){files.golden, files.actual, files.unspecified}, 3);
-        HLO_TRY(error);
+        HLO_TRY(compare_result(state, i, &result));
+        hlo_case_drop_result(state->golden, i);
         *results = hlo_json_append(*results, result);
     }
-    if (exists(numbered(state->actual, "result", count).text))
+    if (hlo_path_exists(result_path(state, count).text))
         *results = hlo_json_append(
             *results, hlo_result_problem(count, "extra", "there is no such golden result"));
     return NULL;
 }
 
-static hloref_error *load_model(case_state *state)
+static void add_labels(const json_t *manifest, json_t **labels)
 {
-    const hlo_path path = hlo_case_path(state->golden, "model.mlir");
-    if (!exists(path.text))
-        return NULL;
-    HLO_TRY(hloref_module_load(path.text, &state->module));
-    hloref_error *error = hloref_module_find_function(state->module, NULL, &state->function);
-    return error ? hlo_error_prefix(error, "%s: ", path.text) : NULL;
-}
-
-static hloref_error *read_labels(const char *folder, json_t **labels)
-{
-    json_t *manifest;
-    HLO_TRY(hlo_case_read_manifest(folder, &manifest));
     for (const char *const *key = (const char *const[]){"op", "type", "variant", NULL}; *key; key++)
         if (*hlo_text_in(manifest, *key))
             *labels = hlo_json_set(*labels, *key, json_incref(json_object_get(manifest, *key)));
-    json_decref(manifest);
-    return NULL;
 }
 
 /* `fields` gains those that replace or add to the usual ones of a case. */
-static hloref_error *compare_case(case_state *state, json_t **results, json_t **fields)
+static hloref_error *compare_case(case_state *state, const char *folder, json_t **results,
+                                  json_t **fields)
 {
-    HLO_TRY(read_labels(state->golden, fields));
-    if (!state->options->has_bounds)
-        HLO_TRY(hlo_case_read_tolerance(state->golden, &state->tolerance));
+    HLO_TRY(hlo_case_open(folder, &state->golden));
+    add_labels(state->golden->manifest, fields);
+    if (!state->options->has_bounds) {
+        HLO_TRY(hlo_case_read_tolerance(state->golden));
+        state->tolerance = state->golden->tolerance;
+    }
     if (hlo_read_failure(state->actual, fields))
         return NULL;
-    HLO_TRY(load_model(state));
+    HLO_TRY(hlo_case_read_program(state->golden, true));
     return compare_results(state, results);
-}
-
-static void free_tensors(hlo_value **tensors, int count)
-{
-    if (tensors)
-        hlo_values_release(tensors, count);
-    free(tensors);
 }
 
 hloref_error *hlo_compare_case(const char *name, const char *actual, const char *golden,
@@ -200,12 +138,11 @@ hloref_error *hlo_compare_case(const char *name, const char *actual, const char 
                                json_t **out_case)
 {
     case_state state = {.actual = actual,
-                        .golden = golden,
                         .options = options,
                         .context = context,
                         .tolerance = hlo_stated_tolerance(options)};
     json_t *results = json_array(), *fields = json_object();
-    hloref_error *error = compare_case(&state, &results, &fields);
+    hloref_error *error = compare_case(&state, golden, &results, &fields);
     json_t *findings = hlo_case_findings(name, &state.tolerance, results);
     if (error || json_object_update(findings, fields) != 0) {
         json_decref(findings);
@@ -213,11 +150,10 @@ hloref_error *hlo_compare_case(const char *name, const char *actual, const char 
     }
     *out_case = findings;
     json_decref(fields);
-    if (state.function) {
-        free_tensors(state.arguments, state.function->arguments.types.count);
-        free_tensors(state.reruns, 2 * state.function->results.types.count);
-    }
-    hloref_module_free(state.module);
+    if (state.reruns)
+        hlo_values_release(state.reruns, 2 * state.golden->result_count);
+    free(state.reruns);
+    hloref_case_free(state.golden);
     return error;
 }
 
@@ -237,7 +173,9 @@ hloref_error *hlo_compare_files(const char *actual, const char *golden,
                                 const hloref_compare_options *options, hloref_context *context,
                                 json_t **out_case)
 {
-    result_files files = {0};
+    struct {
+        hlo_value *golden, *actual;
+    } files = {0};
     json_t *result = NULL;
     HLO_TRY(load_golden_file(golden, options->element_type, context->heap, &files.golden));
     hloref_error *error =

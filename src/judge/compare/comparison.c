@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/environment.h"
 #include "judge/compare/case_comparison.h"
@@ -99,19 +98,6 @@ hloref_error *hloref_compare_tensors(hloref_tensor_list actual, hloref_tensor_li
     return error;
 }
 
-static bool holds(const char *folder, const char *name)
-{
-    return access(hlo_case_path(folder, name).text, F_OK) == 0;
-}
-
-/* A case that has lost its expected values must be refused, and not passed over. */
-static bool is_case(const char *folder)
-{
-    return holds(folder, "expected0.npy") ||
-           (holds(folder, "model.mlir") &&
-            (holds(folder, "arg0.npy") || holds(folder, "tolerance.json")));
-}
-
 static int compare_names(const FTSENT **a, const FTSENT **b)
 {
     return strcmp((*a)->fts_name, (*b)->fts_name);
@@ -137,7 +123,7 @@ static hloref_error *walk_tree(FTS *tree, const char *root, case_list *list)
             fts_set(tree, entry, FTS_SKIP);
         } else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR) {
             return hlo_invalid("cannot read %s: %s", entry->fts_path, strerror(entry->fts_errno));
-        } else if (entry->fts_info == FTS_D && is_case(entry->fts_path)) {
+        } else if (entry->fts_info == FTS_D && hloref_folder_is_case(entry->fts_path)) {
             HLO_TRY(add_case(list, entry->fts_path + strlen(root)));
             fts_set(tree, entry, FTS_SKIP);
         }
@@ -176,8 +162,8 @@ static hloref_error *compare_trees(const char *actual, const char *golden,
             options->progress(options->progress_data, i, list.count);
             hlo_callback_end(suspended);
         }
-        error = hlo_compare_case(*name ? name : golden, hlo_case_path(actual, name).text,
-                                 hlo_case_path(golden, name).text, options, context, &one_case);
+        error = hlo_compare_case(*name ? name : golden, hlo_path_in(actual, "%s", name).text,
+                                 hlo_path_in(golden, "%s", name).text, options, context, &one_case);
         *cases = hlo_json_append(*cases, one_case);
     }
     for (size_t i = 0; i < list.count; i++)

@@ -2,7 +2,7 @@
 
 from hloref import _core, backends
 from hloref.backend_failures import BackendError
-from hloref.cases import Case, Suite, suite
+from hloref.cases import Case, Suite, load_case, suite
 from hloref.comparison import Comparison, assert_close, compare
 from hloref.divergence import Divergence
 from hloref.errors import CheckError, Error, InvalidError, LimitError, UnsupportedError
@@ -38,6 +38,7 @@ __all__ = [
     "compare",
     "info",
     "load",
+    "load_case",
     "parse",
     "suite",
 ]

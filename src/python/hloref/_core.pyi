@@ -1,4 +1,4 @@
-from typing import Any, NewType
+from typing import Any, NewType, TypeAlias
 
 from hloref._arrays import Array
 from hloref.shapes import Shape
@@ -11,6 +11,9 @@ Function = NewType("Function", object)
 Case = NewType("Case", object)
 Process = NewType("Process", object)
 Suite = NewType("Suite", object)
+Outputs = NewType("Outputs", object)
+
+Settings: TypeAlias = tuple[tuple[bytes, bytes], ...]
 
 version: str
 
@@ -19,14 +22,14 @@ def compare_arrays(
     actual: tuple[Any, ...],
     golden: tuple[Any, ...],
     inputs: tuple[Any, ...],
-    bounds: tuple[bool, int, float, float, bool],
+    bounds: tuple[Settings, bool],
     /,
 ) -> Comparison: ...
 def compare_paths(
     actual: bytes,
     golden: bytes,
     element_type: str | None,
-    bounds: tuple[bool, int, float, float, bool],
+    bounds: tuple[Settings, bool],
     context: Context,
     /,
 ) -> Comparison: ...
@@ -37,19 +40,29 @@ def write_comparison(comparison: Comparison, report_format: int, /) -> str: ...
 def create_context(*options: tuple[str, str]) -> Context: ...
 def describe_context(context: Context, /) -> str: ...
 
+# files_binding.c
+def create_outputs() -> Outputs: ...
+def end_outputs(outputs: Outputs, commits: bool, /) -> None: ...
+def save_file(outputs: Outputs, path: bytes, kind: int, content: bytes, /) -> None: ...
+def save_results(outputs: Outputs, folder: bytes, results: tuple[Any, ...], /) -> None: ...
+def save_failure(outputs: Outputs, folder: bytes, kind: str, message: bytes, /) -> None: ...
+
 # golden_binding.c
 def create_case(
     function: Function,
     context: Context,
     arrays: tuple[Any, ...],
-    settings: tuple[tuple[bytes, bytes], ...],
+    settings: Settings,
     /,
 ) -> Case: ...
 def describe_case(case: Case, /) -> tuple[list[str], int]: ...
 def case_file(case: Case, name: str, /) -> bytes | None: ...
 def case_array(case: Case, name: str, /) -> Array | None: ...
-def is_tensor_file(name: bytes, /) -> bool: ...
-def create_suite(context: Context, settings: tuple[tuple[bytes, bytes], ...], /) -> Suite: ...
+def load_case(folder: bytes, with_results: bool, context: Context, /) -> Case: ...
+def save_case(
+    outputs: Outputs, folder: bytes, case: Case, actual: tuple[Any, ...] = ..., /
+) -> None: ...
+def create_suite(context: Context, settings: Settings, /) -> Suite: ...
 def suite_folders(suite: Suite, /) -> list[str]: ...
 def suite_case(suite: Suite, index: int, /) -> Case: ...
 
@@ -67,9 +80,7 @@ def diverge(
     context: Context,
     arrays: tuple[Any, ...],
     ask: object,
-    ulp: int,
-    atol: float,
-    rtol: float,
+    bounds: Settings,
     /,
 ) -> list[tuple[Any, ...]]: ...
 

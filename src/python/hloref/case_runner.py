@@ -9,30 +9,16 @@ import numpy as np
 from hloref import backends
 from hloref._arrays import Array
 from hloref.backend_failures import as_failure
-from hloref.errors import Error, InvalidError
-from hloref.module import load
+from hloref.cases import load_case
+from hloref.errors import Error
+from hloref.files import save_results
 
 _REFUSED, _INVALID, _CRASHED = 1, 2, 134  # the last as a shell reports an abort
 
 
 def read_case(folder: Path) -> tuple[str, list[Array]]:
-    """The program and its inputs. A .npy file does not name types such as bf16."""
-    module = load(folder / "model.mlir")
-    inputs = []
-    for index, type_ in enumerate(module.signature().arguments):
-        path = folder / f"arg{index}.npy"
-        try:
-            array = np.load(path)
-        except (OSError, ValueError, EOFError) as error:
-            raise InvalidError(f"cannot read {path}: {error}") from error
-        inputs.append(array.view(type_.dtype) if array.dtype.kind == "V" else array)
-    return module.text, inputs
-
-
-def write_results(folder: Path, results: list[Array]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for index, result in enumerate(results):
-        np.save(folder / f"result{index}.npy", result)
+    case = load_case(folder, with_results=False)
+    return case.text, case.inputs
 
 
 def _run(name: str, case: Path, folder: Path) -> int:
@@ -43,7 +29,7 @@ def _run(name: str, case: Path, folder: Path) -> int:
         failure = as_failure(error)
         print(failure.message, file=sys.stderr)
         return _CRASHED if failure.kind == "crashed" else _REFUSED
-    write_results(folder, results)
+    save_results(folder, results)
     return 0
 
 

@@ -2,18 +2,16 @@
 
 import json
 import os
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Any, Unpack
 
 from hloref import _core
 from hloref._arrays import Array
 from hloref.base import ModuleBase, encode
 from hloref.errors import InvalidError
+from hloref.files import PathLike, encode_path, outputs
 from hloref.options import RunOptions, context_for
 
-Folder = str | os.PathLike[str]
 Range = tuple[float, float]
 
 
@@ -36,9 +34,12 @@ class Case:
             raise InvalidError(f"the case has no file {name!r}")
         return content
 
-    def _arrays(self, stem: str, types: str) -> list[Any]:
-        count = len(self.manifest[types])
+    def _arrays(self, stem: str, counted_stem: str) -> list[Any]:
+        count = sum(name.startswith(counted_stem) for name in self.files)
         return [_core.case_array(self._handle, f"{stem}{i}.npy") for i in range(count)]
+
+    def _json(self, name: str) -> dict[str, Any]:
+        return dict(json.loads(self.read(name))) if name in self.files else {}
 
     @property
     def text(self) -> str:
@@ -47,29 +48,32 @@ class Case:
 
     @property
     def inputs(self) -> list[Array]:
-        return self._arrays("arg", "argument_types")
+        return self._arrays("arg", "arg")
 
     @property
     def expected(self) -> list[Array]:
-        return self._arrays("expected", "result_types")
+        return self._arrays("expected", "expected")
 
     @property
     def unspecified(self) -> list[Array | None]:
         """For each result, where any value is right; None if that is nowhere."""
-        return self._arrays("unspecified", "result_types")
+        return self._arrays("unspecified", "expected")
 
     @property
     def tolerance(self) -> dict[str, Any]:
         """`ulp`, `atol` and `rtol`, as `assert_close` takes them."""
-        return dict(json.loads(self.read("tolerance.json")))
+        stated = self._json("tolerance.json")
+        ulp = min(int(stated.get("ulp") or 0), 2**64 - 1)
+        return {"ulp": ulp, "atol": stated.get("atol") or 0.0, "rtol": stated.get("rtol") or 0.0}
 
     @property
     def manifest(self) -> dict[str, Any]:
-        return dict(json.loads(self.read("manifest.json")))
+        return self._json("manifest.json")
 
-    def save(self, folder: Folder) -> None:
+    def save(self, folder: PathLike) -> None:
         """Writes the case directory, or nothing if that fails."""
-        _save(folder, [("", self)])
+        with outputs() as handle:
+            _core.save_case(handle, encode_path(folder), self._handle)
 
 
 class Suite(Mapping[str, Case]):
@@ -94,52 +98,25 @@ class Suite(Mapping[str, Case]):
     def __getitem__(self, folder: str) -> Case:
         return Case(_core.suite_case(self._handle, self._indices[folder]))
 
-    def save(self, folder: Folder) -> None:
+    def save(self, folder: PathLike) -> None:
         """Writes every case directory, or nothing if that fails."""
-        _save(folder, self.items())
+        root = encode_path(folder)
+        with outputs() as handle:
+            for name, case in self.items():
+                _core.save_case(handle, os.path.join(root, name.encode()), case._handle)
 
 
-def _moves(source: Path, target: Path) -> Iterator[tuple[Path | None, Path]]:
-    """The renames that merge one tree into another. A source of None removes a stale tensor."""
-    if (source / "manifest.json").is_file():
-        for old in target.iterdir():
-            if _core.is_tensor_file(os.fsencode(old.name)) and not (source / old.name).exists():
-                yield None, old
-    for new in source.iterdir():
-        place = target / new.name
-        if place.exists() and place.is_dir() != new.is_dir():
-            raise InvalidError(f"cannot write {place}: something else has that name")
-        if place.is_dir():
-            yield from _moves(new, place)
-        else:
-            yield new, place
+def load_case(folder: PathLike, *, with_results: bool = True) -> Case:
+    """Reads a case directory. Without `with_results`, only its program, inputs and manifest."""
+    return Case(_core.load_case(encode_path(folder), with_results, context_for({})))
 
 
-def _save(folder: Folder, cases: Iterable[tuple[str, Case]]) -> None:
-    if not isinstance(folder, str | os.PathLike) or folder == "":
-        raise InvalidError(f"expected the path of a folder, not {folder!r}")
-    try:
-        root = Path(os.path.realpath(folder))
-        existing = next(path for path in [root, *root.parents] if path.exists())
-        with tempfile.TemporaryDirectory(prefix=".hloref-", dir=existing) as staging:
-            for name, case in cases:
-                place = Path(staging, root.relative_to(existing), name)
-                place.mkdir(parents=True, exist_ok=True)
-                for file in case.files:
-                    (place / file).write_bytes(case.read(file))
-            for source, target in list(_moves(Path(staging), existing)):
-                if source:
-                    source.replace(target)
-                else:
-                    target.unlink()
-    except InvalidError:
-        raise
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", error)
-        raise InvalidError(f"cannot write {os.fspath(folder)}: {reason}") from error
+def save_with_actual(case: Case, actual: Iterable[Array], folder: PathLike) -> None:
+    with outputs() as handle:
+        _core.save_case(handle, encode_path(folder), case._handle, tuple(actual))
 
 
-def _settings(**values: object) -> tuple[tuple[bytes, bytes], ...]:
+def settings_of(**values: object) -> tuple[tuple[bytes, bytes], ...]:
     """As the command's options: a list repeats one, and None leaves it out."""
     return tuple(
         (name.replace("_", "-").encode(), encode(name, str(item)))
@@ -191,7 +168,7 @@ class CaseMethods(ModuleBase):
             range_texts = [] if ranges is None else [_join("a range", ":", ranges)]
         if not isinstance(shapes, Mapping | None):
             raise InvalidError(f"shapes must be a dict, such as {{0: (2, 3)}}, not {shapes!r}")
-        settings = _settings(
+        settings = settings_of(
             fill=fill,
             seed=seed,
             range=range_texts,
@@ -207,7 +184,7 @@ class CaseMethods(ModuleBase):
 
 
 def suite(
-    out: Folder | None = None,
+    out: PathLike | None = None,
     *,
     ops: str | Iterable[str] | None = None,
     types: str | Iterable[str] | None = None,
@@ -219,7 +196,7 @@ def suite(
     **options: Unpack[RunOptions],
 ) -> Suite:
     """A case for every element-wise op and type, as `hloref suite` makes. Saves it to `out`."""
-    settings = _settings(
+    settings = settings_of(
         op=_names(ops), type=_names(types), seed=seed, mark=mark, ulp=ulp, atol=atol, rtol=rtol
     )
     cases = Suite(_core.create_suite(context_for(options), settings))

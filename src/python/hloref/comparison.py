@@ -2,17 +2,17 @@
 
 import functools
 import json
-import numbers
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
 from hloref import _core
 from hloref._arrays import DTYPES
+from hloref.cases import settings_of
 from hloref.errors import CheckError, InvalidError
+from hloref.files import encode_path, save_report
 from hloref.options import context_for
 
 # As hloref_report_format counts them.
@@ -57,10 +57,7 @@ class Comparison:
 
     def save_html(self, path: str | os.PathLike[str]) -> None:
         """Writes one self-contained page."""
-        try:
-            Path(path).write_text(_core.write_comparison(self._handle, _HTML), encoding="utf-8")
-        except (OSError, ValueError) as error:
-            raise InvalidError(f"cannot write {path}: {error}") from error
+        save_report(path, "html", _core.write_comparison(self._handle, _HTML))
 
     def __bool__(self) -> bool:
         return self.passed
@@ -73,18 +70,11 @@ class Comparison:
         return f"<hloref.Comparison: {summary['passed']} passed, {summary['failed']} failed>"
 
 
-def _bounds(options: CompareOptions) -> tuple[bool, int, float, float, bool]:
+def _bounds(options: CompareOptions) -> tuple["_core.Settings", bool]:
     if unknown := options.keys() - CompareOptions.__annotations__.keys():
         raise InvalidError(f"there is no option named {min(unknown)!r}")
-    ulp, atol, rtol = options.get("ulp"), options.get("atol"), options.get("rtol")
-    if ulp is not None and not (isinstance(ulp, numbers.Integral) and 0 <= ulp < 2**64):
-        raise InvalidError(f"ulp must be a whole number, 0 or more, not {ulp!r}")
-    try:
-        distances = float(atol or 0), float(rtol or 0)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise InvalidError(f"atol and rtol must be finite numbers, 0 or more: {error}") from error
-    has_bounds = any(bound is not None for bound in (ulp, atol, rtol))
-    return has_bounds, int(ulp or 0), *distances, options.get("signed_zeros", False)
+    bounds = settings_of(ulp=options.get("ulp"), atol=options.get("atol"), rtol=options.get("rtol"))
+    return bounds, options.get("signed_zeros", False)
 
 
 def _results(value: Any) -> tuple[Any, ...]:
@@ -94,13 +84,6 @@ def _results(value: Any) -> tuple[Any, ...]:
         if any(are_arrays):
             return tuple(value)
     return (value,)
-
-
-def _encode(path: str | os.PathLike[str]) -> bytes:
-    encoded = os.fsencode(path)
-    if b"\0" in encoded:
-        raise InvalidError(f"the path {path!r} has a null character")
-    return encoded
 
 
 def compare(actual: Any, golden: Any, **options: Unpack[CompareOptions]) -> Comparison:
@@ -125,7 +108,9 @@ def compare(actual: Any, golden: Any, **options: Unpack[CompareOptions]) -> Comp
     if element_type is not None and element_type not in DTYPES:
         raise InvalidError(f"unknown element type {element_type!r}")
     return Comparison(
-        _core.compare_paths(_encode(actual), _encode(golden), element_type, bounds, context_for({}))
+        _core.compare_paths(
+            encode_path(actual), encode_path(golden), element_type, bounds, context_for({})
+        )
     )
 
 

@@ -5,16 +5,13 @@ import dataclasses
 import functools
 import os
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any, Literal, Unpack
-
-import numpy as np
 
 from hloref import _core
 from hloref._arrays import Array, make_wrappable
 from hloref.backend_failures import as_failure
 from hloref.base import ModuleBase
-from hloref.cases import CaseMethods
+from hloref.cases import CaseMethods, save_with_actual, settings_of
 from hloref.errors import InvalidError
 from hloref.isolation import Isolated
 from hloref.options import RunOptions, context_for
@@ -56,14 +53,8 @@ class Divergence:
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Writes the reproducer as a case directory, with the backend's results in `actual`."""
         module = CaseMethods(self.program.encode(errors="surrogateescape"), "<reproducer>")
-        module.golden(*self.inputs, **self.tolerance, **self.options).save(folder)
-        actual = Path(folder, "actual")
-        try:
-            for index, result in enumerate(self.actual):
-                actual.mkdir(exist_ok=True)
-                np.save(actual / f"result{index}.npy", result)
-        except OSError as error:
-            raise InvalidError(f"cannot write {actual}: {error.strerror}") from error
+        case = module.golden(*self.inputs, **self.tolerance, **self.options)
+        save_with_actual(case, self.actual, folder)
 
 
 def _divergence(row: tuple[Any, ...], options: RunOptions) -> Divergence:
@@ -121,17 +112,12 @@ class DivergenceMethods(ModuleBase):
         """
         if not callable(backend):
             raise InvalidError(f"backend must be callable, not {backend!r}")
-        if not (isinstance(ulp, int | np.integer) and 0 <= ulp < 2**64):
-            raise InvalidError(f"ulp must be a whole number, 0 or more, not {ulp!r}")
-        if not all(isinstance(bound, int | float | np.floating) for bound in (atol, rtol)):
-            raise InvalidError("atol and rtol must be numbers")
+        bounds = settings_of(ulp=ulp, atol=atol, rtol=rtol)
         with contextlib.ExitStack() as stack:
             if timeout is not None:
                 backend = stack.enter_context(Isolated(backend, timeout))
             ask, context = functools.partial(_ask, backend), context_for(options)
-            rows = _core.diverge(
-                self._function(function), context, arrays, ask, int(ulp), atol, rtol
-            )
+            rows = _core.diverge(self._function(function), context, arrays, ask, bounds)
         findings = [_divergence(row, options) for row in rows]
         if not findings:
             return None

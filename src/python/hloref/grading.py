@@ -14,11 +14,13 @@ from pathlib import Path
 from typing import TypeAlias, Unpack
 
 from hloref import backends
+from hloref._arrays import make_wrappable
 from hloref.backend_failures import BackendError
-from hloref.case_runner import read_case, write_results
+from hloref.case_runner import read_case
 from hloref.cases import suite
 from hloref.comparison import CompareOptions, Comparison, compare
 from hloref.errors import BY_STATUS, Error, InvalidError
+from hloref.files import save_failure, save_report, save_results
 from hloref.isolation import Isolated, check_timeout, run_program
 
 _BAR_WIDTH = 30
@@ -43,14 +45,21 @@ def _with_progress(cases: list[Path]) -> Iterator[Path]:
 
 
 def _run_case(run: _Runner, case: Path, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for earlier in [*folder.glob("result*.npy"), *folder.glob("failure.json")]:
-        earlier.unlink()
+    save_results(folder, [])  # a backend may write nothing, and must not inherit an earlier answer
     try:
         run(case, folder)
     except BackendError as error:
-        failure = {"kind": error.kind, "message": error.message}
-        (folder / "failure.json").write_text(json.dumps(failure) + "\n")
+        save_failure(folder, error.kind, error.message)
+
+
+def _run_function(backend: Isolated, case: Path, folder: Path) -> None:
+    results = backend(*read_case(case))
+    try:
+        tensors = [make_wrappable(result, i, False) for i, result in enumerate(results)]
+    except InvalidError as error:
+        message = error.message.replace("the input for argument", "result")
+        raise BackendError("refused", message) from error
+    save_results(folder, tensors)
 
 
 def _backend_named(name: str) -> backends.Backend:
@@ -79,7 +88,7 @@ def _runner(
     with Isolated(
         _backend_named(backend) if isinstance(backend, str) else backend, timeout
     ) as safe:
-        yield lambda case, folder: write_results(folder, safe(*read_case(case)))
+        yield functools.partial(_run_function, safe)
 
 
 def grade(
@@ -99,18 +108,13 @@ def grade(
     """
     golden, actual = Path(folder, "golden"), Path(folder, "actual")
     compare(0, 0, **options)  # refuses bad options before the long part
-    try:
-        with _runner(backend, timeout) as run:
-            suite(golden, ops=ops, types=types)
-            cases = sorted(
-                path.parent.relative_to(golden) for path in golden.glob("*/*/model.mlir")
-            )
-            for case in _with_progress(cases):
-                _run_case(run, golden / case, actual / case)
-        comparison = compare(actual, golden, **options)
-        Path(folder, "report.json").write_text(json.dumps(comparison.findings) + "\n")
-    except OSError as error:
-        raise InvalidError(f"cannot write in {folder}: {error}") from error
+    with _runner(backend, timeout) as run:
+        suite(golden, ops=ops, types=types)
+        cases = sorted(path.parent.relative_to(golden) for path in golden.glob("*/*/model.mlir"))
+        for case in _with_progress(cases):
+            _run_case(run, golden / case, actual / case)
+    comparison = compare(actual, golden, **options)
+    save_report(Path(folder, "report.json"), "json", json.dumps(comparison.findings) + "\n")
     comparison.save_html(Path(folder, "report.html"))
     return comparison
 
