@@ -2,7 +2,6 @@ core_sources += \
 	src/api/argument.c \
 	src/api/context.c \
 	src/api/inspect.c \
-	src/api/module_api.c \
 	src/api/op_listing.c \
 	src/api/rewrite.c \
 	src/api/shape_api.c \

@@ -1,4 +1,5 @@
 core_sources += \
+	src/runtime/module_loading.c \
 	src/runtime/label.c \
 	src/runtime/modules.c \
 	src/runtime/position.c \
