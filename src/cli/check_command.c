@@ -141,7 +141,7 @@ static hloref_status parse_shard(const char *text, checker *state)
 /* The report matters most when programs fail, so it is kept whatever their status. */
 static hloref_status write_report(const checker *state, FILE *stream, const char *path)
 {
-    cli_write_junit(state->outcomes, state->count, stream);
+    CLI_TRY(cli_write_junit(state->outcomes, state->count, stream));
     CLI_TRY(cli_report(hloref_outputs_close(stream, path)));
     return cli_outputs_commit();
 }

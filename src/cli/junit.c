@@ -1,37 +1,31 @@
 #include "cli/junit.h"
 
+#include <iconv.h>
 #include <string.h>
+#include <wchar.h>
 
-/* The length of the UTF-8 character at `text`, or 0 if that is malformed or barred from XML. */
-static int character_bytes(const unsigned char *text)
+static iconv_t from_utf8;
+
+static bool is_xml_character(wchar_t code)
 {
-    if (*text < 0x80)
-        return *text >= ' ' || strchr("\t\n\r", *text);
-    static const uint32_t least_code[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    const int bytes = __builtin_clz(~((uint32_t)*text << 24));
-    if (bytes < 2 || bytes > 4)
-        return 0;
-    uint32_t code = *text & (0x7Fu >> bytes);
-    for (int i = 1; i < bytes; i++) {
-        if ((text[i] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3F);
-    }
-    const bool is_barred = (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF;
-    return code < least_code[bytes] || code > 0x10FFFF || is_barred ? 0 : bytes;
+    return code == '\t' || code == '\n' || code == '\r' || (code >= ' ' && code < 0xD800) ||
+           (code >= 0xE000 && code <= 0xFFFD) || (code >= 0x10000 && code <= 0x10FFFF);
 }
 
 static void write_text(const char *text, FILE *stream)
 {
-    while (*text) {
-        const int bytes = character_bytes((const unsigned char *)text);
-        if (!bytes)
+    for (const char *const end = strchr(text, '\0'); text < end;) {
+        wchar_t code = 0; /* stays 0 if the bytes are not UTF-8 */
+        char *next = (char *)text;
+        iconv(from_utf8, &next, &(size_t){strnlen(text, 4)}, &(char *){(char *)&code},
+              &(size_t){sizeof code});
+        if (!is_xml_character(code))
             fputs("&#xFFFD;", stream);
         else if (strchr("<>&\"\t\n\r", *text))
             fprintf(stream, "&#%d;", *text);
         else
-            fwrite(text, 1, (size_t)bytes, stream);
-        text += bytes ? bytes : 1;
+            fwrite(text, 1, (size_t)(next - text), stream);
+        text = is_xml_character(code) ? next : text + 1;
     }
 }
 
@@ -63,8 +57,11 @@ static void write_case(const cli_outcome *outcome, FILE *stream)
     fputs("</failure>\n  </testcase>\n", stream);
 }
 
-void cli_write_junit(const cli_outcome outcomes[], size_t count, FILE *stream)
+hloref_status cli_write_junit(const cli_outcome outcomes[], size_t count, FILE *stream)
 {
+    from_utf8 = iconv_open("WCHAR_T", "UTF-8");
+    if ((intptr_t)from_utf8 == -1)
+        return cli_fail_on_file("decode", "UTF-8");
     size_t failures = 0;
     double seconds = 0;
     for (size_t i = 0; i < count; i++) {
@@ -79,4 +76,6 @@ void cli_write_junit(const cli_outcome outcomes[], size_t count, FILE *stream)
     for (size_t i = 0; i < count; i++)
         write_case(&outcomes[i], stream);
     fputs("</testsuite>\n", stream);
+    iconv_close(from_utf8);
+    return HLOREF_OK;
 }

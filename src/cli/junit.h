@@ -12,6 +12,6 @@ typedef struct {
 } cli_outcome;
 
 /* The XML is well formed whatever bytes the texts hold. */
-void cli_write_junit(const cli_outcome outcomes[], size_t count, FILE *stream);
+hloref_status cli_write_junit(const cli_outcome outcomes[], size_t count, FILE *stream);
 
 #endif
