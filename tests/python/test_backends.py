@@ -121,6 +121,7 @@ def test_backend_command(tmp_path, monkeypatch, capsys):
     monkeypatch.setitem(hloref.backends.BY_NAME, "xla", lambda text, inputs: 1 / 0)
     assert case_runner.xla_main() == 1
     assert capsys.readouterr().err == "ZeroDivisionError: division by zero\n"
+    assert not hloref.compare(results, case)
 
 
 def test_grading_goes_on_after_a_crash(tmp_path):

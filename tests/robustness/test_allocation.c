@@ -4,7 +4,9 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "hloref/golden.h"
 #include "runtime/handles.h"
 #include "tests/robustness/failing_memory.h"
 #include "tests/robustness/uses.h"
@@ -176,6 +178,21 @@ static hloref_error *check_case(const subject *about, FILE *stream)
     return hloref_case_check(about->text, about->context);
 }
 
+/* Nothing is committed, so each attempt starts without the folder. */
+static hloref_error *stage_case(const subject *about, FILE *stream)
+{
+    (void)stream;
+    hloref_case *golden;
+    hloref_outputs *outputs = NULL;
+    HLO_TRY(hloref_case_load(about->text, true, about->context, &golden));
+    hloref_error *error = hloref_outputs_create(&outputs);
+    if (!error)
+        error = hloref_case_save(golden, outputs, "tests/robustness/staged/case");
+    hloref_outputs_free(outputs);
+    hloref_case_free(golden);
+    return error;
+}
+
 START_TEST(reading_files_survives)
 {
     char folder[PATH_MAX];
@@ -183,6 +200,8 @@ START_TEST(reading_files_survives)
     subject about = {
         .name = "files", .text = folder, .context = context_with("threads", "1", NULL)};
     survive(check_case, &about);
+    survive(stage_case, &about);
+    ck_assert_int_ne(access("tests/robustness/staged", F_OK), 0);
 
     hloref_module *module;
     must(hloref_module_load(source_path("tests/robustness/case/model.mlir"), &module));

@@ -22,6 +22,7 @@ def read_case(folder: Path) -> tuple[str, list[Array]]:
 
 
 def _run(name: str, case: Path, folder: Path) -> int:
+    save_results(folder, [])  # if this run fails, an earlier one must not pass in its place
     text, inputs = read_case(case)
     try:
         results = [np.asarray(result) for result in backends.BY_NAME[name](text, inputs)]
