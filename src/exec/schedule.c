@@ -70,7 +70,7 @@ static hloref_error *note_conduct(hlo_op *op, void *data)
     conduct *found = data;
     found->op_count++;
     found->updates |= hlo_op_has(op, HLO_UPDATES);
-    if (!op->def || op->def->infer != hlo_infer_call) {
+    if (!hlo_callee(op)) {
         found->may_have_effect |= !op->def || hlo_op_has(op, HLO_SIDE_EFFECT);
     } else if (found->op_count + hlo_callee(op)->slot_count > MOST_OPS_SEEN ||
                found->call_depth == MOST_NESTED_CALLS) {

@@ -33,9 +33,9 @@ struct hlo_sizing {
     hlo_arena *arena;
     const hlo_op *op;
     const hlo_type *const *operands; /* all are ranked */
+    const hlo_type *result;
+    int index; /* of that result */
 };
-
-hlo_size *hlo_size_node(const hlo_sizing *in, hlo_size node);
 
 /* For a row's `size`. Each gives NULL for a size that it leaves to the op's rule. */
 hlo_size *hlo_concatenate_size(const hlo_sizing *in, int d);
@@ -46,6 +46,13 @@ hlo_size *hlo_dynamic_gather_size(const hlo_sizing *in, int d);
 hlo_size *hlo_reduce_window_size(const hlo_sizing *in, int d);
 hlo_size *hlo_convolution_size(const hlo_sizing *in, int d);
 hlo_size *hlo_resized_size(const hlo_sizing *in, int d);
+hlo_size *hlo_open_reshape_size(const hlo_sizing *in, int d);
+hlo_size *hlo_collapsed_size(const hlo_sizing *in, int d);
+hlo_size *hlo_expanded_size(const hlo_sizing *in, int d);
+hlo_size *hlo_subtensor_size(const hlo_sizing *in, int d);
+hlo_size *hlo_tensor_pad_size(const hlo_sizing *in, int d);
+hlo_size *hlo_all_to_all_size(const hlo_sizing *in, int d);
+hlo_size *hlo_getrf_size(const hlo_sizing *in, int d);
 hlo_size *hlo_given_size(const hlo_sizing *in, int d);
 
 #endif

@@ -14,7 +14,7 @@ void hlo_type_copy_shape(hlo_type *type, const hlo_type *from)
 {
     hlo_type_set_shape(type, from->rank, from->dims);
     for (int d = 0; from->has_bounds && d < from->rank; d++)
-        hlo_type_set_bound(type, d, hlo_type_bound(from, d));
+        hlo_copy_dimension(type, d, from, d);
 }
 
 void hlo_type_set_bound(hlo_type *type, int d, int64_t bound)
@@ -27,6 +27,18 @@ void hlo_type_set_bound(hlo_type *type, int d, int64_t bound)
         type->has_bounds = true;
     }
     type->bounds[d] = bound;
+}
+
+void hlo_type_set_symbol(hlo_type *type, int d, int64_t symbol)
+{
+    hlo_type_set_bound(type, d, -2 - symbol);
+}
+
+void hlo_copy_dimension(hlo_type *to, int to_dimension, const hlo_type *from, int from_dimension)
+{
+    to->dims[to_dimension] = from->dims[from_dimension];
+    hlo_type_set_bound(to, to_dimension,
+                       from->has_bounds ? from->bounds[from_dimension] : HLO_DYNAMIC);
 }
 
 void hlo_type_copy_element(hlo_type *type, const hlo_type *from)
@@ -140,20 +152,24 @@ bool hlo_types_compatible(const hlo_type *a, const hlo_type *b)
            (hlo_shapes_compatible(a, b) && match_but_for_shape(a, b, hlo_types_compatible));
 }
 
+bool hlo_is_better_known(const hlo_type *type, int d, const hlo_type *other, int other_d)
+{
+    if (other->dims[other_d] != HLO_DYNAMIC || type->dims[d] != HLO_DYNAMIC)
+        return other->dims[other_d] == HLO_DYNAMIC;
+    if (hlo_type_symbol(other, other_d) >= 0 || hlo_type_symbol(type, d) >= 0)
+        return hlo_type_symbol(other, other_d) < 0;
+    return (uint64_t)hlo_type_bound(type, d) < (uint64_t)hlo_type_bound(other, other_d);
+}
+
 void hlo_type_refine_shape(hlo_type *type, const hlo_type *other)
 {
     if (type->rank == HLO_UNRANKED) {
         hlo_type_copy_shape(type, other);
         return;
     }
-    for (int d = 0; d < other->rank; d++) {
-        if (type->dims[d] != HLO_DYNAMIC)
-            continue;
-        const int64_t own = hlo_type_bound(type, d), bound = hlo_type_bound(other, d);
-        type->dims[d] = other->dims[d];
-        if (bound != HLO_DYNAMIC && (own == HLO_DYNAMIC || bound < own))
-            hlo_type_set_bound(type, d, bound);
-    }
+    for (int d = 0; d < other->rank; d++)
+        if (hlo_is_better_known(other, d, type, d))
+            hlo_copy_dimension(type, d, other, d);
 }
 
 bool hlo_type_admits(const hlo_type *type, const hlo_value *value)

@@ -51,7 +51,8 @@ struct hlo_type {
     int rank;
     bool has_bounds;
     int64_t dims[HLO_MAX_RANK];
-    int64_t bounds[HLO_MAX_RANK]; /* read it with hlo_type_bound */
+    /* Of each dynamic size: a bound, HLO_DYNAMIC, or below that a symbol. Use the functions. */
+    int64_t bounds[HLO_MAX_RANK];
 };
 
 static inline bool hlo_type_is_shaped(const hlo_type *type)
@@ -62,7 +63,19 @@ static inline bool hlo_type_is_shaped(const hlo_type *type)
 /* The largest size that a dimension may have, or HLO_DYNAMIC if there is none. */
 static inline int64_t hlo_type_bound(const hlo_type *type, int d)
 {
-    return type->dims[d] == HLO_DYNAMIC && type->has_bounds ? type->bounds[d] : type->dims[d];
+    const bool is_bounded =
+        type->dims[d] == HLO_DYNAMIC && type->has_bounds && type->bounds[d] >= 0;
+    return is_bounded ? type->bounds[d] : type->dims[d];
+}
+
+/* A dynamic size may have a symbol, a number from 0 up, in place of a bound. Copies of the size
+ * keep it and a new bound erases it, so an op's rule shows which of its sizes are equal. Only
+ * --reify-shapes gives out symbols. This gives -1 for a size that has none. */
+static inline int64_t hlo_type_symbol(const hlo_type *type, int d)
+{
+    return type->dims[d] == HLO_DYNAMIC && type->has_bounds && type->bounds[d] < 0
+               ? -2 - type->bounds[d]
+               : -1;
 }
 
 static inline bool hlo_sizes_agree(int64_t a, int64_t b)
@@ -74,6 +87,8 @@ static inline bool hlo_sizes_agree(int64_t a, int64_t b)
 void hlo_type_set_shape(hlo_type *type, int rank, const int64_t *dims);
 void hlo_type_copy_shape(hlo_type *type, const hlo_type *from);
 void hlo_type_set_bound(hlo_type *type, int d, int64_t bound);
+void hlo_type_set_symbol(hlo_type *type, int d, int64_t symbol);
+void hlo_copy_dimension(hlo_type *to, int to_dimension, const hlo_type *from, int from_dimension);
 void hlo_type_copy_element(hlo_type *type, const hlo_type *from);
 
 /* `dims` may be NULL if the rank is 0 or unknown. */
@@ -90,6 +105,8 @@ bool hlo_elements_equal(const hlo_type *a, const hlo_type *b);
 /* Whether some shape, or some value, fits both. */
 bool hlo_shapes_compatible(const hlo_type *a, const hlo_type *b);
 bool hlo_types_compatible(const hlo_type *a, const hlo_type *b);
+/* Of two dimensions of one size: a number is best, then a symbol, then the lesser bound. */
+bool hlo_is_better_known(const hlo_type *type, int d, const hlo_type *other, int other_d);
 /* Adds to the shape of `type` what a compatible one knows. */
 void hlo_type_refine_shape(hlo_type *type, const hlo_type *other);
 

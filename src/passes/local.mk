@@ -1,14 +1,13 @@
 core_sources += \
+	src/passes/evaluation.c \
+	src/passes/facts.c \
 	src/passes/optimize/constants.c \
 	src/passes/optimize/fusion.c \
 	src/passes/optimize/optimize.c \
 	src/passes/optimize/tables.c \
 	src/passes/rewrite/analysis.c \
-	src/passes/rewrite/conversions.c \
 	src/passes/rewrite/editing.c \
-	src/passes/rewrite/evaluation.c \
 	src/passes/rewrite/expand_broadcasts.c \
-	src/passes/rewrite/facts.c \
 	src/passes/rewrite/fold.c \
 	src/passes/rewrite/inline_clusters.c \
 	src/passes/rewrite/known_values.c \

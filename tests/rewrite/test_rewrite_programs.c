@@ -115,6 +115,68 @@ START_TEST(rewrites_do_their_jobs)
 }
 END_TEST
 
+/* Each body makes %r from a matrix %x. */
+static const struct {
+    const char *body, *argument, *result;
+    int64_t sizes[2], expected[3];
+} reified[] = {
+    {"%lu, %r, %info = stablehlo.custom_call @lapack_sgetrf_ffi(%x) : (!x) -> (!x, !r, "
+     "tensor<i32>)",
+     "?x2000000xf32",
+     "?xi32",
+     {3000000, 2000000},
+     {2000000}},
+    {"%r = stablehlo.dot_general %x, %x, contracting_dims = [0] x [0] : (!x, !x) -> !r",
+     "?x?xf32",
+     "?x?xf32",
+     {3, 5},
+     {5, 5}},
+    {"%r = stablehlo.broadcast %x, sizes = [7] : (!x) -> !r",
+     "?x?xf32",
+     "7x?x?xf32",
+     {3, 5},
+     {7, 3, 5}},
+    {"%r, %i = chlo.top_k(%x, k = 5000000) : !x -> (!r, tensor<?x5000000xi32>)",
+     "?x?xf32",
+     "?x5000000xf32",
+     {3, 6000000},
+     {3, 5000000}},
+    {"%r = tensor.collapse_shape %x [[0, 1]] : !x into !r", "?x?xf32", "?xf32", {3, 5}, {15}},
+    {"%s = stablehlo.constant dense<[-1, 2]> : tensor<2xi32>\n"
+     "%r = \"chlo.dynamic_reshape\"(%x, %s) : (!x, tensor<2xi32>) -> !r",
+     "?x?xf32",
+     "?x?xf32",
+     {3, 4},
+     {6, 2}},
+};
+
+START_TEST(reified_shapes_are_derived)
+{
+    char text[600];
+    snprintf(
+        text, sizeof text,
+        "!x = tensor<%s>\n!r = tensor<%s>\nfunc.func @main(%%x: !x) -> !r {\n%s\nreturn %%r : !r }",
+        reified[_i].argument, reified[_i].result, reified[_i].body);
+    hloref_module *module = parse_text(text), *rewritten;
+    must(hloref_module_rewrite(module, NULL, HLOREF_REIFY_SHAPES, &rewritten));
+    const hloref_function *function;
+    must(hloref_module_find_function(rewritten, "main_shapes", &function));
+    int64_t sizes[] = {reified[_i].sizes[0], reified[_i].sizes[1]};
+    hlo_value *input, *shape;
+    must(hloref_tensor_wrap("index", 1, (int64_t[]){2}, NULL, sizes, &input));
+    hloref_context *context = context_with("threads", "1", NULL);
+    must(hloref_function_run(function, context, &input, 1, &shape));
+    for (int d = 0; d < 3; d++)
+        ck_assert_int_eq(d < shape->count ? ((int64_t *)shape->data)[d] : 0,
+                         reified[_i].expected[d]);
+    hlo_value_release(shape);
+    hlo_value_release(input);
+    hloref_context_free(context);
+    hloref_module_free(rewritten);
+    hloref_module_free(module);
+}
+END_TEST
+
 enum { UNKNOWN = HLOREF_UNKNOWN };
 
 static const struct {
@@ -151,5 +213,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, comments_give_the_inferred_types);
     tcase_add_test(tests, rewritten_programs_pass_their_checks);
     tcase_add_test(tests, rewrites_do_their_jobs);
+    tcase_add_loop_test(tests, reified_shapes_are_derived, 0, sizeof reified / sizeof *reified);
     tcase_add_loop_test(tests, shapes_broadcast, 0, sizeof broadcasts / sizeof *broadcasts);
 }

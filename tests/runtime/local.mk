@@ -3,7 +3,8 @@ runtime_tests = \
 	tests/runtime/test_op_programs \
 	tests/runtime/test_optimizer \
 	tests/runtime/test_options \
-	tests/runtime/test_pairs
+	tests/runtime/test_pairs \
+	tests/runtime/test_rows
 check_PROGRAMS += $(runtime_tests)
 TESTS += $(runtime_tests) tests/runtime/check_op_page.sh tests/runtime/check_programs.sh
 EXTRA_DIST += tests/invalid tests/programs tests/runtime/check_programs.sh
@@ -21,3 +22,4 @@ tests_runtime_test_op_programs_LDADD = $(runtime_test_libraries)
 tests_runtime_test_optimizer_LDADD = $(runtime_test_libraries)
 tests_runtime_test_options_LDADD = $(runtime_test_libraries)
 tests_runtime_test_pairs_LDADD = $(runtime_test_libraries)
+tests_runtime_test_rows_LDADD = $(runtime_test_libraries)

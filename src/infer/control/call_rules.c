@@ -2,14 +2,21 @@
 
 #include <string.h>
 
-static const hlo_attr *callee_symbol(const hlo_op *op)
+#include "ir/roles.h"
+
+/* The first symbol in its schema. */
+const char *hlo_callee_attribute(const hlo_op *call)
 {
-    return hlo_get(op->attrs, op->dialect == HLO_FUNC ? "callee" : "decomposition");
+    const hlo_attr_schema *entry = call->def->attrs;
+    while (entry->kind != HLO_ATTR_SYMBOL)
+        entry++;
+    return entry->name;
 }
 
 const hlo_function *hlo_callee(const hlo_op *op)
 {
-    return callee_symbol(op)->function;
+    return hlo_role_of(op) == HLO_CALLS ? hlo_get(op->attrs, hlo_callee_attribute(op))->function
+                                        : NULL;
 }
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -29,7 +36,8 @@ hloref_error *hlo_infer_call(hlo_inference *in)
 {
     const hlo_op *op = in->op;
     const hlo_function *callee = hlo_callee(op);
-    HLO_REQUIRE(callee, "the function @%s is undefined", callee_symbol(op)->text.text);
+    HLO_REQUIRE(callee, "the function @%s is undefined",
+                hlo_get_text(op->attrs, hlo_callee_attribute(op), ""));
     HLO_REQUIRE(op->dialect == HLO_FUNC || is_namespaced(hlo_get_text(op->attrs, "name", "")),
                 "(C1) the name must be words with dots between, starting with a namespace");
     HLO_TRY(hlo_require_types("operands", op->operands, callee->arguments.items,

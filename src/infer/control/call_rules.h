@@ -4,8 +4,11 @@
 
 #include "infer/infer.h"
 
-/* The function that a call or a composite runs, or NULL if the module has none of that name. */
+/* The function that a call or a composite runs, or NULL if the module has none of that name, or
+ * the op is no call. */
 const hlo_function *hlo_callee(const hlo_op *op);
+/* The attribute that names it. */
+const char *hlo_callee_attribute(const hlo_op *call);
 
 hloref_error *hlo_infer_call(hlo_inference *in);
 hloref_error *hlo_infer_function_return(hlo_inference *in);

@@ -109,17 +109,17 @@ static hloref_error *check_scan_counts(const hlo_op *op)
 
 /* Checks an input against the body's argument, and learns the number of steps from it. */
 static hloref_error *check_scan_input(const hlo_type *input, const hlo_type *argument,
-                                      int dimension, int64_t *steps)
+                                      int dimension, hlo_type *steps)
 {
     hlo_type slice = *input;
     if (input->rank != HLO_UNRANKED) {
         HLO_REQUIRE(dimension < input->rank, "dimension %d is out of range for %s", dimension,
                     HLO_TYPE_TEXT(input));
-        HLO_REQUIRE(hlo_sizes_agree(*steps, input->dims[dimension]),
+        HLO_REQUIRE(hlo_sizes_agree(steps->dims[0], input->dims[dimension]),
                     "%s must have %" PRId64 " steps along dimension %d", HLO_TYPE_TEXT(input),
-                    *steps, dimension);
-        if (*steps == HLO_DYNAMIC)
-            *steps = input->dims[dimension];
+                    steps->dims[0], dimension);
+        if (hlo_is_better_known(input, dimension, steps, 0))
+            hlo_copy_dimension(steps, 0, input, dimension);
         slice.rank--;
         for (int d = dimension; d < slice.rank; d++)
             hlo_copy_dimension(&slice, d, input, d + 1);
@@ -129,7 +129,7 @@ static hloref_error *check_scan_input(const hlo_type *input, const hlo_type *arg
     return NULL;
 }
 
-static hloref_error *stack_type(const hlo_type *slice, int dimension, int64_t steps,
+static hloref_error *stack_type(const hlo_type *slice, int dimension, const hlo_type *steps,
                                 hlo_type *out_type)
 {
     HLO_REQUIRE(slice->kind == HLO_TENSOR && slice->rank >= dimension && slice->rank < HLO_MAX_RANK,
@@ -139,8 +139,7 @@ static hloref_error *stack_type(const hlo_type *slice, int dimension, int64_t st
     out_type->rank++;
     for (int d = dimension; d < slice->rank; d++)
         hlo_copy_dimension(out_type, d + 1, slice, d);
-    out_type->dims[dimension] = steps;
-    hlo_type_set_bound(out_type, dimension, HLO_DYNAMIC);
+    hlo_copy_dimension(out_type, dimension, steps, 0);
     return NULL;
 }
 
@@ -153,7 +152,8 @@ hloref_error *hlo_infer_scan(hlo_inference *in)
                 dimension);
     HLO_REQUIRE(hlo_get_integer(op->attrs, "scan_dim_size", 0) >= 0,
                 "scan_dim_size must not be negative");
-    int64_t steps = hlo_get_integer(op->attrs, "scan_dim_size", HLO_DYNAMIC);
+    hlo_type steps = {.rank = 1,
+                      .dims = {hlo_get_integer(op->attrs, "scan_dim_size", HLO_DYNAMIC)}};
 
     const hlo_ssas arguments = hlo_region_arguments(op->regions[0]);
     const hlo_ssas returned = hlo_region_exit(op->regions[0])->operands;
@@ -163,7 +163,7 @@ hloref_error *hlo_infer_scan(hlo_inference *in)
         HLO_TRY(
             check_scan_input(in->operands[i], arguments.items[i]->type, (int)dimension, &steps));
     for (int i = 0; i < outputs; i++)
-        HLO_TRY(stack_type(returned.items[i]->type, (int)dimension, steps, &in->results[i]));
+        HLO_TRY(stack_type(returned.items[i]->type, (int)dimension, &steps, &in->results[i]));
     if (!carries)
         return NULL;
     const hlo_ssas inits = {op->operands.items + inputs, carries};

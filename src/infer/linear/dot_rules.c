@@ -35,8 +35,10 @@ hloref_error *hlo_require_quantized_product(const hlo_inference *in)
     return NULL;
 }
 
-/* Gives the result the sizes of its labels. One that no operand has gets `other_size`. */
-static hloref_error *infer_from_labels(hlo_inference *in, hlo_labels_fn *label, int64_t other_size)
+/* Gives the result the sizes of its labels. One that no operand has gets the last size of
+ * `others`, which may be NULL if there is none. */
+static hloref_error *infer_from_labels(hlo_inference *in, hlo_labels_fn *label,
+                                       const hlo_type *others)
 {
     const bool is_unary = in->op->operands.count == 1;
     const int ranks[] = {in->operands[0]->rank, is_unary ? 0 : in->operands[1]->rank};
@@ -45,34 +47,35 @@ static hloref_error *infer_from_labels(hlo_inference *in, hlo_labels_fn *label, 
     hlo_labels labels;
     HLO_TRY(label(in->op, ranks[0], ranks[1], &labels));
 
+    /* Of the dimensions with each label, the one that is best known. */
     struct {
-        bool is_seen;
-        int64_t size, bound;
+        const hlo_type *type;
+        int d;
     } found[HLO_MAX_LABELS] = {0};
     for (int i = 0; i < 2; i++) {
+        const hlo_type *type = in->operands[is_unary ? 0 : i];
         for (int d = 0; d < ranks[i]; d++) {
-            const int64_t size = in->operands[i]->dims[d],
-                          bound = hlo_type_bound(in->operands[i], d);
             __typeof__(&found[0]) known = &found[labels.of[i][d]];
-            HLO_REQUIRE(!known->is_seen || hlo_sizes_agree(known->size, size),
+            HLO_REQUIRE(!known->type || hlo_sizes_agree(known->type->dims[known->d], type->dims[d]),
                         "dimension %d of %s must have size %" PRId64
                         ", to match the one that it is contracted or batched with",
-                        d, HLO_TYPE_TEXT(in->operands[i]), known->size);
-            if (!known->is_seen || size != HLO_DYNAMIC)
-                known->size = size;
-            if (!known->is_seen || (uint64_t)bound < (uint64_t)known->bound)
-                known->bound = bound;
-            known->is_seen = true;
+                        d, HLO_TYPE_TEXT(type), known->type->dims[known->d]);
+            if (!known->type || hlo_is_better_known(type, d, known->type, known->d)) {
+                known->type = type;
+                known->d = d;
+            }
         }
     }
     hlo_type *result = &in->results[0];
-    int64_t dims[HLO_MAX_RANK];
-    for (int d = 0; d < labels.ranks[2]; d++)
-        dims[d] = found[labels.of[2][d]].is_seen ? found[labels.of[2][d]].size : other_size;
-    hlo_type_set_shape(result, labels.ranks[2], dims);
-    for (int d = 0; d < result->rank; d++)
-        if (found[labels.of[2][d]].is_seen)
-            hlo_type_set_bound(result, d, found[labels.of[2][d]].bound);
+    hlo_type_set_shape(result, 0, NULL);
+    for (int d = 0; d < labels.ranks[2]; d++) {
+        const int kept = labels.of[2][d];
+        result->dims[result->rank++] = others ? HLO_DYNAMIC : 0;
+        if (found[kept].type)
+            hlo_copy_dimension(result, d, found[kept].type, found[kept].d);
+        else if (others && others->rank > 0)
+            hlo_copy_dimension(result, d, others, others->rank - 1);
+    }
     return NULL;
 }
 
@@ -82,12 +85,12 @@ hloref_error *hlo_infer_dot(hlo_inference *in)
     for (int i = 0; i < 2; i++)
         HLO_REQUIRE(in->operands[i]->rank != 0 && in->operands[i]->rank <= 2,
                     "an operand must have rank 1 or 2, but is %s", HLO_TYPE_TEXT(in->operands[i]));
-    return infer_from_labels(in, hlo_dot_labels, 0);
+    return infer_from_labels(in, hlo_dot_labels, NULL);
 }
 
 hloref_error *hlo_infer_einsum(hlo_inference *in)
 {
-    return infer_from_labels(in, hlo_einsum_labels, 0);
+    return infer_from_labels(in, hlo_einsum_labels, NULL);
 }
 
 static hloref_error *require_disjoint(const char *what, hlo_integers a, hlo_integers b)
@@ -200,7 +203,7 @@ hloref_error *hlo_infer_dot_general(hlo_inference *in)
         HLO_TRY(hlo_require_quantized_product(in));
         HLO_TRY(require_quantized_rhs(in));
     }
-    return infer_from_labels(in, hlo_dot_general_labels, 0);
+    return infer_from_labels(in, hlo_dot_general_labels, NULL);
 }
 
 int hlo_ragged_prefix(const hlo_op *op, int64_t out_dimensions[HLO_MAX_RANK])
@@ -266,5 +269,5 @@ hloref_error *hlo_infer_ragged_dot(hlo_inference *in)
     HLO_REQUIRE(!is_free || rhs->rank == HLO_UNRANKED ||
                     hlo_sizes_agree(rhs->dims[group.items[0]], group_count),
                 "the group dimension of the rhs must have size %" PRId64, group_count);
-    return infer_from_labels(in, hlo_dot_general_labels, group_count);
+    return infer_from_labels(in, hlo_dot_general_labels, sizes);
 }

@@ -80,8 +80,10 @@ hloref_error *hlo_read_trsm(const hlo_op *op, hlo_value *const values[], hlo_lap
 /* An i32 tensor with all the dimensions of `a` but the last few. */
 static hlo_type integers_for(const hlo_type *a, int dropped)
 {
-    return hlo_tensor_type(HLO_I32, a->rank == HLO_UNRANKED ? HLO_UNRANKED : a->rank - dropped,
-                           a->dims);
+    hlo_type integers = hlo_tensor_type(HLO_I32, a->rank == HLO_UNRANKED ? HLO_UNRANKED : 0, NULL);
+    for (int d = 0; d < a->rank - dropped; d++)
+        hlo_copy_dimension(&integers, integers.rank++, a, d);
+    return integers;
 }
 
 hloref_error *hlo_infer_potrf(hlo_inference *in)
@@ -110,6 +112,7 @@ hloref_error *hlo_infer_getrf(hlo_inference *in)
     HLO_REQUIRE(rows <= INT32_MAX, "i32 pivots cannot name the rows of %s", HLO_TYPE_TEXT(a));
     /* HLO_DYNAMIC is below every size. */
     in->results[1].dims[a->rank - 2] = rows < columns ? rows : columns;
+    hlo_type_set_bound(&in->results[1], a->rank - 2, HLO_DYNAMIC);
     return NULL;
 }
 

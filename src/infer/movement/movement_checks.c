@@ -108,9 +108,3 @@ hlo_type hlo_with_rank(const hlo_type *type, int rank)
     }
     return ranked;
 }
-
-void hlo_copy_dimension(hlo_type *to, int to_dimension, const hlo_type *from, int from_dimension)
-{
-    to->dims[to_dimension] = from->dims[from_dimension];
-    hlo_type_set_bound(to, to_dimension, hlo_type_bound(from, from_dimension));
-}

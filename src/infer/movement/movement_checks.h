@@ -50,7 +50,6 @@ hloref_error *hlo_pass_element(hlo_type *result, const hlo_type *operand);
 
 /* `type` with a known rank, if `rank` is: the dimensions of an unranked one are dynamic. */
 hlo_type hlo_with_rank(const hlo_type *type, int rank);
-void hlo_copy_dimension(hlo_type *to, int to_dimension, const hlo_type *from, int from_dimension);
 
 /* Whether a size can be no larger than dimension d. */
 static inline bool hlo_size_may_fit(int64_t size, const hlo_type *type, int d)

@@ -111,10 +111,8 @@ hloref_error *hlo_infer_broadcast(hlo_inference *in)
     if (sizes.count + operand->rank > HLO_MAX_RANK)
         return hlo_limit("the result's rank is over the limit of %d", HLO_MAX_RANK);
     hlo_type_set_shape(result, sizes.count, sizes.items);
-    for (int d = 0; d < operand->rank; d++) {
-        result->dims[result->rank++] = operand->dims[d];
-        hlo_type_set_bound(result, sizes.count + d, hlo_type_bound(operand, d));
-    }
+    for (int d = 0; d < operand->rank; d++)
+        hlo_copy_dimension(result, result->rank++, operand, d);
     return NULL;
 }
 

@@ -1,6 +1,7 @@
 /* The HLO ops that take a shape as an operand, or give one. */
 #include "infer/dialects/dynamic_shape_rules.h"
 #include "infer/elementwise/broadcast_rule.h"
+#include "infer/size_formula.h"
 #include "infer/system/quantized_rules.h"
 #include "ops/dialects/dialect_rows.h"
 #include "ops/movement/shape_change_ops.h"
@@ -94,7 +95,8 @@ const hlo_op_def hlo_dynamic_shape_ops[] = {
      .summary = "The same elements in the shape that an operand gives"},
     {REARRANGES(HLO_CHLO, "dynamic_reshape", 0), .role = HLO_RESHAPES, .static_form = "reshape",
      .check_quantization = hlo_check_quantized_reshape, .infer = hlo_infer_open_reshape,
-     .eval = hlo_eval_reshape, .summary = "The same, where one size may be -1"},
+     .size = hlo_open_reshape_size, .eval = hlo_eval_reshape,
+     .summary = "The same, where one size may be -1"},
     {REARRANGES(HLO_CORE, "dynamic_broadcast_in_dim", HLO_TAKES_SHAPE), .role = HLO_STRETCHES,
      .static_form = "broadcast_in_dim", .check_quantization = hlo_check_quantized_broadcast,
      .attrs =

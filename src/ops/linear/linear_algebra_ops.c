@@ -3,6 +3,7 @@
 
 #include "infer/linear/lapack_rules.h"
 #include "infer/linear/solve_rules.h"
+#include "infer/size_formula.h"
 #include "ops/linear/batch_solves.h"
 #include "ops/registry.h"
 
@@ -103,7 +104,9 @@ static hloref_error *check_layouts(const hlo_op *op)
         __VA_ARGS__                                                                       \
     }
 #define POTRF .role = HLO_FACTORIZES, .results = 2, .infer = hlo_infer_potrf, .eval = eval_potrf
-#define GETRF .role = HLO_FACTORIZES, .results = 3, .infer = hlo_infer_getrf, .eval = eval_getrf
+#define GETRF                                                                               \
+    .role = HLO_FACTORIZES, .results = 3, .infer = hlo_infer_getrf, .size = hlo_getrf_size, \
+    .eval = eval_getrf
 #define TRSM .role = HLO_SOLVES, .results = 1, .infer = hlo_infer_trsm, .eval = eval_trsm
 #define FFI .traits = HLO_READS_VALUES | HLO_TYPED_FFI
 #define BEFORE_FFI .traits = HLO_READS_VALUES

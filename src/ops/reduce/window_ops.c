@@ -164,6 +164,7 @@ const hlo_op_def hlo_window_ops[] = {
      .summary = "Combines the elements of each window"},
     {.name = "stablehlo.dynamic_reduce_window",
      .dialects = HLO_CALL_TARGET,
+     .size = hlo_reduce_window_size,
      .role = HLO_REDUCES_WINDOWS,
      .operands = HLO_AT_LEAST(7),
      .results = HLO_AT_LEAST(1),

@@ -3,6 +3,7 @@
 
 #include "exec/map.h"
 #include "exec/region_tiles.h"
+#include "infer/size_formula.h"
 #include "infer/system/collective_rules.h"
 #include "ops/registry.h"
 #include "ops/system/process_groups.h"
@@ -323,7 +324,7 @@ const hlo_op_def hlo_collective_ops[] = {
     {COLLECTIVE("all_to_all", HLO_AT_LEAST(1)),
      GROUPED(HLO_CHANNEL_ATTRS, INTEGER("split_dimension"), INTEGER("concat_dimension"),
              INTEGER("split_count")),
-     .infer = hlo_infer_all_to_all, .eval = eval_all_to_all,
+     .infer = hlo_infer_all_to_all, .size = hlo_all_to_all_size, .eval = eval_all_to_all,
      .summary = "Each process's share of every operand in its group"},
     {COLLECTIVE("collective_broadcast", HLO_AT_LEAST(1)), GROUPED(HLO_CHANNEL_ATTRS),
      .infer = hlo_infer_collective_broadcast, .eval = eval_collective_broadcast,

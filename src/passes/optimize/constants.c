@@ -2,28 +2,28 @@
 
 #include <string.h>
 
-#include "exec/execute.h"
+#include "passes/facts.h"
 #include "tensor/box_copy.h"
 
 /* Folded values may take this much memory, and twice the size of the program's text. */
 enum { BASE_BUDGET_BYTES = 8 << 20, MOST_VALUES = 64 };
 
-hloref_error *hlo_folder_open(hlo_folder *out_folder, const hloref_context *context,
-                              const hlo_module *module)
+hloref_error *hlo_constants_open(hlo_constants *out_constants, const hloref_context *context,
+                                 const hlo_module *module)
 {
-    out_folder->context = *context;
-    out_folder->bytes_left = BASE_BUDGET_BYTES + 2 * module->source.size;
+    out_constants->evaluator.context = *context;
+    out_constants->bytes_left = BASE_BUDGET_BYTES + 2 * module->source.size;
     const size_t limit = hlo_heap_stated_limit(context->heap);
-    if (limit && limit / 4 < out_folder->bytes_left)
-        out_folder->bytes_left = limit / 4;
-    out_folder->constant_def =
+    if (limit && limit / 4 < out_constants->bytes_left)
+        out_constants->bytes_left = limit / 4;
+    out_constants->constant_def =
         hlo_op_table_find(module->table, HLO_STABLEHLO, hlo_span_of("constant"));
-    return hlo_heap_create(&out_folder->context.heap);
+    return hlo_heap_create(&out_constants->evaluator.context.heap);
 }
 
-void hlo_folder_close(hlo_folder *folder)
+void hlo_constants_close(hlo_constants *constants)
 {
-    hlo_heap_release(folder->context.heap);
+    hlo_heap_release(constants->evaluator.context.heap);
 }
 
 static bool is_plain(const hlo_type *type)
@@ -64,7 +64,7 @@ static bool find_operands(hlo_arena *arena, const hlo_op *op, hlo_value *out_ope
 }
 
 /* A view of a constant shares its data, and a broadcast stays one. */
-static hlo_value *keep(hlo_folder *folder, hlo_arena *arena, hlo_value *value)
+static hlo_value *keep(hlo_constants *constants, hlo_arena *arena, hlo_value *value)
 {
     if (!value->references)
         return value;
@@ -83,7 +83,7 @@ static hlo_value *keep(hlo_folder *folder, hlo_arena *arena, hlo_value *value)
     }
     const size_t element_bytes = hlo_element_bytes(value->element);
     const size_t bytes = (size_t)count * element_bytes;
-    folder->bytes_left -= bytes < folder->bytes_left ? bytes : folder->bytes_left;
+    constants->bytes_left -= bytes < constants->bytes_left ? bytes : constants->bytes_left;
     kept->data = hlo_arena_alloc(arena, bytes, 1);
     hlo_copy_box(NULL, element_bytes, value->rank, dims, kept->data, kept->strides, value->data,
                  value->strides);
@@ -91,50 +91,33 @@ static hlo_value *keep(hlo_folder *folder, hlo_arena *arena, hlo_value *value)
 }
 
 typedef struct {
-    hlo_folder *folder;
-    hlo_op *op;
-    hlo_value **results;
+    hlo_constants *constants;
+    const hlo_op *op;
 } replacement;
 
-static void replace_results(void *data)
+static void replace_result(void *data, int index, hlo_value *computed)
 {
     const replacement *job = data;
     hlo_function *function = job->op->block->region->function;
     hlo_arena *arena = &function->module->arena;
-    for (int i = 0; i < job->op->results.count; i++) {
-        hlo_ssa *result = job->op->results.items[i];
-        hlo_value *value = keep(job->folder, arena, job->results[i]);
-        if (hlo_type_is_shaped(result->type) && !hlo_type_is_static(result->type)) {
-            hlo_type type = *result->type;
-            hlo_type_set_shape(&type, value->rank, value->dims);
-            result->type = hlo_type_keep(function->module, &type);
-        }
-        hlo_op *constant = hlo_op_insert(function->constants, NULL);
-        constant->name = "stablehlo.constant";
-        constant->def = job->folder->constant_def;
-        hlo_set(arena, &constant->attrs, "value", hlo_attr_constant(arena, result->type, value));
-        HLO_APPEND(arena, constant->results.items, constant->results.count, result);
-        result->op = constant;
-    }
-    hlo_op_remove(job->op);
+    hlo_ssa *result = job->op->results.items[index];
+    hlo_value *value = keep(job->constants, arena, computed);
+    result->type = hlo_actual_type(function->module, result->type, value);
+    hlo_op *constant = hlo_op_insert(function->constants, NULL);
+    constant->name = "stablehlo.constant";
+    constant->def = job->constants->constant_def;
+    hlo_set(arena, &constant->attrs, "value", hlo_attr_constant(arena, result->type, value));
+    HLO_APPEND(arena, constant->results.items, constant->results.count, result);
+    result->op = constant;
 }
 
-void hlo_fold_to_constants(hlo_folder *folder, hlo_op *op)
+void hlo_fold_to_constants(hlo_constants *constants, hlo_op *op)
 {
-    hlo_arena *arena = &hlo_op_module(op)->arena;
-    hlo_value *values[MOST_VALUES] = {0}, **results = values + op->operands.count;
-    if (!is_foldable(op) || !find_operands(arena, op, values))
+    hlo_value *values[MOST_VALUES];
+    if (!is_foldable(op) || !find_operands(&hlo_op_module(op)->arena, op, values))
         return;
-    hlo_heap_set_limit(folder->context.heap, folder->bytes_left + 1);
-    hloref_error *error = hlo_evaluate_alone(&folder->context, op, values, results);
-    bool is_folded = !error;
-    hloref_error_free(error);
-    for (int i = 0; is_folded && i < op->results.count; i++)
-        is_folded = results[i]->kind == HLO_TENSOR_VALUE &&
-                    hlo_type_admits(hlo_result_type(op, i), results[i]);
-    error = is_folded ? hlo_arena_run(arena, replace_results, &(replacement){folder, op, results})
-                      : NULL;
-    hlo_values_release(values, op->operands.count + op->results.count);
-    if (error)
-        hlo_arena_abandon(arena, error);
+    hlo_heap_set_limit(constants->evaluator.context.heap, constants->bytes_left + 1);
+    if (hlo_evaluate(&constants->evaluator, op, values, replace_result,
+                     &(replacement){constants, op}))
+        hlo_op_remove(op);
 }

@@ -25,11 +25,11 @@ typedef struct {
     bool is_used;
     hlo_op *only_reduce; /* which could take the value's producer in */
     group *only_user;
-} value_facts;
+} value_notes;
 
 typedef struct {
     hlo_arena *scratch;
-    value_facts *facts; /* by slot */
+    value_notes *notes; /* by slot */
 } fuser;
 
 /* A value as an op of higher or equal rank reads it: dimension d becomes mapping[d]. */
@@ -100,7 +100,7 @@ static view view_of_operand(const hlo_op *op, int index)
 static uint32_t varying_dimensions(const fuser *self, const hlo_ssa *value)
 {
     if (is_fusible(value->op))
-        return self->facts[value->slot].varying;
+        return self->notes[value->slot].varying;
     const hlo_value *constant = hlo_ssa_constant(value);
     uint32_t varying = 0;
     for (int d = 0; d < value->type->rank; d++)
@@ -116,7 +116,7 @@ static hloref_error *note_varying_dimensions(hlo_op *op, void *data)
         const view input = view_of_operand(op, i);
         const uint32_t varying = varying_dimensions(self, input.source);
         for (int d = 0; d < input.source->type->rank; d++)
-            self->facts[op->results.items[0]->slot].varying |= (varying >> d & 1)
+            self->notes[op->results.items[0]->slot].varying |= (varying >> d & 1)
                                                                << input.mapping[d];
     }
     return NULL;
@@ -125,10 +125,10 @@ static hloref_error *note_varying_dimensions(hlo_op *op, void *data)
 /* `user` is NULL if the value must exist as a tensor. */
 static void note_use(fuser *self, const hlo_ssa *value, group *user)
 {
-    value_facts *facts = &self->facts[value->slot];
-    facts->only_user = !facts->is_used || facts->only_user == user ? user : NULL;
-    facts->only_reduce = NULL;
-    facts->is_used = true;
+    value_notes *notes = &self->notes[value->slot];
+    notes->only_user = !notes->is_used || notes->only_user == user ? user : NULL;
+    notes->only_reduce = NULL;
+    notes->is_used = true;
 }
 
 static hloref_error *note_plain_uses(hlo_op *op, void *data)
@@ -145,12 +145,12 @@ static bool may_take_producer(const fuser *self, const hlo_op *op)
         return false;
     const hlo_ssa *input = op->operands.items[0];
     if (!is_fusible(input->op) || input->op->block != op->block ||
-        self->facts[input->slot].is_used || !hlo_region_kernel(op->regions[0]) ||
+        self->notes[input->slot].is_used || !hlo_region_kernel(op->regions[0]) ||
         input->type->element != hlo_result_type(op, 0)->element)
         return false;
     double count = 1;
     for (int d = 0; d < input->type->rank; d++) {
-        if (input->type->dims[d] != 1 && !(self->facts[input->slot].varying >> d & 1))
+        if (input->type->dims[d] != 1 && !(self->notes[input->slot].varying >> d & 1))
             return false;
         count *= (double)input->type->dims[d];
     }
@@ -160,7 +160,7 @@ static bool may_take_producer(const fuser *self, const hlo_op *op)
 static bool is_dead(const fuser *self, const hlo_op *op)
 {
     for (int i = 0; i < op->results.count; i++)
-        if (self->facts[op->results.items[i]->slot].is_used)
+        if (self->notes[op->results.items[i]->slot].is_used)
             return false;
     int64_t mapping[HLO_MAX_RANK];
     return is_fusible(op) || find_mapping(op, mapping);
@@ -175,12 +175,12 @@ static bool may_join(const fuser *self, const hlo_op *op, const group *target)
     const hlo_ssa *own = op->results.items[0], *root = target->members[0]->results.items[0];
     return op->block == root->op->block && own->type->rank == root->type->rank &&
            hlo_shapes_compatible(own->type, root->type) &&
-           self->facts[own->slot].varying == self->facts[root->slot].varying;
+           self->notes[own->slot].varying == self->notes[root->slot].varying;
 }
 
 static void place_in_group(fuser *self, hlo_op *op, group **groups)
 {
-    group *target = self->facts[op->results.items[0]->slot].only_user;
+    group *target = self->notes[op->results.items[0]->slot].only_user;
     if (!may_join(self, op, target)) {
         target = HLO_NEW(self->scratch, group, 1);
         *target = (group){.input_count = 1, .next = *groups};
@@ -271,7 +271,7 @@ static void fuse_block(fuser *self, hlo_block *block)
             const bool takes_producer = may_take_producer(self, op);
             note_plain_uses(op, self);
             if (takes_producer)
-                self->facts[op->operands.items[0]->slot].only_reduce = op;
+                self->notes[op->operands.items[0]->slot].only_reduce = op;
             for (int r = 0; r < op->region_count; r++) {
                 if (hlo_op_has(op, HLO_CONTROL_FLOW))
                     fuse_block(self, op->regions[r]->blocks[0]);
@@ -282,7 +282,7 @@ static void fuse_block(fuser *self, hlo_block *block)
     }
     for (; groups; groups = groups->next) {
         hlo_op *fused = build_fused_op(groups);
-        hlo_op *reduce = self->facts[fused->results.items[0]->slot].only_reduce;
+        hlo_op *reduce = self->notes[fused->results.items[0]->slot].only_reduce;
         if (reduce)
             move_into_reduce(fused, reduce);
     }
@@ -290,10 +290,10 @@ static void fuse_block(fuser *self, hlo_block *block)
 
 void hlo_fuse(hlo_function *function, hlo_arena *scratch)
 {
-    fuser self = {scratch, HLO_NEW(scratch, value_facts, function->slot_count)};
+    fuser self = {scratch, HLO_NEW(scratch, value_notes, function->slot_count)};
     hlo_walk(&function->body, note_varying_dimensions, &self);
     fuse_block(&self, function->body.blocks[0]);
     for (hlo_op *op = function->constants->first; op; op = op->next)
-        if (!self.facts[op->results.items[0]->slot].is_used)
+        if (!self.notes[op->results.items[0]->slot].is_used)
             hlo_op_remove(op);
 }

@@ -6,6 +6,7 @@
 #include "exec/execute.h"
 #include "infer/control/call_rules.h"
 #include "ir/roles.h"
+#include "passes/facts.h"
 #include "passes/optimize/constants.h"
 #include "passes/optimize/fusion.h"
 #include "passes/optimize/tables.h"
@@ -17,16 +18,16 @@ typedef struct {
     int height; /* of its calls, itself included; 0 until it is measured */
     int op_count;
     bool has_branches, is_queued;
-} function_facts;
+} outline;
 
 typedef struct {
     const hlo_function *entry;
     hlo_value *const *arguments;
     hlo_module *module;
     hlo_arena scratch; /* within hlo_arena_run as long as the module's is */
-    hlo_folder folder;
+    hlo_constants constants;
 
-    hlo_names facts; /* by the function's name */
+    hlo_names outlines; /* by the function's name */
     const hlo_function **queue;
     int queue_length;
     int64_t inlined_ops_left;
@@ -37,58 +38,53 @@ typedef struct {
 /* One function's values, by slot, as they stand in the copy. */
 typedef hlo_ssa **value_map;
 
-static const hlo_function *callee_of(const hlo_op *op)
+static outline *outline_of(optimizer *self, const hlo_function *function)
 {
-    return hlo_role_of(op) == HLO_CALLS ? hlo_callee(op) : NULL;
-}
-
-static function_facts *facts_of(optimizer *self, const hlo_function *function)
-{
-    function_facts *facts = hlo_names_get(&self->facts, hlo_span_of(function->name));
-    if (!facts) {
-        facts = HLO_NEW(&self->scratch, function_facts, 1);
-        hlo_names_set(&self->facts, &self->scratch, hlo_span_of(function->name), facts);
+    outline *own = hlo_names_get(&self->outlines, hlo_span_of(function->name));
+    if (!own) {
+        own = HLO_NEW(&self->scratch, outline, 1);
+        hlo_names_set(&self->outlines, &self->scratch, hlo_span_of(function->name), own);
     }
-    return facts;
+    return own;
 }
 
 typedef struct {
     optimizer *self;
-    function_facts *facts;
+    outline *own;
     int depth;
 } survey;
 
-static const function_facts *measure(optimizer *self, const hlo_function *function, int depth);
+static const outline *measure(optimizer *self, const hlo_function *function, int depth);
 
 static hloref_error *survey_op(hlo_op *op, void *data)
 {
     const survey *job = data;
-    job->facts->op_count++;
-    job->facts->has_branches |= op->block->region->block_count > 1;
-    const hlo_function *callee = callee_of(op);
+    job->own->op_count++;
+    job->own->has_branches |= op->block->region->block_count > 1;
+    const hlo_function *callee = hlo_callee(op);
     if (callee) {
         const int height = measure(job->self, callee, job->depth + 1)->height + 1;
-        if (height > job->facts->height)
-            job->facts->height = height;
+        if (height > job->own->height)
+            job->own->height = height;
     }
     return NULL;
 }
 
 /* A function counts as too tall while it is being measured, which catches recursion. */
-static const function_facts *measure(optimizer *self, const hlo_function *function, int depth)
+static const outline *measure(optimizer *self, const hlo_function *function, int depth)
 {
-    function_facts *facts = facts_of(self, function);
-    if (facts->height)
-        return facts;
-    *facts = (function_facts){.height = MOST_CALL_HEIGHT + 1, .has_branches = true};
+    outline *own = outline_of(self, function);
+    if (own->height)
+        return own;
+    *own = (outline){.height = MOST_CALL_HEIGHT + 1, .has_branches = true};
     if (depth <= MOST_CALL_HEIGHT) {
         hlo_arena_check_stack(&self->scratch);
-        function_facts found = {.height = 1};
+        outline found = {.height = 1};
         hlo_walk(&function->body, survey_op, &(survey){self, &found, depth});
-        *facts = found;
+        *own = found;
         self->inlined_ops_left += 4 * (int64_t)found.op_count;
     }
-    return facts;
+    return own;
 }
 
 /* Forgets what was learnt of a shape, where an op's rule needs its regions' declared types. */
@@ -121,24 +117,21 @@ static void infer_results(optimizer *self, const hlo_op *original, hlo_op *op)
         has_news |= !hlo_type_is_static(hlo_result_type(op, i));
     if (!has_news)
         return;
-    const hlo_type **operands = HLO_NEW(&self->scratch, const hlo_type *, op->operands.count);
-    hlo_value **values = HLO_NEW(&self->scratch, hlo_value *, op->operands.count);
+    const hlo_fact *operands = hlo_written_facts(&self->scratch, op->operands);
     hlo_type *results = HLO_NEW(&self->module->arena, hlo_type, op->results.count);
     op->is_settled = true;
     for (int i = 0; i < op->operands.count; i++) {
-        operands[i] = hlo_operand_type(op, i);
-        values[i] = hlo_ssa_constant(op->operands.items[i]);
-        const bool may_be_a_shape =
-            !hlo_type_is_shaped(operands[i]) ||
-            (operands[i]->rank < 2 && !hlo_element_is(operands[i]->element, HLO_FLOAT));
-        op->is_settled &= values[i] || !may_be_a_shape;
+        const hlo_type *type = operands[i].type;
+        const bool may_be_a_shape = !hlo_type_is_shaped(type) ||
+                                    (type->rank < 2 && !hlo_element_is(type->element, HLO_FLOAT));
+        op->is_settled &= operands[i].value || !may_be_a_shape;
     }
-    hloref_error *error = hlo_infer(original, operands, values, results);
+    hloref_error *error = hlo_infer_from_facts(&self->scratch, original, operands, results);
     self->has_failed |= error != NULL;
     hloref_error_free(error);
     /* A loop may change a shape, and a callee may return any that it declares. */
     if (error || (op->region_count && hlo_op_has(op, HLO_ANY_TYPES | HLO_CONTROL_FLOW)) ||
-        callee_of(op))
+        hlo_callee(op))
         return;
     for (int i = 0; i < op->results.count; i++)
         if (results[i].kind == HLO_TENSOR && !hlo_type_is_static(hlo_result_type(op, i)))
@@ -158,16 +151,16 @@ static bool have_types(hlo_ssas values, hlo_ssas others)
 
 static bool inline_call(optimizer *self, const hlo_op *call, hlo_block *block, value_map map)
 {
-    const hlo_function *callee = callee_of(call);
-    const function_facts *facts = facts_of(self, callee);
-    if (facts->has_branches || facts->op_count > self->inlined_ops_left ||
+    const hlo_function *callee = hlo_callee(call);
+    const outline *own = outline_of(self, callee);
+    if (own->has_branches || own->op_count > self->inlined_ops_left ||
         self->nesting > MOST_INLINED_NESTING)
         return false;
     const hlo_block *body = callee->body.blocks[0];
     if (!have_types(call->operands, body->arguments) ||
         !have_types(call->results, body->last->operands))
         return false;
-    self->inlined_ops_left -= facts->op_count;
+    self->inlined_ops_left -= own->op_count;
     value_map inner = HLO_NEW(&self->scratch, hlo_ssa *, callee->slot_count);
     for (int i = 0; i < call->operands.count; i++)
         inner[body->arguments.items[i]->slot] = map[call->operands.items[i]->slot];
@@ -184,12 +177,9 @@ static void copy_block(optimizer *self, const hlo_block *original, hlo_region *r
     hlo_block *block = hlo_region_add_block(region);
     for (int i = 0; i < original->arguments.count; i++) {
         const hlo_ssa *argument = original->arguments.items[i];
-        const hlo_type *type = argument->type;
-        if (arguments && type->kind == HLO_TENSOR && !hlo_type_is_static(type)) {
-            hlo_type actual = *type;
-            hlo_type_set_shape(&actual, arguments[i]->rank, arguments[i]->dims);
-            type = hlo_type_keep(self->module, &actual);
-        }
+        const hlo_type *type = arguments && argument->type->kind == HLO_TENSOR
+                                   ? hlo_actual_type(self->module, argument->type, arguments[i])
+                                   : argument->type;
         map[argument->slot] = hlo_block_add_argument(block, type);
     }
     hlo_arena_check_stack(&self->scratch);
@@ -201,10 +191,10 @@ static void copy_block(optimizer *self, const hlo_block *original, hlo_region *r
 
 static void enqueue(optimizer *self, const hlo_function *function)
 {
-    function_facts *facts = facts_of(self, function);
-    if (!facts->is_queued && !facts->has_branches)
+    outline *own = outline_of(self, function);
+    if (!own->is_queued && !own->has_branches)
         HLO_APPEND(&self->scratch, self->queue, self->queue_length, function);
-    facts->is_queued = true;
+    own->is_queued = true;
 }
 
 static bool only_passes_on(const hlo_op *op)
@@ -213,19 +203,11 @@ static bool only_passes_on(const hlo_op *op)
            op->operands.count >= op->results.count && have_types(op->results, op->operands);
 }
 
-/* A tuple shares its members while it lives, and would make a loop copy one at each update. */
-static void unpack_early(hlo_op *op)
-{
-    const hlo_ssa *tuple = op->operands.items[0];
-    if (tuple->op ? tuple->op->block == op->block : tuple->block == op->block)
-        hlo_op_move_before(op, tuple->op ? tuple->op->next : op->block->first);
-}
-
 /* Reducers and their like stay verbatim, since their ops recognise the usual ones. */
 static void copy_op(optimizer *self, const hlo_op *original, hlo_block *block, value_map map,
                     bool is_verbatim)
 {
-    if (!is_verbatim && callee_of(original) && inline_call(self, original, block, map))
+    if (!is_verbatim && hlo_callee(original) && inline_call(self, original, block, map))
         return;
     hlo_op *op = hlo_op_insert_like(block, original);
     for (int i = 0; i < original->operands.count; i++) {
@@ -239,8 +221,8 @@ static void copy_op(optimizer *self, const hlo_op *original, hlo_block *block, v
                    is_verbatim || !hlo_op_has(op, HLO_CONTROL_FLOW));
     for (int i = 0; i < original->results.count; i++)
         map[original->results.items[i]->slot] = hlo_op_add_result(op, hlo_result_type(original, i));
-    if (callee_of(op))
-        enqueue(self, callee_of(op));
+    if (hlo_callee(op))
+        enqueue(self, hlo_callee(op));
     if (!original->next || hlo_op_has(op, HLO_RIGID_TYPES))
         return;
 
@@ -251,10 +233,8 @@ static void copy_op(optimizer *self, const hlo_op *original, hlo_block *block, v
         for (int i = 0; i < original->results.count; i++)
             map[original->results.items[i]->slot] = op->operands.items[i];
         hlo_op_remove(op);
-    } else if (hlo_role_of(op) == HLO_READS_TUPLE) {
-        unpack_early(op);
     } else {
-        hlo_fold_to_constants(&self->folder, op);
+        hlo_fold_to_constants(&self->constants, op);
     }
 }
 
@@ -272,7 +252,7 @@ static hlo_function *copy_function(optimizer *self, const hlo_function *original
                HLO_NEW(&self->scratch, hlo_ssa *, original->slot_count), false);
     if (!self->has_failed) {
         hlo_fuse(function, &self->scratch);
-        hlo_tabulate(&self->folder, function);
+        hlo_tabulate(&self->constants, function);
     }
     return function;
 }
@@ -282,13 +262,13 @@ static void build_module(void *data)
 {
     optimizer *self = data;
     const hlo_module *original = self->entry->module;
-    hlo_module *module = self->module;
+    hlo_module *module = self->constants.evaluator.module = self->module;
     self->inlined_ops_left = SPARE_INLINED_OPS;
-    const function_facts *facts = measure(self, self->entry, 1);
-    self->has_failed = facts->has_branches;
+    const outline *own = measure(self, self->entry, 1);
+    self->has_failed = own->has_branches;
     if (self->has_failed)
         return;
-    if (facts->height > MOST_CALL_HEIGHT)
+    if (own->height > MOST_CALL_HEIGHT)
         self->inlined_ops_left = 0;
 
     module->source = original->source;
@@ -317,12 +297,12 @@ hloref_error *hlo_optimize(const hlo_function *function, hlo_value *const argume
                            const hloref_context *context, hlo_module **out_module)
 {
     optimizer self = {.entry = function, .arguments = arguments};
-    HLO_TRY(hlo_folder_open(&self.folder, context, function->module));
+    HLO_TRY(hlo_constants_open(&self.constants, context, function->module));
     self.module = calloc(1, sizeof *self.module);
     hloref_error *error = self.module
                               ? hlo_arena_run(&self.module->arena, build_with_scratch, &self)
                               : hlo_out_of_memory();
-    hlo_folder_close(&self.folder);
+    hlo_constants_close(&self.constants);
     hlo_arena_free(&self.scratch);
     *out_module = error || self.has_failed ? NULL : self.module;
     if (!*out_module)

@@ -31,7 +31,7 @@ static int find_key(const hlo_op *op)
 }
 
 /* Runs the op's own program on every bit pattern, in place. */
-static void fill(const hlo_folder *folder, const hlo_op *op, int key,
+static void fill(const hlo_constants *constants, const hlo_op *op, int key,
                  const hlo_tile_program *program, hlo_value *table)
 {
     for (int64_t i = 0; i < table->count; i++) {
@@ -46,12 +46,12 @@ static void fill(const hlo_folder *folder, const hlo_op *op, int key,
         hlo_reader_init(&inputs[i], source->data, hlo_element_bytes(source->element), 1,
                         &table->count, &(int64_t){i == key});
     }
-    hlo_map(&folder->context, program, inputs, (void *[]){table->data}, table->count);
+    hlo_map(&constants->evaluator.context, program, inputs, (void *[]){table->data}, table->count);
 }
 
 static hloref_error *tabulate_op(hlo_op *op, void *data)
 {
-    hlo_folder *folder = data;
+    hlo_constants *constants = data;
     const int key = op->def == &hlo_fused_op ? find_key(op) : -1;
     if (key < 0)
         return NULL;
@@ -62,23 +62,24 @@ static hloref_error *tabulate_op(hlo_op *op, void *data)
     const int64_t count = INT64_C(1) << bits;
     const size_t bytes = (size_t)(count * bits / 8);
     if (hlo_type_count(input) < LEAST_USES_OF_AN_ENTRY * count || hlo_type_count(result) <= 0 ||
-        bytes > folder->bytes_left)
+        bytes > constants->bytes_left)
         return NULL;
     hlo_tiler tiler;
-    const hlo_tile_program *program = hlo_tile_op(&tiler, op, folder->context.flushes_denormals);
+    const hlo_tile_program *program =
+        hlo_tile_op(&tiler, op, constants->evaluator.context.flushes_denormals);
     if (!program || program->cost < LEAST_COST)
         return NULL;
 
-    folder->bytes_left -= bytes;
+    constants->bytes_left -= bytes;
     hlo_arena *arena = &hlo_op_module(op)->arena;
     hlo_value *table = hlo_tensor_constant(arena, bits == 8 ? HLO_U8 : HLO_U16, 1, &count, false);
-    fill(folder, op, key, program, table);
+    fill(constants, op, key, program, table);
     hlo_set(arena, &op->attrs, "table", hlo_attr_constant(arena, NULL, table));
     hlo_set(arena, &op->attrs, "key", hlo_attr_integer(arena, key));
     return NULL;
 }
 
-void hlo_tabulate(hlo_folder *folder, hlo_function *function)
+void hlo_tabulate(hlo_constants *constants, hlo_function *function)
 {
-    hlo_walk(&function->body, tabulate_op, folder);
+    hlo_walk(&function->body, tabulate_op, constants);
 }

@@ -5,6 +5,6 @@
 #include "passes/optimize/constants.h"
 
 /* Gives such fused ops of the function the attributes "table" and "key", its operand. */
-void hlo_tabulate(hlo_folder *folder, hlo_function *function);
+void hlo_tabulate(hlo_constants *constants, hlo_function *function);
 
 #endif

@@ -1,7 +1,5 @@
 #include "passes/rewrite/analysis.h"
 
-#include <stdlib.h>
-
 #include "infer/control/call_rules.h"
 #include "ir/roles.h"
 #include "passes/rewrite/editing.h"
@@ -31,23 +29,6 @@ typedef struct {
     hlo_type *types; /* room for the results of one op */
     int type_capacity;
 } analyzer;
-
-hloref_error *hlo_infer_from_facts(const hlo_op *op, const hlo_fact operands[],
-                                   hlo_type out_results[])
-{
-    const size_t count = (size_t)op->operands.count;
-    const hlo_type **types = malloc((count + 1) * (sizeof *types + sizeof(hlo_value *)));
-    if (!types) /* callers would take an error for the rule's verdict */
-        hlo_arena_abandon(&hlo_op_module(op)->arena, hlo_out_of_memory());
-    hlo_value **values = (hlo_value **)(types + count);
-    for (size_t i = 0; i < count; i++) {
-        types[i] = operands[i].type;
-        values[i] = hlo_fact_constant(operands[i]);
-    }
-    hloref_error *error = hlo_infer(op, types, values, out_results);
-    free(types);
-    return error;
-}
 
 hlo_fact hlo_fact_of(const hlo_function_facts *facts, const hlo_ssa *value)
 {
@@ -267,8 +248,8 @@ static hlo_fact *follow_rule(analyzer *self, const hlo_op *op)
         self->type_capacity = 2 * op->results.count;
         self->types = HLO_NEW(&self->module->arena, hlo_type, self->type_capacity);
     }
-    hloref_error *error =
-        hlo_infer_from_facts(op, gather_facts(self, op, op->operands), self->types);
+    hloref_error *error = hlo_infer_from_facts(&self->module->arena, op,
+                                               gather_facts(self, op, op->operands), self->types);
     if (error) {
         note_refusal(self, op, error);
         return NULL;
@@ -371,7 +352,7 @@ const hlo_function_facts *hlo_analyze(const hlo_usage *usage)
     hlo_module *module = usage->module;
     analyzer self = {.usage = usage,
                      .module = module,
-                     .evaluator = {module, usage->context, 0},
+                     .evaluator = {module, *usage->context, 0},
                      .most_visits = FREE_VISITS};
     set_up(&self);
     if (usage->input_types.count)

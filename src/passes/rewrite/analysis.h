@@ -4,7 +4,7 @@
 #define HLO_PASSES_REWRITE_ANALYSIS_H
 
 #include "exec/context.h"
-#include "passes/rewrite/facts.h"
+#include "passes/facts.h"
 
 /* How the module will be run. */
 typedef struct {
@@ -29,12 +29,13 @@ typedef struct {
 /* One for each function, by its index. */
 const hlo_function_facts *hlo_analyze(const hlo_usage *usage);
 
+static inline const hlo_function_facts *hlo_facts_around(const hlo_function_facts analysis[],
+                                                         const hlo_op *op)
+{
+    return &analysis[op->block->region->function->index];
+}
+
 /* Of a value that no run reaches, or that was added later, only the declared type is known. */
 hlo_fact hlo_fact_of(const hlo_function_facts *facts, const hlo_ssa *value);
-
-/* Runs an op's rule on `operands`. The error has no
- * place yet. */
-hloref_error *hlo_infer_from_facts(const hlo_op *op, const hlo_fact operands[],
-                                   hlo_type out_results[]);
 
 #endif

@@ -1,5 +1,4 @@
 #include "infer/elementwise/broadcast_rule.h"
-#include "ir/roles.h"
 #include "passes/rewrite/editing.h"
 #include "passes/rewrite/passes.h"
 
@@ -54,14 +53,15 @@ static void broadcast_operand(hlo_op *op, int index, const hlo_type *result, hlo
     hlo_op_set_operand(op, index, stretched);
 }
 
-static hloref_error *expand(hlo_op *op, void *data)
+static bool expand(hlo_op *op, const void *analysis)
 {
     if (!op->broadcasts)
-        return NULL;
+        return false;
     hlo_fact operands[MOST_OPERANDS];
     bool is_static = true;
     for (int i = 0; i < op->operands.count; i++) {
-        operands[i] = (hlo_fact){.type = hlo_fact_of(data, op->operands.items[i]).type};
+        operands[i] = (hlo_fact){
+            .type = hlo_fact_of(hlo_facts_around(analysis, op), op->operands.items[i]).type};
         if (operands[i].type->rank == HLO_UNRANKED)
             hlo_abandon_at(op, hlo_unsupported("an explicit broadcast needs the rank of operand "
                                                "%d; give the arguments' types with --input-type",
@@ -70,7 +70,7 @@ static hloref_error *expand(hlo_op *op, void *data)
         hlo_cast_operand(op, i, operands[i].type);
     }
     hlo_type *result = HLO_NEW(hlo_op_arena(op), hlo_type, 1);
-    hloref_error *error = hlo_infer_from_facts(op, operands, result);
+    hloref_error *error = hlo_infer_from_facts(hlo_op_arena(op), op, operands, result);
     if (error)
         hlo_abandon_at(op, error);
 
@@ -82,16 +82,10 @@ static hloref_error *expand(hlo_op *op, void *data)
                                          op->def->dialects & HLO_STABLEHLO ? "stablehlo" : "chlo",
                                          op->def->name));
     hlo_cast_result(op, 0, result);
-    return NULL;
+    return true;
 }
 
 void hlo_expand_broadcasts(const hlo_usage *usage)
 {
-    const hlo_function_facts *facts = hlo_analyze(usage);
-    for (int i = 0; i < usage->module->function_count; i++) {
-        hlo_function *function = usage->module->functions[i];
-        const hlo_uses uses = hlo_count_uses(function);
-        hlo_walk(&function->body, expand, (void *)&facts[i]);
-        hlo_tidy(function, uses);
-    }
+    hlo_edit_ops(usage->module, expand, hlo_analyze(usage));
 }

@@ -126,8 +126,9 @@ static void make_static(const hlo_function_facts *facts, hlo_op *op)
     hlo_cast_result(op, 0, type);
 }
 
-static void fold_op(const hlo_function_facts *facts, hlo_op *op)
+static bool fold_op(hlo_op *op, const void *analysis)
 {
+    const hlo_function_facts *facts = hlo_facts_around(analysis, op);
     const hlo_role role = hlo_role_of(op);
     const hlo_value *known = op->results.count ? foldable_value(facts, op->results.items[0]) : NULL;
     if (role == HLO_ASSERTS && !op->results.count) {
@@ -147,29 +148,10 @@ static void fold_op(const hlo_function_facts *facts, hlo_op *op)
     } else {
         replace_known_results(facts, op);
     }
-}
-
-/* Inner ops come first, because their region may then be inlined. */
-static void fold_region(const hlo_function_facts *facts, const hlo_region *region)
-{
-    for (int b = 0; b < region->block_count; b++) {
-        for (hlo_op *op = region->blocks[b]->first, *next; op; op = next) {
-            next = op->next;
-            for (int r = 0; r < op->region_count; r++)
-                fold_region(facts, op->regions[r]);
-            if (op->def)
-                fold_op(facts, op);
-        }
-    }
+    return true;
 }
 
 void hlo_fold_shapes(const hlo_usage *usage)
 {
-    const hlo_function_facts *facts = hlo_analyze(usage);
-    for (int i = 0; i < usage->module->function_count; i++) {
-        hlo_function *function = usage->module->functions[i];
-        const hlo_uses uses = hlo_count_uses(function);
-        fold_region(&facts[i], &function->body);
-        hlo_tidy(function, uses);
-    }
+    hlo_edit_ops(usage->module, fold_op, hlo_analyze(usage));
 }

@@ -1,5 +1,6 @@
 #include "passes/rewrite/known_values.h"
 
+#include "exec/plan.h"
 #include "infer/elementwise/broadcast_rule.h"
 #include "ir/clone.h"
 #include "ir/roles.h"
@@ -123,6 +124,22 @@ static void broadcast_shapes(const follower *self)
     self->results[0].may_be_error = can_hold_error(self->results[0].type);
 }
 
+static void keep_fact(void *data, int index, hlo_value *result)
+{
+    const follower *self = data;
+    self->results[index] = hlo_fact_of_value(self->module, self->results[index].type, result);
+}
+
+/* Each of `results` has its type, and gains the value if that can be tracked. */
+static bool evaluate(const follower *self, hlo_value *const values[], hlo_fact results[])
+{
+    hloref_error *error = hlo_check_support(self->op, &self->evaluator->context.kernels);
+    const bool is_supported = !error;
+    hloref_error_free(error);
+    return is_supported && hlo_evaluate(self->evaluator, self->op, values, keep_fact,
+                                        &(follower){.module = self->module, .results = results});
+}
+
 /* Runs the op with `filler` for each unknown element. */
 static bool evaluate_with(const follower *self, uint64_t filler, hlo_fact results[])
 {
@@ -139,7 +156,7 @@ static bool evaluate_with(const follower *self, uint64_t filler, hlo_fact result
             if (!hlo_fact_knows(operand, e))
                 hlo_store_bits(values[i]->element, hlo_tensor_element(values[i], e), filler);
     }
-    if (!hlo_evaluate(self->evaluator, op, op->operands, values, results))
+    if (!evaluate(self, values, results))
         return false;
     for (int i = 0; i < op->results.count; i++)
         results[i].may_be_error = may_be_error && can_hold_error(results[i].type);
@@ -211,7 +228,7 @@ static void evaluate_constants(const follower *self)
     hlo_value **values = HLO_NEW(&self->module->arena, hlo_value *, inputs.count);
     for (int i = 0; i < inputs.count; i++)
         values[i] = self->facts[inputs.items[i]->slot].value;
-    hlo_evaluate(self->evaluator, self->op, inputs, values, self->results);
+    evaluate(self, values, self->results);
 }
 
 void hlo_follow_values(hlo_evaluator *evaluator, const hlo_op *op, const hlo_fact facts[],

@@ -2,7 +2,8 @@
 #ifndef HLO_PASSES_REWRITE_KNOWN_VALUES_H
 #define HLO_PASSES_REWRITE_KNOWN_VALUES_H
 
-#include "passes/rewrite/evaluation.h"
+#include "passes/evaluation.h"
+#include "passes/facts.h"
 
 /* Adds to `results`, which have their inferred types, what follows from the values of the op's
  * inputs. `facts` are those of the function's values, by slot. */

@@ -2,7 +2,7 @@
 
 #include "infer/system/quantized_rules.h"
 #include "ir/roles.h"
-#include "passes/rewrite/conversions.h"
+#include "passes/rewrite/editing.h"
 
 static hloref_error *note_quantized(hlo_op *op, void *data)
 {

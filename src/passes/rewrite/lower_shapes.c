@@ -83,7 +83,7 @@ static void lower_reduce(hlo_op *op)
     hlo_op_set_name(block->last, "scf.yield");
 }
 
-static hloref_error *lower(hlo_op *op, void *data)
+static bool lower(hlo_op *op, const void *data)
 {
     (void)data;
     if (op->dialect == HLO_SHAPE_DIALECT && hlo_role_loops(hlo_role_of(op)))
@@ -91,15 +91,12 @@ static hloref_error *lower(hlo_op *op, void *data)
     else if (hlo_role_of(op) == HLO_READS_SHAPE && hlo_operand_type(op, 0)->kind == HLO_TENSOR &&
              hlo_operand_type(op, 0)->rank == HLO_UNRANKED)
         lower_shape_of(op);
-    return NULL;
+    else
+        return false;
+    return true;
 }
 
 void hlo_lower_shapes(const hlo_usage *usage)
 {
-    for (int i = 0; i < usage->module->function_count; i++) {
-        hlo_function *function = usage->module->functions[i];
-        const hlo_uses uses = hlo_count_uses(function);
-        hlo_walk(&function->body, lower, NULL);
-        hlo_tidy(function, uses);
-    }
+    hlo_edit_ops(usage->module, lower, NULL);
 }

@@ -18,35 +18,15 @@ static const hlo_type *refined_type(const hlo_type *declared, hlo_fact fact)
                                                                                       : declared;
 }
 
-static void retype_values(refiner *self, hlo_ssas values)
+static const hlo_type *refine_value(const void *facts, const hlo_ssa *value)
 {
-    for (int i = 0; i < values.count; i++) {
-        hlo_ssa *value = values.items[i];
-        self->declared[value->slot] = value->type;
-        value->type = refined_type(value->type, hlo_fact_of(self->facts, value));
-    }
-}
-
-static void retype_arguments(refiner *self, const hlo_region *region)
-{
-    for (int b = 0; b < region->block_count; b++)
-        retype_values(self, region->blocks[b]->arguments);
-}
-
-static hloref_error *retype_op(hlo_op *op, void *data)
-{
-    for (int r = 0; r < op->region_count; r++)
-        retype_arguments(data, op->regions[r]);
-    retype_values(data, op->results);
-    return NULL;
+    return refined_type(value->type, hlo_fact_of(facts, value));
 }
 
 static void retype_function(refiner *self, hlo_function *function)
 {
     hlo_arena *arena = &function->module->arena;
-    self->declared = HLO_NEW(arena, const hlo_type *, function->slot_count);
-    retype_arguments(self, &function->body);
-    hlo_walk(&function->body, retype_op, self);
+    self->declared = hlo_retype_values(function, refine_value, self->facts);
     if (!function->body.block_count || self->facts->escapes)
         return;
     /* A copy of the function shares the old lists. */
@@ -112,19 +92,15 @@ static bool takes_any_shapes(const hlo_op *op)
 static bool passes_rule(const refiner *self, const hlo_op *op)
 {
     hlo_arena *arena = hlo_op_arena(op);
-    hlo_fact *operands = HLO_NEW(arena, hlo_fact, op->operands.count);
     bool has_changed = false;
-    for (int i = 0; i < op->operands.count; i++) {
-        const hlo_ssa *operand = op->operands.items[i];
-        operands[i] = (hlo_fact){.type = operand->type, .value = hlo_ssa_constant(operand)};
-        has_changed |= operand->type != self->declared[operand->slot];
-    }
+    for (int i = 0; i < op->operands.count; i++)
+        has_changed |= hlo_operand_type(op, i) != self->declared[op->operands.items[i]->slot];
     for (int i = 0; i < op->results.count; i++)
         has_changed |= hlo_result_type(op, i) != self->declared[op->results.items[i]->slot];
     if (!has_changed)
         return true;
-    hloref_error *error =
-        hlo_infer_from_facts(op, operands, HLO_NEW(arena, hlo_type, op->results.count));
+    hloref_error *error = hlo_infer_from_facts(arena, op, hlo_written_facts(arena, op->operands),
+                                               HLO_NEW(arena, hlo_type, op->results.count));
     const bool passes = !error;
     hloref_error_free(error);
     return passes;
@@ -176,7 +152,7 @@ void hlo_refine(const hlo_usage *usage)
         retype_function(&refiners[i], module->functions[i]);
     }
     for (int i = 0; i < module->function_count; i++) {
-        const hlo_uses uses = hlo_count_uses(module->functions[i]);
+        const hlo_use_counts uses = hlo_count_uses(module->functions[i]);
         hlo_walk(&module->functions[i]->body, fit_op, &refiners[i]);
         hlo_tidy(module->functions[i], uses);
     }

@@ -333,7 +333,7 @@ static void add_shape_function(reifier *self, const hlo_function *function)
             refuse(function, i, result.obstacle);
         return_shapes(self, &result);
     }
-    hlo_tidy(added, (hlo_uses){0});
+    hlo_tidy(added, (hlo_use_counts){0});
 }
 
 void hlo_reify_shapes(const hlo_usage *usage)

@@ -6,7 +6,7 @@
 #define HLO_PASSES_REWRITE_SHAPE_CODE_H
 
 #include "infer/size_formula.h"
-#include "passes/rewrite/facts.h"
+#include "passes/facts.h"
 
 typedef struct {
     hlo_op *exit; /* code goes before it */

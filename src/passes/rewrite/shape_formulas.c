@@ -1,12 +1,9 @@
-/* Most sizes are copies of an operand's, which the op's rule can be asked about. Only the ops that
- * do arithmetic on sizes have a formula here. */
+/* Most sizes equal an operand's, which the op's rule shows when it runs on symbols. The others come
+ * from the formula in its row. */
 #include "passes/rewrite/shape_formulas.h"
-
-#include <string.h>
 
 #include "infer/elementwise/broadcast_rule.h"
 #include "ir/roles.h"
-#include "passes/rewrite/analysis.h"
 #include "passes/rewrite/editing.h"
 
 typedef struct {
@@ -59,9 +56,9 @@ static void apply_formula(const formula_context *c)
         types[i] = c->operands[i].type;
     for (int r = 0; r < c->op->results.count; r++)
         for (int d = 0; d < c->results[r].type->rank; d++)
-            if (c->results[r].type->dims[d] == HLO_DYNAMIC)
-                c->results[r].sizes[d] =
-                    code_formula(c, row->size(&(hlo_sizing){arena, c->op, types}, d));
+            if (c->results[r].type->dims[d] == HLO_DYNAMIC && !c->results[r].sizes[d])
+                c->results[r].sizes[d] = code_formula(
+                    c, row->size(&(hlo_sizing){arena, c->op, types, c->results[r].type, r}, d));
 }
 
 static hlo_ssa *aligned_extents(const formula_context *c, int index)
@@ -112,32 +109,6 @@ static void copy_operand_shape(const formula_context *c)
     }
 }
 
-/* Whether a size of a result equals dimension `from` of an operand at each of several probes. The
- * small ones expose stretching and clamping, and the large ones strides. */
-static void find_copies(const formula_context *c, hlo_fact *facts, int index, int from,
-                        hlo_type *inferred, uint32_t *out_copies)
-{
-    static const int64_t probes[] = {0, 1, 2, 3, 1009, 1000003};
-    enum { PROBE_COUNT = sizeof probes / sizeof *probes, FEWEST_ACCEPTED = 3 };
-    hlo_type type = *facts[index].type;
-    facts[index] = (hlo_fact){.type = &type};
-    memset(out_copies, 0xFF, (size_t)c->op->results.count * sizeof *out_copies);
-    int accepted = 0;
-    for (int p = 0; p < PROBE_COUNT; p++) {
-        type.dims[from] = probes[p];
-        hloref_error *error = hlo_infer_from_facts(c->op, facts, inferred);
-        accepted += !error;
-        for (int r = 0; !error && r < c->op->results.count; r++)
-            for (int d = 0; d < c->results[r].type->rank; d++)
-                if (d >= inferred[r].rank || inferred[r].dims[d] != probes[p])
-                    out_copies[r] &= ~(UINT32_C(1) << d);
-        hloref_error_free(error);
-    }
-    if (accepted < FEWEST_ACCEPTED)
-        memset(out_copies, 0, (size_t)c->op->results.count * sizeof *out_copies);
-    facts[index] = c->facts[index];
-}
-
 static bool are_results_complete(const formula_context *c)
 {
     for (int r = 0; r < c->op->results.count; r++)
@@ -146,51 +117,38 @@ static bool are_results_complete(const formula_context *c)
     return true;
 }
 
-static const hlo_type *without_bounds(hlo_module *module, const hlo_type *type)
+/* The same code gets the same symbol, which is its place in `codes`. */
+static const hlo_type *with_symbols(hlo_arena *arena, const hlo_coded *operand, hlo_ssas *codes)
 {
-    if (!type->has_bounds)
-        return type;
-    hlo_type unbounded = *type;
-    unbounded.has_bounds = false;
-    return hlo_type_keep(module, &unbounded);
-}
-
-/* Bounds would refuse the probes. The op that this gives is only for its rule. */
-static formula_context lift_bounds(const formula_context *c)
-{
-    hlo_module *module = hlo_op_module(c->op);
-    hlo_arena *arena = &module->arena;
-    hlo_op *op = hlo_arena_copy(arena, c->op, sizeof *op);
-    op->results.items = HLO_NEW(arena, hlo_ssa *, op->results.count);
-    for (int r = 0; r < op->results.count; r++) {
-        op->results.items[r] = hlo_arena_copy(arena, c->op->results.items[r], sizeof(hlo_ssa));
-        op->results.items[r]->type = without_bounds(module, hlo_result_type(op, r));
+    hlo_type *type = hlo_arena_copy(arena, operand->type, sizeof *type);
+    for (int d = 0; d < type->rank; d++) {
+        if (!operand->sizes[d])
+            continue;
+        int symbol = 0;
+        while (symbol < codes->count && codes->items[symbol] != operand->sizes[d])
+            symbol++;
+        if (symbol == codes->count)
+            HLO_APPEND(arena, codes->items, codes->count, operand->sizes[d]);
+        hlo_type_set_symbol(type, d, symbol);
     }
-    hlo_fact *facts = hlo_arena_copy(arena, c->facts, (size_t)op->operands.count * sizeof *facts);
-    for (int i = 0; i < op->operands.count; i++)
-        facts[i].type = without_bounds(module, facts[i].type);
-    return (formula_context){c->coder, op, c->operands, facts, c->results};
+    return type;
 }
 
-static void ask_rule(const formula_context *c)
+static void derive_equal_sizes(const formula_context *c)
 {
     const hlo_op *op = c->op;
     hlo_arena *arena = hlo_op_arena(op);
+    hlo_ssas codes = {0};
     hlo_fact *facts = hlo_arena_copy(arena, c->facts, (size_t)op->operands.count * sizeof *facts);
+    for (int i = 0; i < op->operands.count; i++)
+        facts[i].type = with_symbols(arena, &c->operands[i], &codes);
     hlo_type *inferred = HLO_NEW(arena, hlo_type, op->results.count);
-    uint32_t *copies = HLO_NEW(arena, uint32_t, op->results.count);
-    for (int i = 0; i < op->operands.count && !are_results_complete(c); i++) {
-        const hlo_coded *operand = &c->operands[i];
-        for (int from = 0; from < operand->type->rank; from++) {
-            if (!operand->sizes[from])
-                continue;
-            find_copies(c, facts, i, from, inferred, copies);
-            for (int r = 0; r < op->results.count; r++)
-                for (int d = 0; d < c->results[r].type->rank; d++)
-                    if (copies[r] >> d & 1 && !c->results[r].sizes[d])
-                        c->results[r].sizes[d] = operand->sizes[from];
-        }
-    }
+    hloref_error *error = hlo_infer_from_facts(arena, op, facts, inferred);
+    for (int r = 0; !error && r < op->results.count; r++)
+        for (int d = 0; d < c->results[r].type->rank && d < inferred[r].rank; d++)
+            if (hlo_type_symbol(&inferred[r], d) >= 0)
+                c->results[r].sizes[d] = codes.items[hlo_type_symbol(&inferred[r], d)];
+    hloref_error_free(error);
 }
 
 void hlo_code_result_shapes(hlo_shape_coder *coder, const hlo_op *op, const hlo_coded operands[],
@@ -207,8 +165,7 @@ void hlo_code_result_shapes(hlo_shape_coder *coder, const hlo_op *op, const hlo_
         results[0] =
             hlo_coded_of_extents(coder, operands[op->operands.count - 1].value, results[0].type);
     } else {
+        derive_equal_sizes(&c);
         apply_formula(&c);
-        const formula_context unbounded = lift_bounds(&c);
-        ask_rule(&unbounded);
     }
 }

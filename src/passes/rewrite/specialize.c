@@ -35,8 +35,7 @@ static hloref_error *note_dynamic_types(hlo_op *op, void *data)
 
 static hlo_fact operand_fact(const specializer *self, const hlo_op *call, int index)
 {
-    return hlo_fact_of(&self->facts[call->block->region->function->index],
-                       call->operands.items[index]);
+    return hlo_fact_of(hlo_facts_around(self->facts, call), call->operands.items[index]);
 }
 
 static bool calls_agree(const specializer *self, const hlo_op *a, const hlo_op *b)
@@ -86,7 +85,7 @@ static void redirect(hlo_arena *arena, hlo_op *call, const hlo_function *callee)
     hlo_attr *symbol = hlo_attr_create(arena, HLO_ATTR_SYMBOL);
     symbol->text = hlo_span_of(callee->name);
     symbol->function = callee;
-    hlo_set(arena, &call->attrs, call->dialect == HLO_FUNC ? "callee" : "decomposition", symbol);
+    hlo_set(arena, &call->attrs, hlo_callee_attribute(call), symbol);
 }
 
 static void split_callees(specializer *self)

@@ -10,10 +10,10 @@ static hloref_error *count_operands(hlo_op *op, void *counts)
     return NULL;
 }
 
-hlo_uses hlo_count_uses(const hlo_function *function)
+hlo_use_counts hlo_count_uses(const hlo_function *function)
 {
-    const hlo_uses uses = {HLO_NEW(&function->module->arena, int, function->slot_count),
-                           function->slot_count};
+    const hlo_use_counts uses = {HLO_NEW(&function->module->arena, int, function->slot_count),
+                                 function->slot_count};
     hlo_walk(&function->body, count_operands, uses.counts);
     return uses;
 }
@@ -76,7 +76,7 @@ static hloref_error *settle_casts(hlo_op *op, void *data)
     return NULL;
 }
 
-static bool has_become_unused(const hlo_op *op, hlo_uses before)
+static bool has_become_unused(const hlo_op *op, hlo_use_counts before)
 {
     bool was_wanted = false;
     for (int i = 0; i < op->results.count; i++) {
@@ -88,7 +88,7 @@ static bool has_become_unused(const hlo_op *op, hlo_uses before)
     return was_wanted;
 }
 
-static void remove_unused(const hlo_region *region, hlo_uses before)
+static void remove_unused(const hlo_region *region, hlo_use_counts before)
 {
     for (int b = region->block_count - 1; b >= 0; b--) {
         for (hlo_op *op = region->blocks[b]->last; op; op = op->previous) {
@@ -101,7 +101,7 @@ static void remove_unused(const hlo_region *region, hlo_uses before)
     }
 }
 
-void hlo_tidy(hlo_function *function, hlo_uses before)
+void hlo_tidy(hlo_function *function, hlo_use_counts before)
 {
     hlo_walk(&function->body, settle_casts, NULL);
     remove_unused(&function->body, before);

@@ -1,6 +1,6 @@
 #include "passes/rewrite/widen.h"
 
-#include "passes/rewrite/conversions.h"
+#include "passes/rewrite/editing.h"
 
 static const hlo_type *widen_type(hlo_module *module, const hlo_type *type);
 
@@ -27,38 +27,15 @@ static const hlo_type *widen_type(hlo_module *module, const hlo_type *type)
     return hlo_type_keep(module, &wide);
 }
 
-typedef struct {
-    hlo_module *module;
-    const hlo_type **declared; /* by slot */
-} widening;
-
-static void widen_values(widening *self, hlo_ssas values)
+static const hlo_type *widen_value(const void *function, const hlo_ssa *value)
 {
-    for (int i = 0; i < values.count; i++) {
-        hlo_ssa *value = values.items[i];
-        self->declared[value->slot] = value->type;
-        value->type = widen_type(self->module, value->type);
-    }
-}
-
-static void widen_arguments(widening *self, const hlo_region *region)
-{
-    for (int b = 0; b < region->block_count; b++)
-        widen_values(self, region->blocks[b]->arguments);
-}
-
-static hloref_error *widen_op(hlo_op *op, void *data)
-{
-    for (int r = 0; r < op->region_count; r++)
-        widen_arguments(data, op->regions[r]);
-    widen_values(data, op->results);
-    return NULL;
+    return widen_type(((const hlo_function *)function)->module, value->type);
 }
 
 /* The declared type of a tensor that was widened, or else NULL. */
-static const hlo_type *narrow_type(const widening *self, const hlo_ssa *value)
+static const hlo_type *narrow_type(const hlo_type *const by_slot[], const hlo_ssa *value)
 {
-    const hlo_type *declared = self->declared[value->slot];
+    const hlo_type *declared = by_slot[value->slot];
     return hlo_type_is_shaped(declared) && declared != value->type ? declared : NULL;
 }
 
@@ -86,10 +63,8 @@ static void widen_module(void *data)
         hlo_function *function = module->functions[i];
         function->arguments = widen_types(module, function->arguments);
         function->results = widen_types(module, function->results);
-        widening self = {module, HLO_NEW(&module->arena, const hlo_type *, function->slot_count)};
-        widen_arguments(&self, &function->body);
-        hlo_walk(&function->body, widen_op, &self);
-        hlo_walk(&function->body, restore_declared_types, &self);
+        hlo_walk(&function->body, restore_declared_types,
+                 hlo_retype_values(function, widen_value, function));
     }
 }
 

@@ -1,7 +1,8 @@
-#include "passes/rewrite/facts.h"
+#include "passes/facts.h"
 
 #include <string.h>
 
+#include "infer/infer.h"
 #include "tensor/layout.h"
 
 int64_t hlo_fact_element(hlo_fact fact, int64_t index)
@@ -18,17 +19,43 @@ bool hlo_type_is_tracked(const hlo_type *type)
            hlo_type_count(type) <= HLO_MOST_KNOWN_ELEMENTS;
 }
 
+const hlo_type *hlo_actual_type(hlo_module *module, const hlo_type *type, const hlo_value *value)
+{
+    if (!hlo_type_is_shaped(type) || hlo_type_is_static(type))
+        return type;
+    hlo_type actual = *type;
+    hlo_type_set_shape(&actual, value->rank, value->dims);
+    return hlo_type_keep(module, &actual);
+}
+
+hlo_fact *hlo_written_facts(hlo_arena *scratch, hlo_ssas values)
+{
+    hlo_fact *facts = HLO_NEW(scratch, hlo_fact, values.count);
+    for (int i = 0; i < values.count; i++)
+        facts[i] =
+            (hlo_fact){.type = values.items[i]->type, .value = hlo_ssa_constant(values.items[i])};
+    return facts;
+}
+
+hloref_error *hlo_infer_from_facts(hlo_arena *scratch, const hlo_op *op, const hlo_fact operands[],
+                                   hlo_type out_results[])
+{
+    const hlo_type **types = HLO_NEW(scratch, const hlo_type *, op->operands.count);
+    hlo_value **values = HLO_NEW(scratch, hlo_value *, op->operands.count);
+    for (int i = 0; i < op->operands.count; i++) {
+        types[i] = operands[i].type;
+        values[i] = hlo_fact_constant(operands[i]);
+    }
+    return hlo_infer(op, types, values, out_results);
+}
+
 hlo_fact hlo_fact_of_value(hlo_module *module, const hlo_type *type, const hlo_value *value)
 {
     hlo_fact fact = {.type = type};
     if (!value || !hlo_type_is_tracked(type) || value->kind != HLO_TENSOR_VALUE ||
         value->count > HLO_MOST_KNOWN_ELEMENTS)
         return fact;
-    if (hlo_type_is_shaped(type) && !hlo_type_is_static(type)) {
-        hlo_type exact = *type;
-        hlo_type_set_shape(&exact, value->rank, value->dims);
-        fact.type = hlo_type_keep(module, &exact);
-    }
+    fact.type = hlo_actual_type(module, type, value);
     fact.value =
         hlo_tensor_constant(&module->arena, value->element, value->rank, value->dims, false);
     hlo_tensor_read(value, fact.value->data);

@@ -1,6 +1,6 @@
 /* What is known about a value before the program runs. Runs under the module's arena. */
-#ifndef HLO_PASSES_REWRITE_FACTS_H
-#define HLO_PASSES_REWRITE_FACTS_H
+#ifndef HLO_PASSES_FACTS_H
+#define HLO_PASSES_FACTS_H
 
 #include "ir/module.h"
 
@@ -32,6 +32,16 @@ int64_t hlo_fact_element(hlo_fact fact, int64_t index);
 bool hlo_type_is_tracked(const hlo_type *type);
 /* Copies the value, or leaves it out if it cannot be tracked. */
 hlo_fact hlo_fact_of_value(hlo_module *module, const hlo_type *type, const hlo_value *value);
+
+/* `type` with the shape of a value that it admits. */
+const hlo_type *hlo_actual_type(hlo_module *module, const hlo_type *type, const hlo_value *value);
+
+/* What the IR itself says of each value: its type, and its elements if it is a constant. Such a
+ * fact may hold any tensor, and serves only the function below. */
+hlo_fact *hlo_written_facts(hlo_arena *scratch, hlo_ssas values);
+/* Runs an op's rule on `operands`. The error has no place yet. */
+hloref_error *hlo_infer_from_facts(hlo_arena *scratch, const hlo_op *op, const hlo_fact operands[],
+                                   hlo_type out_results[]);
 
 bool hlo_facts_equal(hlo_fact a, hlo_fact b);
 /* What holds if one of the two does. */
