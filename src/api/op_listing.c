@@ -29,6 +29,22 @@ static void print_classes(unsigned classes, FILE *stream)
     }
 }
 
+static void print_wrapped_ops(FILE *stream)
+{
+    const char *separator = "| ";
+    for (hlo_op_table family = hlo_ops; *family; family++) {
+        for (const hlo_op_def *def = *family; def->name; def++) {
+            if ((def->dialects & HLO_MHLO) && hlo_row_can_be_wrapped(def)) {
+                fprintf(stream, "%s`@mhlo.%s`", separator, def->name);
+                separator = ", ";
+            }
+        }
+    }
+    fputs(" | custom_call | the op's | the op's | The MHLO op of that name, with the attributes in "
+          "`mhlo.attributes` |\n",
+          stream);
+}
+
 void hloref_print_ops(FILE *stream)
 {
     static const char *const accuracies[] = {
@@ -51,4 +67,5 @@ void hloref_print_ops(FILE *stream)
             fputs(" |\n", stream);
         }
     }
+    print_wrapped_ops(stream);
 }

@@ -7,12 +7,14 @@ core_sources += \
 	src/formats/mlir_text/convolution_syntax.c \
 	src/formats/mlir_text/dialects/arith_syntax.c \
 	src/formats/mlir_text/dialects/building.c \
+	src/formats/mlir_text/dialects/check_syntax.c \
 	src/formats/mlir_text/dialects/container_syntax.c \
 	src/formats/mlir_text/dialects/forward_uses.c \
 	src/formats/mlir_text/dialects/old_dialect_forms.c \
 	src/formats/mlir_text/dialects/old_hlo_forms.c \
 	src/formats/mlir_text/dialects/old_names.c \
 	src/formats/mlir_text/dialects/scf_syntax.c \
+	src/formats/mlir_text/dialects/shardy_syntax.c \
 	src/formats/mlir_text/dialects/shape_syntax.c \
 	src/formats/mlir_text/dot_syntax.c \
 	src/formats/mlir_text/file_kind.c \

@@ -6,5 +6,6 @@ core_sources += \
 	src/ir/module.c \
 	src/ir/op_def.c \
 	src/ir/roles.c \
+	src/ir/scopes.c \
 	src/ir/type.c \
 	src/ir/type_text.c

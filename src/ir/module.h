@@ -80,6 +80,7 @@ struct hlo_function {
     hlo_fields attrs; /* with arg_attrs and res_attrs, as in the generic form */
     hlo_module *module;
     int index; /* within the module */
+    int scope; /* the number of the `module` op that held it; see ir/scopes.h */
     hlo_place place;
 };
 

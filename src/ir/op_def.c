@@ -2,8 +2,8 @@
 
 /* In the order of their bits. */
 static const char *const dialect_names[] = {
-    "stablehlo", "mhlo",   "chlo", "func", "check",  "interpreter",   "shape", "arith",
-    "math",      "tensor", "scf",  "cf",   "memref", "bufferization", "sdy",
+    "stablehlo", "mhlo", "chlo", "func",   "check",         "interpreter", "shape", "arith", "math",
+    "tensor",    "scf",  "cf",   "memref", "bufferization", "sdy",         "util",  "flow",
 };
 
 const char *hlo_dialect_name(unsigned dialect)

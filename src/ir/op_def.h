@@ -29,7 +29,9 @@ enum {
     HLO_MEMREF_DIALECT = 1 << 12,
     HLO_BUFFERIZATION = 1 << 13,
     HLO_SDY = 1 << 14,
-    HLO_CALL_TARGET = 1 << 15, /* no dialect: the row is a target of custom_call */
+    HLO_UTIL = 1 << 15,
+    HLO_FLOW = 1 << 16,
+    HLO_CALL_TARGET = 1 << 17, /* no dialect: the row is a target of custom_call */
 
     HLO_CORE = HLO_STABLEHLO | HLO_MHLO,
     HLO_ANY_HLO = HLO_CORE | HLO_CHLO,
@@ -181,6 +183,12 @@ typedef struct {
     hlo_accuracy accuracy;
     const char *summary;
 } hlo_op_def;
+
+/* Whether a custom call or a composite that has the op's name runs as the op. */
+static inline bool hlo_row_can_be_wrapped(const hlo_op_def *def)
+{
+    return !def->regions && def->operands >= 0 && def->results >= 0 && (def->eval || def->tile);
+}
 
 /* The families, ending with NULL. Each is an array of rows that ends with a NULL name. */
 typedef const hlo_op_def *const *hlo_op_table;

@@ -8,6 +8,7 @@
 #include "formats/mlir_text/location_parser.h"
 #include "formats/mlir_text/spellings.h"
 #include "formats/mlir_text/type_parser.h"
+#include "ir/scopes.h"
 
 static hlo_attr *text_attr(hlo_parser *p, hlo_attr_kind kind, hlo_span text)
 {
@@ -125,10 +126,13 @@ static hlo_attr *parse_typed_array(hlo_parser *p)
 static hlo_attr *parse_symbol(hlo_parser *p)
 {
     hlo_attr *attr = hlo_attr_create(p->arena, HLO_ATTR_SYMBOL);
-    do
-        attr->text = hlo_parse_symbol_name(p);
-    while (hlo_accept(p, "::"));
-    HLO_APPEND(p->arena, p->symbols.items, p->symbols.count, (hlo_reference){attr->text, attr});
+    hlo_span *modules = NULL;
+    int module_count = 0;
+    for (attr->text = hlo_parse_symbol_name(p); hlo_accept(p, "::");
+         attr->text = hlo_parse_symbol_name(p))
+        HLO_APPEND(p->arena, modules, module_count, attr->text);
+    if (p->scope)
+        hlo_scope_add_reference(p->scope, attr, modules, module_count);
     return attr;
 }
 
@@ -191,6 +195,8 @@ static hlo_attr *try_hlo_attribute(hlo_parser *p, hlo_span mnemonic)
         hlo_set(p->arena, &attr->fields, "bounds", parse_list(p, ">"));
         return attr;
     }
+    if (hlo_span_is(mnemonic, "axis_ref"))
+        return NULL;
     if (hlo_span_is(mnemonic, "conv"))
         return hlo_parse_convolution_attribute(p);
     if (hlo_span_is(mnemonic, "dot"))
@@ -203,18 +209,19 @@ static hlo_attr *parse_dialect_attribute(hlo_parser *p, hlo_span name)
 {
     if (hlo_span_is(name, "#complex.number"))
         return parse_complex_number(p);
-    if (name.text[name.length] != '<')
-        return hlo_attr_create(p->arena, HLO_ATTR_OPAQUE);
-
+    const bool has_body = name.text[name.length] == '<';
     const char *end = name.text + name.length, *dot = memchr(name.text, '.', name.length);
     const hlo_span dialect = {name.text + 1, (size_t)((dot ? dot : end) - name.text - 1)};
     const hlo_span mnemonic = {dot ? dot + 1 : end, dot ? (size_t)(end - dot - 1) : 0};
-    hlo_attr *attr = hlo_dialect_named(hlo_modern_dialect(dialect)) & HLO_ANY_HLO
-                         ? try_hlo_attribute(p, mnemonic)
-                         : NULL;
+    const unsigned known = hlo_dialect_named(hlo_modern_dialect(dialect));
+    hlo_attr *attr = has_body && (known & HLO_ANY_HLO) ? try_hlo_attribute(p, mnemonic) : NULL;
     if (attr)
         return attr;
-    hlo_skip_brackets(p);
+    if (has_body)
+        hlo_skip_brackets(p);
+    /* After an attribute of a known dialect, a colon belongs to the op. */
+    if (!known && hlo_accept(p, ":"))
+        hlo_parse_type(p);
     return hlo_attr_create(p->arena, HLO_ATTR_OPAQUE);
 }
 
@@ -325,6 +332,10 @@ void hlo_parse_fields(hlo_parser *p, hlo_fields *fields, const char *close)
 
 void hlo_parse_optional_dict(hlo_parser *p, hlo_fields *fields)
 {
-    if (!hlo_peek(p, "{-#") && hlo_accept(p, "{"))
-        hlo_parse_fields(p, fields, "}");
+    if (hlo_peek(p, "{-#") || !hlo_accept(p, "{"))
+        return;
+    hlo_fields written = {0};
+    hlo_parse_fields(p, fields->count ? &written : fields, "}");
+    for (int i = 0; i < written.count; i++)
+        hlo_set(p->arena, fields, written.items[i].name, written.items[i].value);
 }

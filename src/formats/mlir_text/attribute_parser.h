@@ -9,7 +9,7 @@ const hlo_attr *hlo_parse_attribute(hlo_parser *p);
 
 /* Reads "name = value, name, ..." up to `close`, and adds them to `fields`. */
 void hlo_parse_fields(hlo_parser *p, hlo_fields *fields, const char *close);
-/* Reads "{...}", if it is there. */
+/* Reads "{...}", if it is there. As in MLIR, it overrides what an op's own syntax has given. */
 void hlo_parse_optional_dict(hlo_parser *p, hlo_fields *fields);
 
 /* Forms without a type, as they stand in an op's own syntax. */

@@ -84,14 +84,19 @@ static _Noreturn void fail_shape(hlo_parser *p, const char *place, const hlo_typ
     hlo_fail(p, place, "the literal's elements do not have the shape of %s", HLO_TYPE_TEXT(type));
 }
 
+typedef void element_parser(hlo_parser *p, hlo_element element, void *to);
+
 /* Returns the place for the next element. */
-static char *parse_lists(hlo_parser *p, const hlo_type *type, int d, char *to)
+static char *parse_lists(hlo_parser *p, const hlo_type *type, int d, element_parser *parse_element,
+                         char *to)
 {
     const char *start = p->at;
-    if ((d < type->rank) != (*start == '['))
+    const bool is_pair = parse_element != hlo_parse_element && d == type->rank &&
+                         hlo_element_is(type->element, HLO_COMPLEX);
+    if ((d < type->rank || is_pair) != (*start == '['))
         fail_shape(p, start, type);
     if (d == type->rank) {
-        hlo_parse_element(p, type->element, to);
+        parse_element(p, type->element, to);
         return to + hlo_element_bytes(type->element);
     }
     hlo_expect(p, "[");
@@ -99,7 +104,7 @@ static char *parse_lists(hlo_parser *p, const hlo_type *type, int d, char *to)
     for (; hlo_more(p, size > 0, "]"); size++) {
         if (size == type->dims[d])
             fail_shape(p, start, type);
-        to = parse_lists(p, type, d + 1, to);
+        to = parse_lists(p, type, d + 1, parse_element, to);
     }
     if (size != type->dims[d])
         fail_shape(p, start, type);
@@ -163,6 +168,17 @@ static hlo_value *decode_bytes(hlo_parser *p, hlo_span digits, const hlo_type *t
     return tensor;
 }
 
+static hlo_value *parse_elements(hlo_parser *p, const hlo_type *type, bool is_splat,
+                                 size_t literal_length, element_parser *parse_element)
+{
+    /* Refuse before allocating what a short literal cannot fill. */
+    if (!is_splat && (uint64_t)hlo_type_count(type) > literal_length)
+        fail_shape(p, p->at, type);
+    hlo_value *tensor = new_constant(p, type, is_splat);
+    parse_lists(p, type, is_splat ? type->rank : 0, parse_element, tensor->data);
+    return tensor;
+}
+
 static hlo_value *parse_literal(hlo_parser *p, const hlo_type *type, size_t literal_length)
 {
     const int64_t count = hlo_type_count(type);
@@ -172,25 +188,61 @@ static hlo_value *parse_literal(hlo_parser *p, const hlo_type *type, size_t lite
         fail_shape(p, p->at, type);
     if (*p->at == '>')
         return new_constant(p, type, false);
-    const bool is_splat = *p->at != '[';
-    /* Refuse before allocating what a short literal cannot fill. */
-    if (!is_splat && (uint64_t)count > literal_length)
-        fail_shape(p, p->at, type);
-    hlo_value *tensor = new_constant(p, type, is_splat);
-    parse_lists(p, type, is_splat ? type->rank : 0, tensor->data);
-    return tensor;
+    return parse_elements(p, type, *p->at != '[', literal_length, hlo_parse_element);
 }
 
-static const hlo_type *parse_literal_type(hlo_parser *p)
+static const hlo_type *parse_static_type(hlo_parser *p)
 {
-    hlo_expect(p, ">");
-    hlo_expect(p, ":");
     const char *start = p->at;
     const hlo_type *type = hlo_parse_type(p);
     if (!hlo_type_is_shaped(type) || type->kind == HLO_SCALAR || !hlo_type_is_static(type))
         hlo_fail(p, start, "a literal needs a type with a static shape, not %s",
                  HLO_TYPE_TEXT(type));
     return type;
+}
+
+static const hlo_type *parse_literal_type(hlo_parser *p)
+{
+    hlo_expect(p, ">");
+    hlo_expect(p, ":");
+    return parse_static_type(p);
+}
+
+static size_t length_of_rest(const hlo_parser *p)
+{
+    return p->source.size - (size_t)(p->at - p->source.text);
+}
+
+/* An element as an attribute: "1 : i32", or "[1.0 : f32, 2.0 : f32]" for a complex number. */
+static void parse_typed_element(hlo_parser *p, hlo_element element, void *to)
+{
+    const char *start = p->at;
+    const hlo_element part = hlo_element_part(element);
+    if (part != element) {
+        hlo_expect(p, "[");
+        parse_typed_element(p, part, to);
+        hlo_expect(p, ",");
+        parse_typed_element(p, part, (char *)to + hlo_element_bytes(part));
+        hlo_expect(p, "]");
+        return;
+    }
+    hlo_parse_element(p, element, to);
+    if (hlo_accept(p, ":") && hlo_parse_type(p)->element != element)
+        hlo_fail(p, start, "the element must have the type %s", hlo_elements[element].name);
+}
+
+/* What follows "dense<" where the type comes first: tensor<2xi32> : [1 : i32, 2 : i32]>. */
+static hlo_attr *parse_type_first(hlo_parser *p)
+{
+    const hlo_type *type = parse_static_type(p);
+    hlo_expect(p, ":");
+    const char *start = p->previous_end;
+    const bool is_list =
+        hlo_accept(p, "[") && (!hlo_element_is(type->element, HLO_COMPLEX) || strchr("[]", *p->at));
+    hlo_move_to(p, start);
+    hlo_value *tensor = parse_elements(p, type, !is_list, length_of_rest(p), parse_typed_element);
+    hlo_expect(p, ">");
+    return hlo_attr_constant(p->arena, type, tensor);
 }
 
 static void skip_literal(hlo_parser *p)
@@ -204,6 +256,8 @@ static void skip_literal(hlo_parser *p)
 hlo_attr *hlo_parse_dense(hlo_parser *p)
 {
     hlo_expect(p, "<");
+    if (hlo_peek(p, "tensor") || hlo_peek(p, "vector") || *p->at == '!')
+        return parse_type_first(p);
     const char *start = p->at;
     skip_literal(p);
     const size_t length = (size_t)(p->at - start);
@@ -223,7 +277,7 @@ hlo_attr *hlo_parse_dense_of(hlo_parser *p, const hlo_type *type)
         hlo_fail(p, p->at, "a literal needs a type with a static shape");
     hlo_expect(p, "dense");
     hlo_expect(p, "<");
-    hlo_value *tensor = parse_literal(p, type, p->source.size - (size_t)(p->at - p->source.text));
+    hlo_value *tensor = parse_literal(p, type, length_of_rest(p));
     hlo_expect(p, ">");
     return hlo_attr_constant(p->arena, type, tensor);
 }

@@ -203,8 +203,10 @@ void hlo_parse_region(hlo_parser *p, hlo_region *region, hlo_arguments arguments
     hlo_unnest(p);
 }
 
-static void parse_generic_form(hlo_parser *p, hlo_op *op)
+/* Returns the properties, "<{...}>". As in MLIR, they override the other attributes. */
+static hlo_fields parse_generic_form(hlo_parser *p, hlo_op *op)
 {
+    hlo_fields properties = {0};
     hlo_expect(p, "(");
     hlo_parse_operands(p, op);
     hlo_expect(p, ")");
@@ -212,15 +214,19 @@ static void parse_generic_form(hlo_parser *p, hlo_op *op)
         while (hlo_more(p, op->successor_count, "]"))
             hlo_parse_successor(p, op);
     if (hlo_accept(p, "<")) {
-        hlo_parse_optional_dict(p, &op->attrs);
+        hlo_parse_optional_dict(p, &properties);
         hlo_expect(p, ">");
     }
+    op->attrs = hlo_fields_copy(p->arena, properties);
     if (hlo_accept(p, "("))
         while (hlo_more(p, op->region_count, ")"))
             hlo_parse_region(p, hlo_op_add_region(op), (hlo_arguments){0});
     hlo_parse_optional_dict(p, &op->attrs);
+    for (int i = 0; i < properties.count; i++)
+        hlo_set(p->arena, &op->attrs, properties.items[i].name, properties.items[i].value);
     hlo_expect(p, ":");
     hlo_parse_op_signature(p, op);
+    return properties;
 }
 
 static void name_op(hlo_parser *p, hlo_op *op, hlo_span written)
@@ -263,7 +269,7 @@ static void name_results(hlo_parser *p, const hlo_op *op, const result_group *gr
         define_values(p, groups[i].name, op->results.items + first, (int)groups[i].count);
 }
 
-void hlo_parse_op(hlo_parser *p, hlo_block *block)
+hlo_op *hlo_parse_op(hlo_parser *p, hlo_block *block)
 {
     hlo_op *op = hlo_op_insert(block, NULL);
     op->place = hlo_current_place(p);
@@ -281,8 +287,10 @@ void hlo_parse_op(hlo_parser *p, hlo_block *block)
         hlo_fail_expected(p, "an op");
     const hlo_span written = is_generic ? hlo_parse_raw_string(p) : hlo_parse_word(p);
     name_op(p, op, written);
-    if (is_generic)
-        parse_generic_form(p, op);
+    hlo_fields properties = {0};
+    /* StableHLO prints a quantised constant in the generic form, but without the quotes. */
+    if (is_generic || (hlo_op_has(op, HLO_CONSTANT) && *p->at == '('))
+        properties = parse_generic_form(p, op);
     else
         parse_own_form(p, op, written);
     op->place.location = hlo_parse_optional_location(p);
@@ -291,5 +299,7 @@ void hlo_parse_op(hlo_parser *p, hlo_block *block)
     if (op->def) {
         hlo_modernize_op(p, op, written);
         hlo_apply_schema(p, op, op->def->attrs);
+        hlo_refuse_unknown_attributes(p, op, properties);
     }
+    return op;
 }

@@ -16,7 +16,7 @@ typedef struct {
     int count;
 } hlo_arguments;
 
-void hlo_parse_op(hlo_parser *p, hlo_block *block);
+hlo_op *hlo_parse_op(hlo_parser *p, hlo_block *block);
 
 /* Reads "{...}". If `arguments` is empty, the first block's label may give some. */
 void hlo_parse_region(hlo_parser *p, hlo_region *region, hlo_arguments arguments);

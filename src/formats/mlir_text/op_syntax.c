@@ -194,10 +194,6 @@ void hlo_parse_op_syntax(hlo_parser *p, hlo_op *op)
 
 static void parse_constant(hlo_parser *p, hlo_op *op)
 {
-    if (*p->at == '(') {
-        hlo_parse_syntax(p, op, "( ) attrs :function");
-        return;
-    }
     hlo_parse_optional_dict(p, &op->attrs);
     if (hlo_get(op->attrs, "value")) {
         hlo_parse_syntax(p, op, ":result");

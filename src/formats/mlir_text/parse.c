@@ -9,6 +9,7 @@
 #include "formats/mlir_text/location_parser.h"
 #include "formats/mlir_text/op_parser.h"
 #include "formats/mlir_text/type_parser.h"
+#include "ir/scopes.h"
 
 typedef enum { NOT_THIS_OP, OWN_FORM, GENERIC_FORM } op_form;
 
@@ -137,9 +138,8 @@ static void parse_function(hlo_parser *p, hlo_place place, op_form form)
     const hlo_attr *visibility = take(&function->attrs, "sym_visibility", HLO_ATTR_STRING);
     if (visibility)
         function->is_public = hlo_span_is(visibility->text, "public");
-    if (hlo_names_get(&p->module->functions_by_name, hlo_span_of(name)))
+    if (!hlo_scope_add_function(p->scope, function, name))
         hlo_fail(p, p->source.text + place.offset, "the function @%s is already defined", name);
-    hlo_function_set_name(function, name);
     function->place.location = hlo_parse_optional_location(p);
 }
 
@@ -163,6 +163,7 @@ static void parse_module(hlo_parser *p, op_form form)
 {
     hlo_fields attrs = {0};
     const char *name = NULL;
+    p->scope = hlo_scope_open(p->scope);
     if (form == GENERIC_FORM) {
         parse_generic_head(p, &attrs);
         parse_module_body(p);
@@ -176,6 +177,7 @@ static void parse_module(hlo_parser *p, op_form form)
             hlo_parse_optional_dict(p, &attrs);
         parse_module_body(p);
     }
+    p->scope = hlo_scope_close(p->scope, name);
     p->module->name = name;
     p->module->attrs = attrs;
 }
@@ -194,7 +196,7 @@ static void parse_module_member(hlo_parser *p)
     else if (accept_op(p, terminator_names) != NOT_THIS_OP)
         expect_tokens(p, "():()->()");
     else
-        hlo_parse_op(p, p->module->globals.body.blocks[0]);
+        hlo_scope_add_op(p->scope, hlo_parse_op(p, p->module->globals.body.blocks[0]));
     hlo_parse_optional_location(p);
 }
 
@@ -220,9 +222,7 @@ static void parse_alias(hlo_parser *p)
 static void resolve_references(hlo_parser *p)
 {
     hlo_require_location_aliases(p);
-    for (int i = 0; i < p->symbols.count; i++)
-        p->symbols.items[i].attr->function =
-            hlo_names_get(&p->module->functions_by_name, p->symbols.items[i].name);
+    hlo_scope_flatten(p->scope);
     hlo_resolve_resources(p);
 }
 
@@ -237,6 +237,7 @@ static void parse_file(void *data)
     hlo_parser parser, *p = &parser;
     hlo_parser_start(p, arena, source);
     p->module = module;
+    p->scope = hlo_scope_of_file(module);
     const char *complaint = hlo_complain_of_file_kind(source->text, source->size);
     if (complaint)
         hlo_fail(p, source->text, "%s", complaint);

@@ -267,7 +267,7 @@ void hlo_skip_brackets(hlo_parser *p)
             hlo_fail(p, p->at, "expected a '%c' to close this, but the text ends", close);
         if (*c == '"')
             c = closing_quote(p, c);
-        else if (*c == open)
+        else if (*c == open && !(open == '<' && c[1] == '='))
             depth++;
         else if (*c == close && !(close == '>' && (c[-1] == '-' || c[1] == '=')))
             depth--;

@@ -26,10 +26,11 @@ typedef struct {
     int depth;
 
     hlo_names aliases, known_types, resources, locations;
-    hlo_references symbols, resource_uses;
+    hlo_references resource_uses;
     struct hlo_location_alias *last_location;
 
     hlo_module *module;
+    struct hlo_scope *scope; /* NULL where there is no module */
     hlo_names known_ops, values;
     hlo_names function_values; /* empty between functions, but kept for its memory */
     hlo_span *value_names;     /* in scope, oldest first */

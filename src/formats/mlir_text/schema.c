@@ -1,6 +1,7 @@
 #include "formats/mlir_text/schema.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* A splat could otherwise ask for any amount of memory. */
 enum { MOST_LIST_ITEMS = 1 << 20 };
@@ -187,4 +188,24 @@ static void conform_fields(hlo_parser *p, const hlo_op *op, const hlo_attr_schem
 void hlo_apply_schema(hlo_parser *p, hlo_op *op, const hlo_attr_schema *schema)
 {
     conform_fields(p, op, schema, &op->attrs);
+}
+
+/* Such as #stablehlo<precision HIGH>, under a name that is no other dialect's. */
+static bool is_of_hlo(hlo_field field)
+{
+    const hlo_attr *attr = field.value;
+    return (attr->kind == HLO_ATTR_ENUM || attr->kind == HLO_ATTR_DICT) && attr->spelling.length &&
+           attr->spelling.text[0] == '#' && !strchr(field.name, '.');
+}
+
+void hlo_refuse_unknown_attributes(hlo_parser *p, const hlo_op *op, hlo_fields properties)
+{
+    /* A custom call's other attributes are its target's business. */
+    const bool is_open = hlo_get(op->attrs, "call_target_name");
+    for (int i = 0; i < op->attrs.count; i++) {
+        const hlo_field field = op->attrs.items[i];
+        if ((hlo_get(properties, field.name) || (!is_open && is_of_hlo(field))) &&
+            !hlo_schema_entry(op->def->attrs, hlo_span_of(field.name)))
+            fail(p, op, hlo_unsupported("the attribute '%.200s' is not supported", field.name));
+    }
 }

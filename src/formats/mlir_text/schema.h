@@ -13,4 +13,9 @@ int hlo_schema_choice(const hlo_attr_schema *entry, hlo_span text);
 /* Attributes that the schema does not name stay as they are. */
 void hlo_apply_schema(hlo_parser *p, hlo_op *op, const hlo_attr_schema *schema);
 
+/* An attribute that belongs to an op's definition may change its values, so the row must name it.
+ * Those are the properties and the attributes of HLO's own kinds. MLIR lets anyone add others as
+ * notes, which have no bearing on values. */
+void hlo_refuse_unknown_attributes(hlo_parser *p, const hlo_op *op, hlo_fields properties);
+
 #endif

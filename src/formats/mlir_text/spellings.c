@@ -3,20 +3,44 @@
 #include <string.h>
 
 #include "formats/mlir_text/dialects/old_forms.h"
+#include "formats/mlir_text/schema.h"
 
-/* Turns a wrapper into the op that it is named after, if hloref has that op. */
+/* A composite holds the dimension numbers of a ragged_dot as six lists. */
+static const hlo_attr *name_members(hlo_parser *p, const hlo_attr_schema *entry,
+                                    const hlo_attr *attr)
+{
+    if (entry->kind != HLO_ATTR_DICT || !entry->fields || attr->kind != HLO_ATTR_ARRAY)
+        return attr;
+    hlo_attr *dict = hlo_attr_create(p->arena, HLO_ATTR_DICT);
+    int i = 0;
+    for (; entry->fields[i].name && i < attr->fields.count; i++)
+        hlo_set(p->arena, &dict->fields, entry->fields[i].name, attr->fields.items[i].value);
+    return i == attr->fields.count && !entry->fields[i].name ? dict : NULL;
+}
+
+/* Turns a wrapper into the op that it is named after, if hloref has that op and knows all of the
+ * wrapper's attributes. */
 static bool unwrap(hlo_parser *p, hlo_op *op, const char *name, const char *attrs_key)
 {
     hlo_op inner = *op;
     hlo_op_set_name(&inner, name);
     const hlo_op_def *def = inner.def;
-    if (!def || def->regions || def->operands != op->operands.count ||
+    if (!def || !hlo_row_can_be_wrapped(def) || def->operands != op->operands.count ||
         def->results != op->results.count)
         return false;
     const hlo_fields attrs = hlo_get_fields(op->attrs, attrs_key);
     inner.attrs = (hlo_fields){0};
-    for (int i = 0; i < attrs.count; i++)
-        hlo_set(p->arena, &inner.attrs, attrs.items[i].name, attrs.items[i].value);
+    for (int i = 0; i < attrs.count; i++) {
+        const hlo_field field = attrs.items[i];
+        const hlo_attr_schema *entry = hlo_schema_entry(def->attrs, hlo_span_of(field.name));
+        const hlo_attr *value = entry ? name_members(p, entry, field.value) : field.value;
+        if (!value || (!entry && !strchr(field.name, '.')))
+            return false;
+        hlo_set(p->arena, &inner.attrs, field.name, value);
+    }
+    for (const hlo_attr_schema *entry = def->attrs; entry && entry->name; entry++)
+        if (entry->required && !hlo_get(inner.attrs, entry->name))
+            return false;
     *op = inner;
     return true;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "formats/mlir_text/attribute_parser.h"
+#include "formats/mlir_text/literal_parser.h"
 #include "formats/mlir_text/spellings.h"
 
 static bool has_prefix_and_width(hlo_span word, const char *prefix)
@@ -104,13 +105,15 @@ static void parse_storage(hlo_parser *p, hlo_type *type, hlo_quantization *quant
 static void parse_scale(hlo_parser *p, hlo_quantization *quantization)
 {
     const char *start = p->at;
-    const double scale = hlo_parse_double(p);
+    double scale;
+    hlo_parse_element(p, HLO_F64, &scale);
     const int64_t zero_point = hlo_accept(p, ":") ? hlo_parse_integer(p) : 0;
     if (!(scale > 0) || isinf(scale))
         hlo_fail(p, start, "a scale must be positive and finite");
     uint64_t rounded;
     hlo_store_float(quantization->expressed, &rounded, scale);
-    if (!isnormal(hlo_load_float(quantization->expressed, &rounded)))
+    const double expressed = hlo_load_float(quantization->expressed, &rounded);
+    if (expressed == 0 || !isfinite(expressed))
         hlo_fail(p, start, "the scale is out of range for the expressed type");
     if (zero_point < quantization->storage_min || zero_point > quantization->storage_max)
         hlo_fail(p, start, "the zero point is outside the storage range");
@@ -220,6 +223,8 @@ static void parse_dims(hlo_parser *p, hlo_type *type)
         type->dims[type->rank] = dynamic ? HLO_DYNAMIC : known[type->rank];
         expect_times(p);
     }
+    if (*p->at == '[' && type->kind == HLO_VECTOR)
+        hlo_fail_with(p, HLOREF_UNSUPPORTED, p->at, "scalable vectors are not supported");
     hloref_error *error = hlo_count_elements(type->rank, known, &count);
     if (error)
         hlo_fail_error(p, start, error);

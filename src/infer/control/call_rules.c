@@ -67,3 +67,10 @@ hloref_error *hlo_infer_expectation(hlo_inference *in)
         in->results[0] = hlo_tensor_type(HLO_I1, 0, NULL);
     return NULL;
 }
+
+hloref_error *hlo_infer_truth_check(hlo_inference *in)
+{
+    HLO_REQUIRE(hlo_type_is_shaped(in->operands[0]), "cannot test %s",
+                HLO_TYPE_TEXT(in->operands[0]));
+    return hlo_require_class("the operand", in->operands[0], HLO_BOOL | HLO_INTEGER);
+}

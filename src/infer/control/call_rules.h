@@ -14,5 +14,6 @@ hloref_error *hlo_infer_call(hlo_inference *in);
 hloref_error *hlo_infer_function_return(hlo_inference *in);
 /* Compares its operand with the second one, or else with the attribute "value". */
 hloref_error *hlo_infer_expectation(hlo_inference *in);
+hloref_error *hlo_infer_truth_check(hlo_inference *in);
 
 #endif

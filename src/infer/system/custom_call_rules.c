@@ -97,8 +97,9 @@ hloref_error *hlo_infer_shape_assertion(hlo_inference *in)
                     i ? "an integer" : "an i1", HLO_TYPE_TEXT(type));
     }
     const hlo_attr *message = hlo_get(op->attrs, "error_message");
-    HLO_REQUIRE(message && message->kind == HLO_ATTR_STRING,
-                "@shape_assertion needs the string error_message");
+    if (!message)
+        return NULL;
+    HLO_REQUIRE(message->kind == HLO_ATTR_STRING, "error_message must be a string");
     int index;
     for (const char *rest = message->text.text; hlo_find_placeholder(rest, &index, &rest);)
         HLO_REQUIRE(index < op->operands.count - 1,

@@ -6,10 +6,43 @@
 #include "ops/elementwise/comparison_ops.h"
 #include "ops/movement/shape_change_ops.h"
 
-#define SAME_TYPE(dialect, name, operands, classes, traits)                                  \
-    HLO_ROW(dialect, name, operands, 1, traits), .types = (classes), .syntax = "%* @ :same", \
-                                                 .hook = &hlo_arith_flags_syntax,            \
-                                                 .infer = hlo_infer_arith
+#define FLAGS                                                             \
+    {.name = "fastmath"}, {.name = "overflowFlags"}, {.name = "isExact"}, \
+    {                                                                     \
+        .name = "nonNeg"                                                  \
+    }
+
+static const hlo_attr_schema flag_attrs[] = {
+    FLAGS,
+    {.name = "roundingmode",
+     .kind = HLO_ATTR_ENUM,
+     .element = HLO_I32,
+     .choices =
+         HLO_CHOICES("to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away")},
+    {0},
+};
+
+static hloref_error *check_rounds_to_even(const hlo_op *op)
+{
+    if (hlo_rounding_mode(op) == HLO_TO_NEAREST_EVEN)
+        return NULL;
+    return hlo_unsupported("the rounding mode %s is not supported",
+                           hlo_get_text(op->attrs, "roundingmode", ""));
+}
+
+/* The neighbours of a result are found by counting in its bits. */
+static hloref_error *check_truncf(const hlo_op *op)
+{
+    const hlo_element_info *to = &hlo_elements[hlo_result_type(op, 0)->element];
+    return to->format.specials == HLO_IEEE && to->bits == 8 * to->bytes ? NULL
+                                                                        : check_rounds_to_even(op);
+}
+
+#define SAME_TYPE(dialect, name, operands, classes, traits)                     \
+    HLO_ROW(dialect, name, operands, 1, traits),                                \
+        .types = (classes), .syntax = "%* @ :same", .attrs = flag_attrs,        \
+        .check_support = check_rounds_to_even, .hook = &hlo_arith_flags_syntax, \
+        .infer = hlo_infer_arith
 #define INTEGERS(dialect, name, operands, sign, id) \
     SAME_TYPE(dialect, name, operands, HLO_SIGNLESS, 0), .tile = hlo_tile_##sign, .kernel = (id)
 #define SIGNED(name, id) INTEGERS(HLO_ARITH, name, 2, signed, id)
@@ -19,9 +52,9 @@
 #define ROUNDED(name, id) FLOATS(HLO_ARITH, name, 2, id, 0), .accuracy = HLO_CORRECTLY_ROUNDED
 #define FUNCTION(name, operands, id) \
     FLOATS(HLO_MATH, name, operands, id, 0), .accuracy = HLO_ROUNDED_OR_1_ULP
-#define CAST(name, classes, rule, tile_function, traits)                               \
-    HLO_ROW(HLO_ARITH, name, 1, 1, traits), .types = (classes), .syntax = "% @ :cast", \
-                                            .hook = &hlo_arith_flags_syntax,           \
+#define CAST(name, classes, rule, tile_function, traits)                                          \
+    HLO_ROW(HLO_ARITH, name, 1, 1, traits), .types = (classes), .syntax = "% @ :cast",            \
+                                            .attrs = flag_attrs, .hook = &hlo_arith_flags_syntax, \
                                             .infer = hlo_infer_##rule, .tile = (tile_function)
 #define SIGNED_CAST(name, classes, rule) CAST(name, classes, rule, hlo_tile_signed_cast, 0)
 #define UNSIGNED_CAST(name, classes, rule) CAST(name, classes, rule, hlo_tile_unsigned_cast, 0)
@@ -29,14 +62,16 @@
     HLO_ROW(dialect, name, operands, 1, traits), .types = (classes),                  \
                                                  .hook = &hlo_arith_predicate_syntax, \
                                                  .infer = hlo_infer_arith_predicate
-#define COMPARISON(op_name, classes, ...)           \
-    PREDICATE(HLO_ARITH, op_name, 2, classes, 0),   \
-        .syntax = "$predicate , % , % @",           \
-        .attrs = HLO_SCHEMA({.name = "predicate",   \
-                             .kind = HLO_ATTR_ENUM, \
-                             .required = true,      \
-                             .choices = HLO_CHOICES(__VA_ARGS__)})
-#define FLOAT_TEST(name) PREDICATE(HLO_MATH, name, 1, HLO_FLOAT, HLO_MOVES_BITS), .syntax = "% @"
+#define COMPARISON(op_name, classes, ...)                          \
+    PREDICATE(HLO_ARITH, op_name, 2, classes, 0),                  \
+        .syntax = "$predicate , % , % @",                          \
+        .attrs = HLO_SCHEMA({.name = "predicate",                  \
+                             .kind = HLO_ATTR_ENUM,                \
+                             .required = true,                     \
+                             .choices = HLO_CHOICES(__VA_ARGS__)}, \
+                            FLAGS)
+#define FLOAT_TEST(name) \
+    PREDICATE(HLO_MATH, name, 1, HLO_FLOAT, HLO_MOVES_BITS), .syntax = "% @", .attrs = flag_attrs
 
 const hlo_op_def hlo_arith_ops[] = {
     {HLO_ROW(HLO_ARITH, "constant", 0, 1, HLO_CONSTANT | HLO_EXACT_TYPE), .role = HLO_GENERATES,
@@ -89,8 +124,9 @@ const hlo_op_def hlo_arith_ops[] = {
     {UNSIGNED_CAST("extui", HLO_SIGNLESS, extension), .summary = "Widens with zeros"},
     {UNSIGNED_CAST("trunci", HLO_SIGNLESS, truncation), .summary = "Keeps the low bits"},
     {SIGNED_CAST("extf", HLO_FLOAT, extension), .summary = "The same value in a wider float"},
-    {SIGNED_CAST("truncf", HLO_FLOAT, truncation), .accuracy = HLO_CORRECTLY_ROUNDED,
-     .summary = "Rounds to a narrower float"},
+    {CAST("truncf", HLO_FLOAT, truncation, hlo_tile_truncf, 0), .check_support = check_truncf,
+     .accuracy = HLO_CORRECTLY_ROUNDED,
+     .summary = "Rounds to a narrower float, in any rounding mode"},
     {SIGNED_CAST("index_cast", HLO_SIGNLESS, index_cast), .role = HLO_MOVES_ELEMENTS,
      .summary = "To or from index, signed"},
     {UNSIGNED_CAST("index_castui", HLO_SIGNLESS, index_cast),

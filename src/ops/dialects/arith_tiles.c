@@ -92,6 +92,46 @@ int hlo_tile_unsigned_cast(hlo_tiler *tiler, const hlo_op *op, const int operand
     return tile_cast(tiler, op, operands[0], HLO_UNSIGNED);
 }
 
+hlo_rounding hlo_rounding_mode(const hlo_op *op)
+{
+    return (hlo_rounding)hlo_get_integer(op->attrs, "roundingmode", HLO_TO_NEAREST_EVEN);
+}
+
+/* Rounds to nearest even, then takes the value on the operand's other side where the mode asks for
+ * it. The comparisons are in f64, where the two distances of a tie are exact. */
+int hlo_tile_truncf(hlo_tiler *tiler, const hlo_op *op, const int operands[])
+{
+    const hlo_element from = hlo_operand_type(op, 0)->element, to = hlo_result_type(op, 0)->element;
+    const hlo_rounding mode = hlo_rounding_mode(op);
+    const int nearest = hlo_tile_convert(tiler, operands[0], from, to);
+    if (mode == HLO_TO_NEAREST_EVEN)
+        return nearest;
+
+    const int x = hlo_tile_convert(tiler, operands[0], from, HLO_F64);
+    const int y = hlo_tile_convert(tiler, nearest, to, HLO_F64);
+    const int x_size = hlo_tile_kernel(tiler, HLO_K_ABS, HLO_F64, x, HLO_NO_REGISTER);
+    const int y_size = hlo_tile_kernel(tiler, HLO_K_ABS, HLO_F64, y, HLO_NO_REGISTER);
+    const int shrank = hlo_tile_compare(tiler, HLO_LT, HLO_F64, y_size, x_size);
+    const int grew = hlo_tile_compare(tiler, HLO_GT, HLO_F64, y_size, x_size);
+    const hlo_element bits = hlo_element_of_same_size(to);
+    int other = hlo_tile_kernel(tiler, HLO_K_ADD, bits, nearest,
+                                hlo_tile_convert(tiler, shrank, HLO_I1, bits));
+    other = hlo_tile_kernel(tiler, HLO_K_SUBTRACT, bits, other,
+                            hlo_tile_convert(tiler, grew, HLO_I1, bits));
+
+    int moves = grew;
+    if (mode == HLO_TO_NEAREST_AWAY) {
+        const int z = hlo_tile_convert(tiler, other, to, HLO_F64);
+        const int is_tie = hlo_tile_compare(tiler, HLO_EQ, HLO_F64,
+                                            hlo_tile_kernel(tiler, HLO_K_SUBTRACT, HLO_F64, x, y),
+                                            hlo_tile_kernel(tiler, HLO_K_SUBTRACT, HLO_F64, z, x));
+        moves = hlo_tile_kernel(tiler, HLO_K_AND, HLO_I1, shrank, is_tie);
+    } else if (mode != HLO_TOWARD_ZERO) {
+        moves = hlo_tile_compare(tiler, mode == HLO_UPWARD ? HLO_LT : HLO_GT, HLO_F64, y, x);
+    }
+    return hlo_tile_select(tiler, op, (int[]){moves, other, nearest});
+}
+
 int hlo_tile_cmpi(hlo_tiler *tiler, const hlo_op *op, const int operands[])
 {
     enum { FIRST_UNSIGNED = 6 };

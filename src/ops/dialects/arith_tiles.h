@@ -14,4 +14,15 @@ int hlo_tile_is_nan(hlo_tiler *tiler, const hlo_op *op, const int operands[]);
 int hlo_tile_number_extreme(hlo_tiler *tiler, const hlo_op *op, const int operands[]);
 int hlo_tile_same_bits(hlo_tiler *tiler, const hlo_op *op, const int operands[]);
 
+typedef enum {
+    HLO_TO_NEAREST_EVEN,
+    HLO_DOWNWARD,
+    HLO_UPWARD,
+    HLO_TOWARD_ZERO,
+    HLO_TO_NEAREST_AWAY,
+} hlo_rounding;
+
+hlo_rounding hlo_rounding_mode(const hlo_op *op);
+int hlo_tile_truncf(hlo_tiler *tiler, const hlo_op *op, const int operands[]);
+
 #endif

@@ -64,14 +64,19 @@ static hloref_error *eval_get_global(hlo_step *step)
 
 #define ROW(name, operands, results) \
     HLO_ROW(HLO_MEMREF_DIALECT, name, operands, results, HLO_SIDE_EFFECT | HLO_HAS_STATE)
-#define ALLOCATION(name)                                                                        \
-    ROW(name, HLO_AT_LEAST(0), 1), .attrs = HLO_SCHEMA(HLO_SEGMENTS_ATTR),                      \
-                                   .syntax = "@ attrs :result", .hook = &hlo_allocation_syntax, \
-                                   .infer = hlo_infer_allocation, .eval = eval_alloc,           \
-                                   .summary = "A buffer whose bits are all 0"
-#define SNAPSHOT(name)                                                       \
-    HLO_ROW(HLO_BUFFERIZATION, name, 1, 1, HLO_SIDE_EFFECT | HLO_HAS_STATE), \
+#define ALLOCATION(op_name)                                            \
+    ROW(op_name, HLO_AT_LEAST(0), 1),                                  \
+        .attrs = HLO_SCHEMA(HLO_SEGMENTS_ATTR, {.name = "alignment"}), \
+        .syntax = "@ attrs :result", .hook = &hlo_allocation_syntax,   \
+        .infer = hlo_infer_allocation, .eval = eval_alloc,             \
+        .summary = "A buffer whose bits are all 0"
+#define SNAPSHOT(op_name)                                                                       \
+    HLO_ROW(HLO_BUFFERIZATION, op_name, 1, 1, HLO_SIDE_EFFECT | HLO_HAS_STATE),                 \
+        .attrs = HLO_SCHEMA({.name = "restrict"}, {.name = "writable"}, {.name = "read_only"}), \
         .syntax = "% @", .hook = &hlo_bufferization_syntax, .eval = eval_snapshot
+
+static const hlo_attr_schema access_hints[] = {
+    {.name = "alignment"}, {.name = "invariant"}, {.name = "nontemporal"}, {0}};
 
 const hlo_op_def hlo_memref_ops[] = {
     {ALLOCATION("alloc")},
@@ -79,14 +84,18 @@ const hlo_op_def hlo_memref_ops[] = {
     {ROW("dealloc", 1, 0), .syntax = "% attrs :operands", .infer = hlo_infer_dealloc,
      .eval = hlo_eval_identity, .summary = "Nothing: a buffer is freed after its last use"},
     {ROW("load", HLO_AT_LEAST(1), 1), .syntax = "% [ %* ] @", .hook = &hlo_load_syntax,
-     .infer = hlo_infer_load, .eval = hlo_eval_load, .summary = "Reads one element"},
+     .attrs = access_hints, .infer = hlo_infer_load, .eval = hlo_eval_load,
+     .summary = "Reads one element"},
     {ROW("store", HLO_AT_LEAST(2), 0), .syntax = "% , % [ %* ] @", .hook = &hlo_store_syntax,
-     .infer = hlo_infer_store, .eval = eval_store, .summary = "Writes one element"},
+     .attrs = access_hints, .infer = hlo_infer_store, .eval = eval_store,
+     .summary = "Writes one element"},
     {ROW("copy", 2, 0), .syntax = "% , % @", .hook = &hlo_memref_copy_syntax,
      .infer = hlo_infer_memref_copy, .eval = eval_copy, .summary = "Copies a buffer to another"},
     {ROW("global", 0, 0),
-     .attrs = HLO_SCHEMA({.name = "sym_name", .kind = HLO_ATTR_STRING, .required = true},
-                         {.name = "type", .kind = HLO_ATTR_TYPE, .required = true}),
+     .attrs =
+         HLO_SCHEMA({.name = "sym_name", .kind = HLO_ATTR_STRING, .required = true},
+                    {.name = "type", .kind = HLO_ATTR_TYPE, .required = true}, {.name = "constant"},
+                    {.name = "initial_value"}, {.name = "sym_visibility"}, {.name = "alignment"}),
      .syntax = "@ attrs", .hook = &hlo_global_syntax, .infer = hlo_infer_global,
      .eval = hlo_eval_identity, .summary = "Declares a buffer of the module's"},
     {ROW("get_global", 0, 1),

@@ -172,7 +172,8 @@ const hlo_op_def hlo_tensor_ops[] = {
      .attrs = slice_attrs, .syntax = "% into % @", .hook = &hlo_subtensor_syntax,
      .infer = hlo_infer_insert_slice, .eval = eval_insert_slice, .summary = "Replaces a slice"},
     {ROW("pad", HLO_AT_LEAST(1), HLO_READS_VALUES), .regions = 1,
-     .attrs = HLO_SCHEMA(LIST("static_low"), LIST("static_high"), HLO_SEGMENTS_ATTR),
+     .attrs =
+         HLO_SCHEMA(LIST("static_low"), LIST("static_high"), HLO_SEGMENTS_ATTR, {.name = "nofold"}),
      .syntax = "% @", .hook = &hlo_tensor_pad_syntax, .infer = hlo_infer_tensor_pad,
      .size = hlo_tensor_pad_size, .eval = eval_pad,
      .summary = "Pads with elements from its region"},

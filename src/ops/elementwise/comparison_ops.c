@@ -43,7 +43,8 @@ static int tile_compare(hlo_tiler *tiler, const hlo_op *op, const int operands[]
     return hlo_tile_compare(tiler, direction, hlo_total_order_element(element), lhs, rhs);
 }
 
-/* Upstream's verifier lets these through, but implementations disagree on what they mean. */
+/* Upstream's verifier lets these through, but implementations disagree on what they mean.
+ * Whether two integers are equal does not depend on their sign. */
 static hloref_error *check_compare_type(const hlo_op *op)
 {
     static const unsigned contradicted[] = {
@@ -52,10 +53,13 @@ static hloref_error *check_compare_type(const hlo_op *op)
         [HLO_COMPARE_UNSIGNED] = HLO_SIGNED,
     };
     const hlo_element element = hlo_operand_type(op, 0)->element;
-    HLO_REQUIRE(!hlo_element_is(element, contradicted[compare_type(op)]),
-                "(C3) compare_type %s contradicts the element type %s",
-                hlo_get_text(op->attrs, "compare_type", ""), hlo_elements[element].name);
-    return NULL;
+    const bool tests_equality = hlo_get_integer(op->attrs, "comparison_direction", 0) <= HLO_NE;
+    if (!hlo_element_is(element, contradicted[compare_type(op)]) ||
+        (tests_equality && !hlo_element_is(element, HLO_COMPLEX)))
+        return NULL;
+    return hlo_unsupported(
+        "(C3) compare_type %s contradicts the element type %s, which is not supported",
+        hlo_get_text(op->attrs, "compare_type", ""), hlo_elements[element].name);
 }
 
 int hlo_tile_select(hlo_tiler *tiler, const hlo_op *op, const int operands[])

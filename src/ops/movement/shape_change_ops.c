@@ -95,7 +95,7 @@ static const hlo_attr_schema value_attrs[] = {
 
 const hlo_op_def hlo_shape_change_ops[] = {
     {.name = "constant",
-     .dialects = HLO_ANY_HLO,
+     .dialects = HLO_ANY_HLO | HLO_SDY,
      .role = HLO_GENERATES,
      .results = 1,
      .traits = HLO_CONSTANT | HLO_EXACT_TYPE | HLO_QUANTIZED | HLO_PER_AXIS,

@@ -4,22 +4,27 @@
 #include <math.h>
 
 #include "exec/execute.h"
+#include "formats/mlir_text/dialects/dialect_syntax.h"
 #include "formats/mlir_text/literal_printer.h"
 #include "infer/control/call_rules.h"
 #include "numeric/ulp.h"
 #include "ops/registry.h"
 
 typedef struct {
-    enum { EQUAL, WITHIN_TOLERANCE, WITHIN_ULPS } kind;
-    double tolerance;
+    enum { EQUAL, IDENTICAL, WITHIN_TOLERANCE, WITHIN_ULPS } kind;
+    double tolerance, relative_tolerance;
     uint64_t least_ulps, most_ulps;
 } criterion;
 
 static bool are_close(const criterion *rule, hlo_element part, const char *a, const char *b)
 {
     const double x = hlo_load_float(part, a), y = hlo_load_float(part, b);
-    return x == y || (rule->kind == WITHIN_TOLERANCE &&
-                      ((isnan(x) && isnan(y)) || fabs(x - y) <= rule->tolerance));
+    if (isnan(x) && isnan(y))
+        return rule->kind != EQUAL;
+    if (x == y)
+        return rule->kind != IDENTICAL || !signbit(x) == !signbit(y);
+    return rule->kind == WITHIN_TOLERANCE && isfinite(y) &&
+           fabs(x - y) <= rule->tolerance + rule->relative_tolerance * fabs(y);
 }
 
 static bool passes(const criterion *rule, hlo_element element, const char *a, const char *b)
@@ -79,15 +84,40 @@ static hloref_error *check(hlo_step *step, criterion rule)
     return NULL;
 }
 
+/* IREE compares bits. No op specifies those of a NaN. */
 static hloref_error *eval_expect_eq(hlo_step *step)
 {
-    return check(step, (criterion){.kind = EQUAL});
+    return check(step, (criterion){.kind = hlo_get(step->op->attrs, "iree") ? IDENTICAL : EQUAL});
 }
 
 static hloref_error *eval_expect_almost_eq(hlo_step *step)
 {
-    const double tolerance = hlo_get_float(step->op->attrs, "tolerance", 1e-4);
-    return check(step, (criterion){.kind = WITHIN_TOLERANCE, .tolerance = tolerance});
+    const hlo_fields attrs = step->op->attrs;
+    const double tolerance = hlo_get_float(attrs, "atol", hlo_get_float(attrs, "tolerance", 1e-4));
+    return check(step, (criterion){.kind = WITHIN_TOLERANCE,
+                                   .tolerance = tolerance,
+                                   .relative_tolerance = hlo_get_float(attrs, "rtol", 0)});
+}
+
+static hloref_error *expect_truth(const hlo_value *actual, bool truth)
+{
+    int64_t failures = 0;
+    for (int64_t i = 0; i < actual->count; i++)
+        failures += (hlo_load_bits(actual->element, hlo_tensor_element(actual, i)) != 0) != truth;
+    if (!failures)
+        return NULL;
+    return hlo_error(HLOREF_CHECK_FAILED, "%" PRId64 " of %" PRId64 " elements are %s", failures,
+                     actual->count, truth ? "false" : "true");
+}
+
+static hloref_error *eval_expect_true(hlo_step *step)
+{
+    return expect_truth(step->operands[0], true);
+}
+
+static hloref_error *eval_expect_false(hlo_step *step)
+{
+    return expect_truth(step->operands[0], false);
 }
 
 static hloref_error *eval_expect_close(hlo_step *step)
@@ -118,28 +148,41 @@ static hloref_error *eval_call_close(hlo_step *step)
     {                                                                \
         .name = "value", .kind = HLO_ATTR_CONSTANT, .required = true \
     }
-#define TOLERANCE_ATTR                              \
-    {                                               \
-        .name = "tolerance", .kind = HLO_ATTR_FLOAT \
+#define IREE_ATTR                             \
+    {                                         \
+        .name = "iree", .kind = HLO_ATTR_UNIT \
     }
+#define FLOAT_ATTR(key)                       \
+    {                                         \
+        .name = (key), .kind = HLO_ATTR_FLOAT \
+    }
+#define TOLERANCE_ATTRS FLOAT_ATTR("tolerance"), FLOAT_ATTR("atol"), FLOAT_ATTR("rtol"), IREE_ATTR
 #define EXPECTATION(op_name, operand_count)                                     \
     .name = (op_name), .operands = (operand_count),                             \
     .traits = HLO_SIDE_EFFECT | HLO_EXACT_TYPE | HLO_QUANTIZED | HLO_ANY_TYPES, \
     .infer = hlo_infer_expectation
 #define CHECK(name, operands) EXPECTATION(name, operands), .dialects = HLO_CHECK
+#define EITHER_FORM(op_name, operands, ...)                                    \
+    CHECK(op_name, operands), .attrs = HLO_SCHEMA(__VA_ARGS__), .syntax = "@", \
+                              .hook = &hlo_expectation_syntax
+#define TRUTH(op_name)                                                          \
+    .name = (op_name), .dialects = HLO_CHECK, .operands = 1,                    \
+    .traits = HLO_SIDE_EFFECT | HLO_ANY_TYPES, .syntax = "( % ) attrs :shared", \
+    .infer = hlo_infer_truth_check
 #define TARGET(name) EXPECTATION(name, 2), .dialects = HLO_CALL_TARGET, .results = HLO_AT_LEAST(0)
 
 const hlo_op_def hlo_check_ops[] = {
-    {CHECK("expect_eq", 2), .syntax = "% , % attrs :shared", .eval = eval_expect_eq,
-     .summary = "Equal by IEEE 754's =="},
-    {CHECK("expect_eq_const", 1), .attrs = HLO_SCHEMA(VALUE_ATTR), .syntax = "% , $value attrs",
-     .eval = eval_expect_eq, .summary = "Equal to a literal"},
-    {CHECK("expect_almost_eq", 2), .attrs = HLO_SCHEMA(TOLERANCE_ATTR),
-     .syntax = "% , % [? , tolerance = $tolerance ?] attrs :shared", .eval = eval_expect_almost_eq,
+    {EITHER_FORM("expect_eq", 2, IREE_ATTR), .eval = eval_expect_eq,
+     .summary = "Equal by IEEE 754's ==, or in IREE's form identical"},
+    {EITHER_FORM("expect_eq_const", 1, VALUE_ATTR, IREE_ATTR), .eval = eval_expect_eq,
+     .summary = "Equal to a literal"},
+    {EITHER_FORM("expect_almost_eq", 2, TOLERANCE_ATTRS), .eval = eval_expect_almost_eq,
      .summary = "Within a tolerance, 1e-4 by default"},
-    {CHECK("expect_almost_eq_const", 1), .attrs = HLO_SCHEMA(VALUE_ATTR, TOLERANCE_ATTR),
-     .syntax = "% , $value [? , tolerance = $tolerance ?] attrs", .eval = eval_expect_almost_eq,
-     .summary = "Within a tolerance of a literal"},
+    {EITHER_FORM("expect_almost_eq_const", 1, VALUE_ATTR, TOLERANCE_ATTRS),
+     .eval = eval_expect_almost_eq, .summary = "Within a tolerance of a literal"},
+    {TRUTH("expect_true"), .eval = eval_expect_true, .summary = "Not 0"},
+    {TRUTH("expect_all_true"), .eval = eval_expect_true, .summary = "No element is 0"},
+    {TRUTH("expect_false"), .eval = eval_expect_false, .summary = "0"},
     {CHECK("expect_close", 2),
      .attrs =
          HLO_SCHEMA({.name = "max_ulp_difference", .kind = HLO_ATTR_INTEGER, .element = HLO_U64},

@@ -284,9 +284,10 @@ static hloref_error *check_groups_are_listed(const hlo_op *op)
 #define COLLECTIVE(op_name, count)                                                    \
     .name = (op_name), .dialects = HLO_CORE, .operands = (count), .results = (count), \
     .traits = HLO_SIDE_EFFECT | HLO_QUANTIZED
-#define GROUPED(...)                          \
-    .check_support = check_groups_are_listed, \
-    .attrs = HLO_SCHEMA({.name = "replica_groups", .required = true}, __VA_ARGS__)
+#define GROUPED(...)                                                  \
+    .check_support = check_groups_are_listed,                         \
+    .attrs = HLO_SCHEMA({.name = "replica_groups", .required = true}, \
+                        {.name = "use_global_device_ids"}, __VA_ARGS__)
 #define INTEGER(attr_name)                                              \
     {                                                                   \
         .name = (attr_name), .kind = HLO_ATTR_INTEGER, .required = true \
@@ -318,15 +319,16 @@ const hlo_op_def hlo_collective_ops[] = {
      .eval = eval_reduce_scatter, .accuracy = HLO_REPRODUCIBLE,
      .summary = "Each process's share of all_reduce"},
     {COLLECTIVE("collective_reduce", HLO_AT_LEAST(1)), .role = HLO_REDUCES_ACROSS_PROCESSES,
-     .regions = 1, GROUPED(HLO_CHANNEL_ATTRS), .infer = hlo_infer_all_reduce,
-     .eval = eval_collective_reduce, .accuracy = HLO_REPRODUCIBLE,
+     .regions = 1, GROUPED(HLO_CHANNEL_ATTRS, {.name = "has_dynamic_root"}),
+     .infer = hlo_infer_all_reduce, .eval = eval_collective_reduce, .accuracy = HLO_REPRODUCIBLE,
      .summary = "all_reduce for the group's root, and zeros for the rest"},
     {COLLECTIVE("all_to_all", HLO_AT_LEAST(1)),
      GROUPED(HLO_CHANNEL_ATTRS, INTEGER("split_dimension"), INTEGER("concat_dimension"),
              INTEGER("split_count")),
      .infer = hlo_infer_all_to_all, .size = hlo_all_to_all_size, .eval = eval_all_to_all,
      .summary = "Each process's share of every operand in its group"},
-    {COLLECTIVE("collective_broadcast", HLO_AT_LEAST(1)), GROUPED(HLO_CHANNEL_ATTRS),
+    {COLLECTIVE("collective_broadcast", HLO_AT_LEAST(1)),
+     GROUPED(HLO_CHANNEL_ATTRS, {.name = "has_dynamic_root"}),
      .infer = hlo_infer_collective_broadcast, .eval = eval_collective_broadcast,
      .summary = "The operands of the group's root"},
     {COLLECTIVE("collective_permute", 1),

@@ -13,7 +13,9 @@ static hloref_error *eval_shape_assertion(hlo_step *step)
         return NULL;
     hlo_text_stream message;
     HLO_TRY(hlo_text_stream_open(&message));
-    const char *rest = hlo_get_text(step->op->attrs, "error_message", ""), *start, *end;
+    const char *rest =
+                   hlo_get_text(step->op->attrs, "error_message", "an assertion on shapes failed"),
+               *start, *end;
     for (int index; (start = hlo_find_placeholder(rest, &index, &end)); rest = end) {
         const hlo_value *value = step->operands[index + 1];
         fwrite(rest, 1, (size_t)(start - rest), message.file);
@@ -48,12 +50,6 @@ static hloref_error *check_one_shard(const hlo_op *op)
         .name = (target), .dialects = HLO_CALL_TARGET, .operands = 1, .results = 1, \
         .infer = hlo_infer_declared, .check_support = check_one_shard, UNCHANGED    \
     }
-#define SDY(op_name, operand_count, result_count, op_syntax, ...)                           \
-    {                                                                                       \
-        .name = (op_name), .dialects = HLO_SDY, .operands = (operand_count),                \
-        .results = (result_count), .attrs = HLO_SCHEMA(__VA_ARGS__), .syntax = (op_syntax), \
-        .infer = hlo_infer_annotation, UNCHANGED                                            \
-    }
 
 const hlo_op_def hlo_export_ops[] = {
     {.name = "shape_assertion",
@@ -74,19 +70,5 @@ const hlo_op_def hlo_export_ops[] = {
     ANNOTATION("xla.sdy.PropagationBarrier"),
     SHARD("SPMDFullToShardShape"),
     SHARD("SPMDShardToFullShape"),
-    {.name = "mesh",
-     .dialects = HLO_SDY,
-     .attrs = HLO_SCHEMA({.name = "sym_name"}, {.name = "mesh"}),
-     .syntax = "$sym_name = $mesh attrs",
-     .infer = hlo_infer_declared,
-     .summary = "Names a mesh, outside every function"},
-    SDY("sharding_constraint", 1, 1, "% $sharding attrs :same", {.name = "sharding"}),
-    SDY("reshard", 1, 1, "% $sharding attrs :same", {.name = "sharding"}),
-    SDY("sharding_group", 1, 0, "% group_id = $group_id attrs :operands",
-        {.name = "group_id", .kind = HLO_ATTR_INTEGER}),
-    SDY("propagation_barrier", 1, 1, "% allowed_direction = $allowed_direction attrs :same",
-        {.name = "allowed_direction",
-         .kind = HLO_ATTR_ENUM,
-         .choices = HLO_CHOICES("NONE", "FORWARD", "BACKWARD")}),
     {0},
 };

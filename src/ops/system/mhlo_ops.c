@@ -6,12 +6,8 @@
 #include "infer/system/mhlo_rules.h"
 #include "infer/system/token_rules.h"
 #include "ops/registry.h"
+#include "ops/system/enclosure.h"
 #include "tensor/layout.h"
-
-static hloref_error *eval_fusion(hlo_step *step)
-{
-    return hlo_run_region(step, 0, step->operands, step->results);
-}
 
 /* The magnitude rounds up if `random` is below its fraction, scaled to the range of `random`. */
 static int64_t round_stochastically(double x, uint64_t random, int random_bits, int result_bits)
@@ -133,16 +129,8 @@ static const hlo_syntax_hook unwritten_state_type = {.parse = add_state_result};
 #define UNARY(op_name) .name = (op_name), .dialects = HLO_MHLO, .operands = 1, .results = 1
 
 const hlo_op_def hlo_mhlo_ops[] = {
-    {.name = "fusion",
-     .dialects = HLO_MHLO,
-     .role = HLO_ENCLOSES,
-     .operands = HLO_AT_LEAST(0),
-     .results = HLO_AT_LEAST(0),
-     .regions = 1,
-     .traits = HLO_ANY_TYPES | HLO_QUANTIZED,
-     .infer = hlo_infer_fusion,
-     .eval = eval_fusion,
-     .summary = "Runs its region"},
+    {HLO_ENCLOSURE("fusion", HLO_MHLO),
+     .attrs = HLO_SCHEMA({.name = "fusion_kind"}, {.name = "output_operand_aliases"})},
     {.name = "stochastic_convert",
      .dialects = HLO_MHLO,
      .role = HLO_COMPUTES,
@@ -153,11 +141,14 @@ const hlo_op_def hlo_mhlo_ops[] = {
      .check_support = check_stochastic_convert,
      .eval = eval_stochastic_convert,
      .summary = "Rounds to an integer, up or down as random bits decide"},
-    {UNARY("domain"), .role = HLO_PASSES_ON, .traits = HLO_ANY_TYPES | HLO_QUANTIZED,
-     .infer = hlo_infer_unchanged, .eval = hlo_eval_identity, .summary = "No effect"},
-    {UNARY("bitcast"), .role = HLO_COMPUTES, .traits = HLO_EXACT_TYPE | HLO_QUANTIZED,
-     .syntax = "% attrs :function", .infer = hlo_infer_bitcast, .check_support = check_bitcast,
-     .eval = eval_bitcast, .summary = "The same memory in another shape or layout"},
+    {UNARY("domain"),
+     .attrs = HLO_SCHEMA({.name = "kind"}, {.name = "entry_metadata"}, {.name = "exit_metadata"}),
+     .role = HLO_PASSES_ON, .traits = HLO_ANY_TYPES | HLO_QUANTIZED, .infer = hlo_infer_unchanged,
+     .eval = hlo_eval_identity, .summary = "No effect"},
+    {UNARY("bitcast"), .attrs = HLO_SCHEMA({.name = "source_layout"}, {.name = "result_layout"}),
+     .role = HLO_COMPUTES, .traits = HLO_EXACT_TYPE | HLO_QUANTIZED, .syntax = "% attrs :function",
+     .infer = hlo_infer_bitcast, .check_support = check_bitcast, .eval = eval_bitcast,
+     .summary = "The same memory in another shape or layout"},
     {.name = "xla.rng_get_and_update_state",
      .dialects = HLO_MHLO,
      .results = 1,
@@ -174,6 +165,7 @@ const hlo_op_def hlo_mhlo_ops[] = {
                           .required = true,
                           .mnemonic = "dequantize_mode",
                           .choices = HLO_CHOICES("MIN_COMBINED")},
+                         {.name = "min_range"}, {.name = "max_range"},
                          {.name = "transpose_output", .kind = HLO_ATTR_BOOL},
                          {.name = "is_16bits", .kind = HLO_ATTR_BOOL}),
      .infer = hlo_infer_packed_dequantize, .summary = "Verified, but not run"},

@@ -173,6 +173,9 @@ static hloref_error *eval_async_done(hlo_step *step)
     .name = (op_name), .dialects = (op_dialects), .operands = (operand_count), \
     .results = (result_count), .traits = HLO_ANY_TYPES | HLO_QUANTIZED | HLO_SIDE_EFFECT
 
+static const hlo_attr_schema transfer_attrs[] = {
+    HLO_CHANNEL_ATTRS, {.name = "is_host_transfer"}, {.name = "source_target_pairs"}, {0}};
+
 const hlo_op_def hlo_token_ops[] = {
     {ORDERED("create_token", HLO_CORE, 0, 1), .syntax = "attrs :result", .infer = hlo_infer_tokens,
      .eval = eval_token, .summary = "A token"},
@@ -181,15 +184,17 @@ const hlo_op_def hlo_token_ops[] = {
     {ORDERED("add_dependency", HLO_MHLO, 2, 1), .syntax = "% , % attrs :function",
      .infer = hlo_infer_add_dependency, .eval = hlo_eval_identity,
      .summary = "The operand, after a token"},
-    {RECEIVES("infeed"), .attrs = HLO_SCHEMA({.name = "layout", .kind = HLO_ATTR_ARRAY}),
+    {RECEIVES("infeed"),
+     .attrs = HLO_SCHEMA({.name = "layout", .kind = HLO_ATTR_ARRAY}, {.name = "infeed_config"}),
      .infer = hlo_infer_infeed, .eval = eval_infeed,
      .summary = "The next tensors of run_parallel's infeed"},
-    {ORDERED("outfeed", HLO_CORE, HLO_AT_LEAST(1), 1), .infer = hlo_infer_outfeed,
+    {ORDERED("outfeed", HLO_CORE, HLO_AT_LEAST(1), 1),
+     .attrs = HLO_SCHEMA({.name = "outfeed_config"}), .infer = hlo_infer_outfeed,
      .eval = eval_outfeed, .summary = "Hands tensors to the context's listener"},
-    {ORDERED("send", HLO_CORE, HLO_AT_LEAST(1), 1), .attrs = HLO_SCHEMA(HLO_CHANNEL_ATTRS),
+    {ORDERED("send", HLO_CORE, HLO_AT_LEAST(1), 1), .attrs = transfer_attrs,
      .infer = hlo_infer_send, .eval = eval_send, .summary = "Puts tensors on a channel"},
-    {RECEIVES("recv"), .attrs = HLO_SCHEMA(HLO_CHANNEL_ATTRS), .infer = hlo_infer_recv,
-     .eval = eval_recv, .summary = "Waits for tensors on a channel"},
+    {RECEIVES("recv"), .attrs = transfer_attrs, .infer = hlo_infer_recv, .eval = eval_recv,
+     .summary = "Waits for tensors on a channel"},
     {ORDERED("async_start", HLO_STABLEHLO, HLO_AT_LEAST(0), 1), .regions = 1,
      .infer = hlo_infer_async_region, .eval = eval_async_start,
      .summary = "Runs a region, and gives a future"},

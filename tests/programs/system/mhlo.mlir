@@ -47,3 +47,18 @@ func.func @rng_state_carries() {
   check.expect_eq_const %second, dense<[117515156, 1]> : tensor<2xui64>
   return
 }
+
+// -----
+
+// An mhlo.fusion whose body has no arguments, and reads its operands from outside, runs its body.
+func.func @captures() {
+  %a = mhlo.constant dense<[2.0, -3.0]> : tensor<2xf32>
+  %b = mhlo.constant dense<[0.5, 4.0]> : tensor<2xf32>
+  %r = "mhlo.fusion"(%a, %b) ({
+    %p = mhlo.multiply %a, %b : tensor<2xf32>
+    %d = mhlo.subtract %p, %a : tensor<2xf32>
+    "mhlo.return"(%d) : (tensor<2xf32>) -> ()
+  }) : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
+  check.expect_eq_const %r, dense<[-1.0, -9.0]> : tensor<2xf32>
+  func.return
+}

@@ -2,11 +2,17 @@
 #include "formats/mlir_text/attribute_parser.h"
 #include "formats/mlir_text/dialects/dialect_syntax.h"
 #include "formats/mlir_text/op_parser.h"
+#include "formats/mlir_text/schema.h"
 #include "formats/mlir_text/syntax_printer.h"
 #include "formats/mlir_text/type_parser.h"
 
+/* All but the rounding mode only allow a compiler more, so they are not kept. */
 static void parse_flags(hlo_parser *p, hlo_op *op)
 {
+    if (hlo_schema_entry(op->def->attrs, hlo_span_of("roundingmode")))
+        hlo_parse_syntax(p, op, "[? $roundingmode ?]");
+    while (hlo_accept(p, "exact") || hlo_accept(p, "nneg"))
+        continue;
     if (hlo_accept(p, "overflow") || hlo_accept(p, "fastmath")) {
         if (*p->at != '<')
             hlo_fail_expected(p, "'<'");

@@ -27,4 +27,7 @@ extern const hlo_syntax_hook hlo_dim_syntax, hlo_from_elements_syntax, hlo_load_
 extern const hlo_syntax_hook hlo_scf_for_syntax, hlo_scf_if_syntax, hlo_scf_while_syntax,
     hlo_scf_parallel_syntax, hlo_scf_reduce_syntax, hlo_scf_condition_syntax, hlo_branch_syntax;
 
+extern const hlo_syntax_hook hlo_expectation_syntax;
+extern const hlo_syntax_hook hlo_shardy_collective_syntax, hlo_shardy_computation_syntax;
+
 #endif

@@ -84,6 +84,16 @@ static void capture_branch_operands(hlo_op *op)
     hlo_op_set_operands(op, (hlo_ssas){op->operands.items, 1});
 }
 
+/* The body of a fusion may capture the operands instead of taking them as arguments. */
+static void add_fusion_arguments(const hlo_op *op)
+{
+    if (op->region_count != 1 || !op->regions[0]->block_count ||
+        hlo_region_arguments(op->regions[0]).count)
+        return;
+    for (int i = 0; i < op->operands.count; i++)
+        hlo_block_add_argument(op->regions[0]->blocks[0], hlo_operand_type(op, i));
+}
+
 void hlo_modernize_hlo_form(hlo_parser *p, hlo_op *op)
 {
     static const char *const gave_tuples[] = {"sort",
@@ -98,6 +108,8 @@ void hlo_modernize_hlo_form(hlo_parser *p, hlo_op *op)
     static const char *const took_tuples[] = {"outfeed", "send", NULL};
     static const char *const reductions[] = {"reduce", "reduce_window", NULL};
     static const char *const branches[] = {"if", "case", NULL};
+    if (op->def->role == HLO_ENCLOSES)
+        add_fusion_arguments(op);
     if (is_one_of(op, branches))
         capture_branch_operands(op);
     if (is_one_of(op, took_tuples))

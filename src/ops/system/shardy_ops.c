@@ -1,0 +1,56 @@
+/* Shardy's ops on whole tensors. They say which devices hold which part of a value, so even the
+ * collectives among them leave the value as it is. */
+#include "formats/mlir_text/dialects/dialect_syntax.h"
+#include "infer/system/custom_call_rules.h"
+#include "ops/registry.h"
+#include "ops/system/enclosure.h"
+
+#define UNCHANGED(op_name, result_count, op_syntax)                                            \
+    .name = (op_name), .dialects = HLO_SDY, .role = HLO_PASSES_ON, .operands = 1,              \
+    .results = (result_count), .traits = HLO_ANY_TYPES | HLO_QUANTIZED, .syntax = (op_syntax), \
+    .infer = hlo_infer_annotation, .eval = hlo_eval_identity, .summary = "No effect"
+#define SHARDED(op_name, op_syntax) \
+    UNCHANGED(op_name, 1, op_syntax), .attrs = HLO_SCHEMA({.name = "sharding"})
+/* The hook takes the name and the mnemonic of the axes from the schema's first entry. */
+#define COLLECTIVE(op_name, axes, axes_mnemonic)                                                \
+    UNCHANGED(op_name, 1, "@ attrs :same"),                                                     \
+        .hook = &hlo_shardy_collective_syntax,                                                  \
+        .attrs =                                                                                \
+            HLO_SCHEMA({.name = (axes), .mnemonic = (axes_mnemonic)}, {.name = "out_sharding"}, \
+                       {.name = "reduction_op",                                                 \
+                        .kind = HLO_ATTR_ENUM,                                                  \
+                        .element = HLO_I32,                                                     \
+                        .choices = HLO_CHOICES("sum", "max", "min")})
+
+const hlo_op_def hlo_shardy_ops[] = {
+    {.name = "mesh",
+     .dialects = HLO_SDY,
+     .attrs = HLO_SCHEMA({.name = "sym_name"}, {.name = "mesh"}),
+     .syntax = "$sym_name = $mesh attrs",
+     .infer = hlo_infer_declared,
+     .summary = "Names a mesh, outside every function"},
+    {SHARDED("sharding_constraint", "% $sharding attrs :same")},
+    {SHARDED("reshard", "% $sharding attrs :same")},
+    {SHARDED("data_flow_edge", "% [? sharding = $sharding ?] attrs :same")},
+    {UNCHANGED("func_data_flow_edge", 1, "% attrs :same")},
+    {UNCHANGED("sharding_group", 0, "% group_id = $group_id attrs :operands"),
+     .attrs = HLO_SCHEMA({.name = "group_id", .kind = HLO_ATTR_INTEGER})},
+    {UNCHANGED("propagation_barrier", 1, "% allowed_direction = $allowed_direction attrs :same"),
+     .attrs = HLO_SCHEMA({.name = "allowed_direction",
+                          .kind = HLO_ATTR_ENUM,
+                          .choices = HLO_CHOICES("NONE", "FORWARD", "BACKWARD")})},
+    {UNCHANGED("collective_permute", 1, "% out_sharding = $out_sharding attrs :same"),
+     .attrs = HLO_SCHEMA({.name = "out_sharding"})},
+    {COLLECTIVE("all_gather", "gathering_axes", "list_of_axis_ref_lists")},
+    {COLLECTIVE("all_slice", "slicing_axes", "list_of_axis_ref_lists")},
+    {COLLECTIVE("all_to_all", "params", "all_to_all_param_list")},
+    {COLLECTIVE("all_reduce", "reduction_axes", "axis_ref_list")},
+    {COLLECTIVE("reduce_scatter", "reduce_scatter_axes", "list_of_axis_ref_lists")},
+    {COLLECTIVE("sharded_to_unreduced", "axes", "list_of_axis_ref_lists")},
+    {COLLECTIVE("replicated_to_unreduced", "axes", "axis_ref_list")},
+    {HLO_ENCLOSURE("named_computation", HLO_SDY),
+     .attrs = HLO_SCHEMA({.name = "name", .kind = HLO_ATTR_STRING, .required = true},
+                         {.name = "in_shardings"}, {.name = "out_shardings"}),
+     .syntax = "< $name > ( %* ) @ attrs :function", .hook = &hlo_shardy_computation_syntax},
+    {0},
+};
