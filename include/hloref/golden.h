@@ -32,9 +32,10 @@ HLOREF_API hloref_error *hloref_bounds_set(hloref_op_bounds *bounds, hloref_sett
 
 /* Makes up the inputs that are not given, runs the function and works out a tolerance.
  *
- * `inputs` are the first arguments, which the case copies. The settings are "fill", "seed", "mark",
- * "dynamic-size", "ulp", "atol", "rtol", and any number of "shape" and "range". The case does not
- * refer to the function, the context or the settings afterwards. */
+ * `inputs` are the first arguments, which the case copies; one that is NULL is made up too. The
+ * settings are "fill", "seed", "mark", "dynamic-size", "ulp", "atol", "rtol", and any number of
+ * "shape" and "range". The case does not refer to the function, the context or the settings
+ * afterwards. */
 HLOREF_API hloref_error *hloref_case_create(const hloref_function *function,
                                             hloref_context *context, hloref_tensor *const inputs[],
                                             size_t input_count, const hloref_setting settings[],

@@ -100,6 +100,14 @@ HLOREF_API size_t hloref_function_argument_count(const hloref_function *function
 HLOREF_API size_t hloref_function_result_count(const hloref_function *function);
 HLOREF_API const char *hloref_function_argument_type(const hloref_function *function, size_t index);
 HLOREF_API const char *hloref_function_result_type(const hloref_function *function, size_t index);
+/* From the argument's location or attributes, as "params['w']". NULL if it has none. */
+HLOREF_API const char *hloref_function_argument_name(const hloref_function *function, size_t index);
+/* Finds the argument that each of `count` inputs is for, by the rules of the command's --input.
+ * Inputs whose name is NULL take, in order, the arguments that the others leave. `out_arguments`
+ * may be written on failure too. */
+HLOREF_API hloref_error *hloref_function_bind(const hloref_function *function,
+                                              const char *const names[], size_t count,
+                                              size_t out_arguments[]);
 
 enum { HLOREF_MAX_RANK = 32, HLOREF_UNKNOWN = -1 };
 
@@ -181,9 +189,9 @@ HLOREF_API hloref_error *hloref_tensor_wrap(const char *element_type, int rank, 
 HLOREF_API hloref_error *hloref_tensor_read_argument(const hloref_function *function, size_t index,
                                                      const char *source, hloref_context *context,
                                                      hloref_tensor **out_tensor);
-/* Reads the leading arguments from such sources or from .npz paths, which give one for each of
- * their arrays. `out_tensors` needs room for all the arguments; `out_count` is how many were read.
- */
+/* Reads arguments from such sources, from .npz paths, and from NAME=VALUE with any of those. They
+ * bind as in hloref_function_bind. `out_tensors` needs room for all the arguments. `out_count`
+ * counts them up to the last that was read; one before that without an input is NULL. */
 HLOREF_API hloref_error *hloref_tensor_read_arguments(const hloref_function *function,
                                                       const char *const sources[],
                                                       size_t source_count, hloref_context *context,

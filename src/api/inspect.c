@@ -13,7 +13,8 @@ typedef struct {
 } tally;
 
 typedef struct {
-    const hlo_module *module, *module_to_run;
+    const hloref_module *module;
+    const hlo_module *module_to_run;
     const hlo_kernels *kernels;
     FILE *stream;
     hlo_arena arena;
@@ -40,13 +41,32 @@ static void print_types(hlo_types types, FILE *stream)
     fputc(')', stream);
 }
 
-static void print_signature(const hlo_function *function, FILE *stream)
+/* As inputs count them, and with the names that inputs can have. */
+static void print_named_arguments(const hloref_function *function, FILE *stream)
 {
-    fprintf(stream, "  %s @", function->is_public ? "public" : "private");
-    print_name(function->name, stream);
-    print_types(function->arguments, stream);
+    fputs("(\n", stream);
+    for (size_t i = 0; i < hloref_function_argument_count(function); i++) {
+        const char *name = hloref_function_argument_name(function, i);
+        fprintf(stream, "  %6zu ", i);
+        if (name)
+            print_name(name, stream);
+        else
+            fprintf(stream, "arr_%zu", i);
+        fprintf(stream, ": %s\n", hloref_function_argument_type(function, i));
+    }
+    fputs("  )", stream);
+}
+
+static void print_signature(const hloref_function *function, FILE *stream)
+{
+    fprintf(stream, "  %s @", function->ir->is_public ? "public" : "private");
+    print_name(function->ir->name, stream);
+    if (function->argument_names)
+        print_named_arguments(function, stream);
+    else
+        print_types(function->ir->arguments, stream);
     fputs(" -> ", stream);
-    print_types(function->results, stream);
+    print_types(function->ir->results, stream);
     fputc('\n', stream);
 }
 
@@ -121,11 +141,11 @@ static void inspect(void *data)
 {
     inspection *job = data;
     fputs("Functions:\n", job->stream);
-    for (int i = 0; i < job->module->function_count; i++)
-        print_signature(job->module->functions[i], job->stream);
+    for (int i = 0; i < job->module->ir->function_count; i++)
+        print_signature(&job->module->functions[i], job->stream);
 
     fputs("Ops:\n", job->stream);
-    visit_ops(job, job->module, count_op);
+    visit_ops(job, job->module->ir, count_op);
     print_tallies(job->tallies, job->tally_count, job->stream);
 
     fputs("Unsupported:\n", job->stream);
@@ -137,7 +157,7 @@ static void inspect(void *data)
 hloref_error *hloref_module_inspect(const hloref_module *module, const hloref_context *context,
                                     FILE *stream)
 {
-    inspection job = {.module = module->ir, .kernels = &context->kernels, .stream = stream};
+    inspection job = {.module = module, .kernels = &context->kernels, .stream = stream};
     hlo_environment environment;
     hlo_environment_enter(&environment);
     hloref_error *error = hlo_module_to_run((hloref_module *)module, false, &job.module_to_run);

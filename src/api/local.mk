@@ -1,5 +1,4 @@
 core_sources += \
-	src/api/argument.c \
 	src/api/context.c \
 	src/api/inspect.c \
 	src/api/op_listing.c \

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/environment.h"
+#include "formats/arrays/npy.h"
 #include "formats/mlir_text/literal_printer.h"
 
 /* The OR of `count` bytes. The inner loop has a fixed length so that it is vectorised. */
@@ -106,6 +107,11 @@ const int64_t *hloref_tensor_strides(const hloref_tensor *tensor)
 const void *hloref_tensor_data(const hloref_tensor *tensor)
 {
     return tensor->data;
+}
+
+void hloref_tensor_write_npy(const hloref_tensor *tensor, FILE *stream)
+{
+    hlo_npy_write(tensor, stream);
 }
 
 void hloref_tensor_print(const hloref_tensor *tensor, FILE *stream)

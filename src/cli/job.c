@@ -24,9 +24,13 @@ hloref_status cli_job_read_inputs(cli_job *job, const cli_call *call)
     size_t count = 0;
     CLI_TRY(cli_report(hloref_tensor_read_arguments(job->function, sources.items, sources.count,
                                                     call->context, job->inputs, &count)));
-    if (count < job->input_count)
-        return cli_fail(HLOREF_INVALID, "argument %zu, a %s, has no --input", count,
-                        hloref_function_argument_type(job->function, count));
+    for (size_t i = 0; i < job->input_count; i++) {
+        const char *name = hloref_function_argument_name(job->function, i);
+        if (!job->inputs[i])
+            return cli_fail(HLOREF_INVALID, "argument %zu, %.200s%sa %.200s, has no --input", i,
+                            name ? name : "", name ? ", " : "",
+                            hloref_function_argument_type(job->function, i));
+    }
     return HLOREF_OK;
 }
 

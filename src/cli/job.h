@@ -11,7 +11,7 @@
 #define CLI_INPUT_OPTION                                                     \
     {                                                                        \
         .name = "input", .value = "VALUE", .repeats = true, .is_read = true, \
-        .help = "x.npy, x.npz, 2xi32=1,2 or a dense<...> literal"            \
+        .help = "x.npy, x.npz, 2xi32=1,2, dense<...>, or NAME=VALUE"         \
     }
 
 /* All zeros is an empty job, and a job must be freed even after a failure. */

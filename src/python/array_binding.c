@@ -89,9 +89,11 @@ bool hlopy_inputs_wrap(PyObject *arrays, const hloref_function *function, hlopy_
     for (Py_ssize_t i = 0; i < count; i++, out_inputs->count++) {
         const char *declared =
             function ? hloref_function_argument(function, (size_t)i).element_type : NULL;
-        out_inputs->tensors[i] =
-            wrap_or_convert(PyTuple_GetItem(arrays, i), i, declared, &views[i]);
-        if (!out_inputs->tensors[i]) {
+        PyObject *array = PyTuple_GetItem(arrays, i);
+        const bool is_missing = declared && array == Py_Ellipsis;
+        views[i].obj = NULL;
+        out_inputs->tensors[i] = is_missing ? NULL : wrap_or_convert(array, i, declared, &views[i]);
+        if (!out_inputs->tensors[i] && !is_missing) {
             hlopy_inputs_release(out_inputs);
             return false;
         }

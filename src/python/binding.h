@@ -49,7 +49,8 @@ typedef struct {
 } hlopy_inputs;
 
 /* Wraps a tuple of anything that NumPy can make an array of. `function`, unless it is NULL, tells
- * which are `index` or `tf32`. After success the caller releases `out_inputs`. */
+ * which are `index` or `tf32`. An Ellipsis among its inputs becomes NULL. After success the caller
+ * releases `out_inputs`. */
 bool hlopy_inputs_wrap(PyObject *arrays, const hloref_function *function, hlopy_inputs *out_inputs);
 void hlopy_inputs_release(hlopy_inputs *inputs);
 

@@ -111,12 +111,59 @@ static PyObject *describe_types(const hloref_function *function, size_t count,
     return list;
 }
 
+static PyObject *argument_names(const hloref_function *function)
+{
+    const size_t count = hloref_function_argument_count(function);
+    PyObject *list = PyList_New((Py_ssize_t)count);
+    for (size_t i = 0; list && i < count; i++) {
+        PyObject *name = Py_BuildValue("y", hloref_function_argument_name(function, i));
+        if (!name || PyList_SetItem(list, (Py_ssize_t)i, name) != 0)
+            Py_CLEAR(list);
+    }
+    return list;
+}
+
+static PyObject *bind_names(const hloref_function *function, PyObject *tuple, const char *names[],
+                            size_t places[])
+{
+    const Py_ssize_t count = PyTuple_Size(tuple);
+    for (Py_ssize_t i = 0; i < count; i++) {
+        PyObject *name = PyTuple_GetItem(tuple, i);
+        names[i] = Py_IsNone(name) ? NULL : PyBytes_AsString(name);
+        if (PyErr_Occurred())
+            return NULL;
+    }
+    hloref_error *error = hloref_function_bind(function, names, (size_t)count, places);
+    PyObject *list = error ? hlopy_raise(error) : PyList_New(count);
+    for (Py_ssize_t i = 0; list && i < count; i++) {
+        PyObject *place = PyLong_FromSize_t(places[i]);
+        if (!place || PyList_SetItem(list, i, place) != 0)
+            Py_CLEAR(list);
+    }
+    return list;
+}
+
+static PyObject *bind_inputs(PyObject *Py_UNUSED(core), PyObject *arguments)
+{
+    const hloref_function *function;
+    PyObject *tuple;
+    if (!PyArg_ParseTuple(arguments, "O&O!", hlopy_to_function, &function, &PyTuple_Type, &tuple))
+        return NULL;
+    const char **names = PyMem_Calloc((size_t)PyTuple_Size(tuple), sizeof *names);
+    size_t *places = PyMem_Calloc((size_t)PyTuple_Size(tuple), sizeof *places);
+    PyObject *list =
+        names && places ? bind_names(function, tuple, names, places) : PyErr_NoMemory();
+    PyMem_Free(names);
+    PyMem_Free(places);
+    return list;
+}
+
 static PyObject *signature(PyObject *Py_UNUSED(core), PyObject *object)
 {
     const hloref_function *function;
     if (!hlopy_to_function(object, &function))
         return NULL;
-    return Py_BuildValue("NNN", name_of(function),
+    return Py_BuildValue("NNNN", name_of(function), argument_names(function),
                          describe_types(function, hloref_function_argument_count(function),
                                         hloref_function_argument_type, hloref_function_argument),
                          describe_types(function, hloref_function_result_count(function),
@@ -153,6 +200,7 @@ PyMethodDef hlopy_module_methods[] = {
     {"public_functions", public_functions, METH_O, NULL},
     {"find_function", find_function, METH_VARARGS, NULL},
     {"signature", signature, METH_O, NULL},
+    {"bind", bind_inputs, METH_VARARGS, NULL},
     {"run", run, METH_VARARGS, NULL},
     {0},
 };

@@ -3,6 +3,7 @@
 #define HLO_RUNTIME_HANDLES_H
 
 #include "exec/execute.h"
+#include "runtime/argument_names.h"
 
 /* The tensors among a function's arguments or results, as the public header counts them. */
 typedef struct {
@@ -14,7 +15,8 @@ struct hloref_function {
     hloref_module *module;
     const hlo_function *ir;
     hlo_leaves arguments, results;
-    _Atomic(struct hlo_twin *) twins; /* optimised, by options and shapes */
+    const hlo_argument_names *argument_names; /* NULL if it names none */
+    _Atomic(struct hlo_twin *) twins;         /* optimised, by options and shapes */
 };
 
 struct hloref_module {
@@ -34,7 +36,7 @@ hloref_error *hlo_module_adopt(hlo_module *ir, hloref_module **out_module);
 hloref_error *hlo_module_to_run(hloref_module *module, bool computes_in_f64,
                                 const hlo_module **out_ir);
 
-/* Refuses a tensor that the function's argument `index` does not admit. */
+/* Refuses a tensor that the function's argument `index` does not admit, and NULL. */
 hloref_error *hlo_check_argument(const hloref_function *function, size_t index,
                                  const hlo_value *tensor);
 

@@ -1,5 +1,8 @@
 core_sources += \
 	src/runtime/module_loading.c \
+	src/runtime/argument_names.c \
+	src/runtime/input_binding.c \
+	src/runtime/input_sources.c \
 	src/runtime/label.c \
 	src/runtime/modules.c \
 	src/runtime/position.c \

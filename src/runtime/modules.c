@@ -2,15 +2,39 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text_stream.h"
 #include "ir/type_text.h"
 #include "passes/rewrite/lower_quantized.h"
 #include "runtime/programs.h"
 #include "verify/verify.h"
 
+typedef struct {
+    hlo_arena *arena;
+    hlo_text_stream stream;
+    const char *kept;
+} type_text;
+
+static void keep_text(void *data)
+{
+    type_text *self = data;
+    self->kept = hlo_arena_string(self->arena, self->stream.text, self->stream.size);
+}
+
 static const char *keep_type_text(hlo_arena *arena, const hlo_type *type)
 {
-    const hlo_short_text text = hlo_type_text(type);
-    return hlo_arena_string(arena, text.text, strlen(text.text));
+    type_text self = {.arena = arena};
+    hloref_error *error = hlo_text_stream_open(&self.stream);
+    if (!error) {
+        hlo_type_print(type, self.stream.file);
+        error = hlo_text_stream_close(&self.stream, NULL);
+    }
+    if (!error) {
+        error = hlo_arena_run(arena, keep_text, &self);
+        free(self.stream.text);
+    }
+    if (error)
+        hlo_arena_abandon(arena, error);
+    return self.kept;
 }
 
 static void add_leaves(hlo_module *module, hlo_types types, hlo_leaves *leaves)
@@ -49,6 +73,8 @@ static void describe_functions(void *data)
         function->ir = module->ir->functions[i];
         add_leaves(module->ir, function->ir->arguments, &function->arguments);
         add_leaves(module->ir, function->ir->results, &function->results);
+        function->argument_names =
+            hlo_name_arguments(&module->ir->arena, function->ir, function->arguments.types.count);
     }
 }
 

@@ -23,6 +23,10 @@ hloref_error *hlo_check_argument(const hloref_function *function, size_t index,
                                  const hlo_value *tensor)
 {
     const hlo_type *type = function->arguments.types.items[index];
+    const char *name = hloref_function_argument_name(function, index);
+    if (!tensor)
+        return hlo_invalid("argument %zu, %.200s%sa %s, has no input", index, name ? name : "",
+                           name ? ", " : "", HLO_TYPE_TEXT(type));
     if (!hlo_type_is_shaped(type))
         return hlo_unsupported("argument %zu has the type %s, which is not supported", index,
                                HLO_TYPE_TEXT(type));

@@ -51,7 +51,7 @@ static hloref_error *refuse_specials(const tracing *self, const hlo_op *op, cons
 {
     for (int i = 0; i < count; i++) {
         int64_t index;
-        const unsigned kind = find_special(values[i], kinds, &index);
+        const unsigned kind = values[i] ? find_special(values[i], kinds, &index) : 0;
         if (!kind)
             continue;
         hlo_label message = {0};

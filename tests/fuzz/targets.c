@@ -164,14 +164,17 @@ static void read_npz(const char *data, size_t size)
     fwrite(data, 1, size, file);
     fclose(file);
     const hlo_path path = hlo_path_in(folder, "arrays.npz");
-    const hlo_types any = {(const hlo_type *[MOST_ARRAYS]){NULL}, MOST_ARRAYS};
-    hlo_value *tensors[MOST_ARRAYS];
-    int count;
-    if (succeeds(hlo_npz_load(path.text, any, small_context()->heap, tensors, &count))) {
-        for (int i = 0; i < count; i++)
-            write_and_read_back(tensors[i]);
-        hlo_values_release(tensors, count);
+    hlo_npz archive = {0};
+    const bool is_open = succeeds(hlo_npz_open(path.text, &archive));
+    for (int i = 0; is_open && i < archive.count && i < MOST_ARRAYS; i++) {
+        hlo_value *tensor;
+        if (succeeds(hlo_npz_name(&archive, i, &(hlo_span){0})) &&
+            succeeds(hlo_npz_read(&archive, i, NULL, small_context()->heap, &tensor))) {
+            write_and_read_back(tensor);
+            hlo_value_release(tensor);
+        }
     }
+    hlo_npz_close(&archive);
     unlink(path.text);
     rmdir(folder);
 }

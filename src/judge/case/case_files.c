@@ -106,12 +106,15 @@ static json_t *describe_options(const hlo_case_recipe *recipe)
     const hlo_case_options *options = &recipe->options;
     const hloref_context *context = recipe->context;
 
+    int given = 0;
+    for (int i = 0; i < recipe->given_count; i++)
+        given += recipe->given[i] != NULL;
     json_t *size =
         options->dynamic_size == HLO_DYNAMIC ? json_null() : json_integer(options->dynamic_size);
     return json_pack("{ss ss si so so so ss ss ss ss}",                          //
                      "fill", hlo_fill_names[options->fill],                      //
                      "mark", hlo_marking_names[options->marking],                //
-                     "given_inputs", recipe->given_count,                        //
+                     "given_inputs", given,                                      //
                      "shape", settings_named(options, "shape"),                  //
                      "range", settings_named(options, "range"),                  //
                      "dynamic_size", size,                                       //

@@ -10,7 +10,7 @@
 typedef struct {
     const hloref_function *function;
     hloref_context *context;
-    hloref_tensor *const *given; /* the first inputs */
+    hloref_tensor *const *given; /* the first inputs; NULL for one that is to be made up */
     int given_count;
     hlo_case_options options;
     const hlo_suite_entry *entry; /* NULL outside a suite */

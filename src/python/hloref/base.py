@@ -5,6 +5,7 @@ from typing import Any, Unpack
 
 from hloref import _core
 from hloref._arrays import Array
+from hloref._inputs import in_order
 from hloref.errors import InvalidError
 from hloref.options import RunOptions, context_for
 from hloref.shapes import Signature, signature_of
@@ -70,7 +71,8 @@ class ModuleBase:
     ) -> list[Array]:
         """Runs `function`: by default `main`, or else the only public function.
 
-        Each input must have its argument's dtype, since nothing is converted. The results are new,
-        writable arrays in C order.
+        A mapping among the inputs gives arrays by name. Each input must have its argument's dtype,
+        since nothing is converted. The results are new, writable arrays in C order.
         """
-        return _core.run(self._function(function), context_for(options), arrays)
+        found = self._function(function)
+        return _core.run(found, context_for(options), in_order(found, arrays))

@@ -7,6 +7,7 @@ from typing import Any, Unpack
 
 from hloref import _core
 from hloref._arrays import Array
+from hloref._inputs import in_order
 from hloref.base import ModuleBase, encode
 from hloref.errors import InvalidError
 from hloref.files import PathLike, encode_path, outputs
@@ -159,8 +160,8 @@ class CaseMethods(ModuleBase):
     ) -> Case:
         """Makes a test case, as `hloref golden` does.
 
-        `arrays` are the first inputs, and `fill` makes up the rest. `ranges` is (low, high) for
-        all of those, or like `shapes` a dict by the argument's number.
+        `arrays` are some of the inputs, as for `run`, and `fill` makes up the rest. `ranges` is
+        (low, high) for all of those, or like `shapes` a dict by the argument's number.
         """
         if isinstance(ranges, Mapping):
             range_texts = [f"{i}={_join('a range', ':', ends)}" for i, ends in ranges.items()]
@@ -180,7 +181,8 @@ class CaseMethods(ModuleBase):
             rtol=rtol,
         )
         context = context_for(options)
-        return Case(_core.create_case(self._function(function), context, arrays, settings))
+        found = self._function(function)
+        return Case(_core.create_case(found, context, in_order(found, arrays), settings))
 
 
 def suite(

@@ -9,6 +9,7 @@ from typing import Any, Literal, Unpack
 
 from hloref import _core
 from hloref._arrays import Array, make_wrappable
+from hloref._inputs import in_order
 from hloref.backend_failures import as_failure
 from hloref.base import ModuleBase
 from hloref.cases import CaseMethods, save_with_actual, settings_of
@@ -117,7 +118,8 @@ class DivergenceMethods(ModuleBase):
             if timeout is not None:
                 backend = stack.enter_context(Isolated(backend, timeout))
             ask, context = functools.partial(_ask, backend), context_for(options)
-            rows = _core.diverge(self._function(function), context, arrays, ask, bounds)
+            found = self._function(function)
+            rows = _core.diverge(found, context, in_order(found, arrays), ask, bounds)
         findings = [_divergence(row, options) for row in rows]
         if not findings:
             return None

@@ -29,11 +29,15 @@ class TensorType:
 
 @dataclass(frozen=True)
 class Signature:
-    """A tuple counts as its members in order, and a token not at all."""
+    """A tuple counts as its members in order, and a token not at all.
+
+    `argument_names` has None for an argument that the program does not name.
+    """
 
     name: str
     arguments: tuple[TensorType, ...]
     results: tuple[TensorType, ...]
+    argument_names: tuple[str | None, ...] = ()
 
     def __str__(self) -> str:
         arguments, results = (", ".join(map(str, t)) for t in (self.arguments, self.results))
@@ -47,8 +51,9 @@ def signature_of(function: "_core.Function") -> Signature:
             for text, element, shape in parts
         )
 
-    name, arguments, results = _core.signature(function)
-    return Signature(name, types(arguments), types(results))
+    name, names, arguments, results = _core.signature(function)
+    texts = (None if text is None else text.decode(errors="backslashreplace") for text in names)
+    return Signature(name, types(arguments), types(results), tuple(texts))
 
 
 def _sizes(shape: Iterable[int | None]) -> tuple[int, ...]:

@@ -5,6 +5,7 @@ from typing import Any, Literal, Unpack
 
 from hloref import _core
 from hloref._arrays import Array
+from hloref._inputs import in_order
 from hloref.base import ModuleBase
 from hloref.errors import InvalidError
 from hloref.options import RunOptions, context_for
@@ -42,5 +43,6 @@ class TraceMethods(ModuleBase):
         if stop_at not in (None, "nan", "nonfinite"):
             raise InvalidError(f"stop_at must be 'nan' or 'nonfinite', not {stop_at!r}")
         steps: list[tuple[str, int, str, str, int, Array]] = []
-        _core.trace(self._function(function), context_for(options), arrays, stop_at, steps)
+        found = self._function(function)
+        _core.trace(found, context_for(options), in_order(found, arrays), stop_at, steps)
         return [TracedValue(*step) for step in steps]
