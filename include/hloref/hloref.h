@@ -62,8 +62,8 @@ typedef void hloref_listener(void *data, const char *op, int line, const char *l
 /* Without a listener, such tensors are dropped. */
 HLOREF_API void hloref_context_listen(hloref_context *context, hloref_listener *listener,
                                       void *data);
-/* Asked during a run, on the thread that started it and on others. An answer of true ends it with
- * HLOREF_LIMIT. It is asked often, so it should be quick. */
+/* Asked every few milliseconds during a run, on the thread that started it. An answer of true ends
+ * the run with HLOREF_LIMIT. */
 typedef bool hloref_interrupter(void *data);
 HLOREF_API void hloref_context_interrupt_by(hloref_context *context,
                                             hloref_interrupter *interrupter, void *data);

@@ -121,7 +121,8 @@ static hloref_error *set_option(hloref_context *context, const char *option, con
         HLO_TRY(parse_count(value, true, SIZE_MAX, &count));
         hlo_heap_set_limit(context->heap, count);
     } else if (strcmp(option, "max-steps") == 0) {
-        return parse_count(value, false, UINT64_MAX, &context->max_steps);
+        HLO_TRY(parse_count(value, false, UINT64_MAX, &context->max_steps));
+        context->max_work = (double)context->max_steps * HLO_WORK_PER_STEP;
     } else {
         return hlo_invalid("there is no such option");
     }

@@ -7,7 +7,12 @@
 /* Of the product of a shape's sizes other than 0. Leaves room to multiply by an element's size. */
 #define HLO_MAX_ELEMENTS (INT64_C(1) << 58)
 
+/* Of one op: the elements that it reads of an operand, counting broadcasts and windows in full. */
+#define HLO_MAX_WORK 0x1p39
+
 enum {
+    HLO_WORK_PER_STEP = 1 << 20,       /* one op may do this much for each step of --max-steps */
+    HLO_MULTIPLICATIONS_PER_WORK = 64, /* in a product of matrices, they cost about one read */
     HLO_MAX_RANK = 32,
     HLO_MAX_NESTING = 256,
     HLO_MAX_TUPLE_SIZE = 1 << 20, /* members, at all levels together */

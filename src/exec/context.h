@@ -15,6 +15,7 @@ struct hloref_context {
     bool flushes_denormals;
     bool computes_in_f64;
     uint64_t max_steps;
+    double max_work; /* of one op, by --max-steps; 0 if that is not given */
     hloref_listener *listener;
     void *listener_data;
     hloref_interrupter *interrupter;
@@ -25,20 +26,8 @@ struct hloref_context {
     hlo_kernels kernels;
 };
 
-static inline bool hlo_ask_interrupter(const hloref_context *context)
-{
-    if (!context->interrupter)
-        return false;
-    hlo_environment *suspended = hlo_callback_begin();
-    const bool must_stop = context->interrupter(context->interrupter_data);
-    hlo_callback_end(suspended);
-    return must_stop;
-}
-
-/* Fails if the caller wants the run to end. */
-static inline hloref_error *hlo_check_interrupt(const hloref_context *context)
-{
-    return hlo_ask_interrupter(context) ? hlo_limit("the run was interrupted") : NULL;
-}
+/* Refuses an op that would do more than HLO_MAX_WORK, or than --max-steps allows. Any op must ask
+ * whose work is not bounded by the memory that it takes. */
+hloref_error *hlo_check_work(const hloref_context *context, double reads, double multiplications);
 
 #endif

@@ -44,9 +44,14 @@ static hloref_error *fetch_operands(hlo_step *step)
 
 static hloref_error *evaluate(hlo_step *step)
 {
-    if (step->plan->tiles)
-        return hlo_eval_elementwise(step);
-    return step->op->def->eval ? step->op->def->eval(step) : NULL;
+    hloref_error *error = step->plan->tiles     ? hlo_eval_elementwise(step)
+                          : step->op->def->eval ? step->op->def->eval(step)
+                                                : NULL;
+    /* An op that gave up has no results, and any fault that it found may come of that. */
+    if (!step->context->pool->is_interrupted || hloref_error_status(error) == HLOREF_LIMIT)
+        return error;
+    hloref_error_free(error);
+    return hlo_check_interrupt(step->context->pool);
 }
 
 /* Infers the results' types from the operands' actual shapes first. */
@@ -76,6 +81,8 @@ static hloref_error *evaluate_dynamic(hlo_step *step)
 hloref_error *hlo_evaluate_alone(const hloref_context *context, const hlo_op *op,
                                  hlo_value *operands[], hlo_value *results[])
 {
+    if (hlo_should_stop(context->pool, 0))
+        return hlo_check_interrupt(context->pool);
     hlo_tiler tiler;
     const int64_t *mappings[HLO_MAX_ELEMENTWISE_OPERANDS];
     hlo_planned_op planned = {.op = op, .mappings = mappings};
@@ -92,13 +99,7 @@ hloref_error *hlo_evaluate_alone(const hloref_context *context, const hlo_op *op
                                         .plan = &planned});
 }
 
-/* Asking about an interrupt before every op would slow down loops on scalars. */
-static bool is_time_to_ask(const hlo_step *step)
-{
-    enum { STEPS_BETWEEN_ASKS = 64, LARGE_COUNT = 4096 };
-    return step->run->steps % STEPS_BETWEEN_ASKS == 0 ||
-           (step->op->operands.count && step->operands[0]->count >= LARGE_COUNT);
-}
+enum { LARGE_COUNT = 4096 }; /* an op on so many elements is no short turn of a loop */
 
 /* Leaves a terminator's operands in place, for the caller to pass on. */
 static hloref_error *run_op(hlo_step *step, const hlo_planned_op *planned)
@@ -113,8 +114,9 @@ static hloref_error *run_op(hlo_step *step, const hlo_planned_op *planned)
                          step->context->max_steps);
 
     HLO_TRY(fetch_operands(step));
-    if (is_time_to_ask(step))
-        HLO_TRY(hlo_check_interrupt(step->context));
+    const bool is_large = op->operands.count && step->operands[0]->count >= LARGE_COUNT;
+    if (hlo_should_stop(step->context->pool, is_large ? 0 : (int64_t)step->run->steps))
+        return hlo_check_interrupt(step->context->pool);
     const hlo_observer *observer = step->run->observer;
     if (observer)
         HLO_TRY(observer->before(observer->data, step));
@@ -216,6 +218,21 @@ hloref_error *hlo_run_function(hlo_run *run, const hlo_function *function, hlo_v
     hlo_values_release(frame, count);
     free(frame);
     return error;
+}
+
+hloref_error *hlo_check_work(const hloref_context *context, double reads, double multiplications)
+{
+    const bool is_stated = context->max_work && context->max_work < HLO_MAX_WORK;
+    const double most_reads = is_stated ? context->max_work : HLO_MAX_WORK;
+    const double most_multiplications = most_reads * HLO_MULTIPLICATIONS_PER_WORK;
+    const char *cause = is_stated ? " (--max-steps)" : "";
+    if (reads > most_reads)
+        return hlo_limit("it would read %.3g elements, and the limit for one op is %.3g%s", reads,
+                         most_reads, cause);
+    if (multiplications > most_multiplications)
+        return hlo_limit("it would take %.3g multiplications, and the limit for one op is %.3g%s",
+                         multiplications, most_multiplications, cause);
+    return NULL;
 }
 
 hloref_error *hlo_step_create_result(hlo_step *step, int index)

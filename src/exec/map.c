@@ -19,7 +19,7 @@ enum {
 };
 
 typedef struct {
-    const hlo_kernels *kernels;
+    const hloref_context *context;
     const hlo_tile_program *program;
     const hlo_reader *inputs;
     void *const *outputs;
@@ -91,6 +91,8 @@ static void map_range(const map_job *job, int64_t start, int64_t end)
     for (int64_t first = start; first < end; first += tile) {
         const int64_t count = end - first < tile ? end - first : tile;
         const int64_t padded = (count + HLO_KERNEL_PADDING - 1) & -HLO_KERNEL_PADDING;
+        if (program->cost >= HLO_LEAST_SLOW_COST && hlo_should_stop(job->context->pool, 0))
+            return;
         uint64_t splats = 0;
         for (int i = 0; i < first_output; i++) {
             const hlo_reader *input = &job->inputs[i];
@@ -107,7 +109,8 @@ static void map_range(const map_job *job, int64_t start, int64_t end)
                                 ? (char *)job->outputs[i] + first * program->element_bytes[place]
                                 : scratch + (size_t)place * tile_bytes;
 
-        hlo_tile_program_run_on_splats(program, job->kernels, places, splats, (size_t)count);
+        hlo_tile_program_run_on_splats(program, &job->context->kernels, places, splats,
+                                       (size_t)count);
 
         for (int i = 0, place = first_output; count != padded && i < output_count; i++, place++)
             memcpy((char *)job->outputs[i] + first * program->element_bytes[place],
@@ -137,17 +140,16 @@ void hlo_map_part(const hloref_context *context, const hlo_tile_program *program
                   const hlo_reader inputs[], int64_t first, int64_t count, void *output)
 {
     assert(program->output_count == 1);
-    map_range(&(map_job){&context->kernels, program, inputs, &output, first, count,
-                         tile_size(program), 0},
-              0, count);
+    map_range(&(map_job){context, program, inputs, &output, first, count, tile_size(program), 0}, 0,
+              count);
 }
 
 void hlo_map(const hloref_context *context, const hlo_tile_program *program,
              const hlo_reader inputs[], void *const outputs[], int64_t count)
 {
-    map_job job = {&context->kernels, program, inputs, outputs, 0, count, tile_size(program), 0};
-    job.task_size = (TASK_COST / program->cost + job.tile - 1) & -job.tile;
-    if (job.task_size == 0 || count < LEAST_SHARED_TASKS * job.task_size)
+    map_job job = {context, program, inputs, outputs, 0, count, tile_size(program), 0};
+    job.task_size = ((TASK_COST - 1) / program->cost + job.tile) & -job.tile;
+    if (count < LEAST_SHARED_TASKS * job.task_size)
         map_range(&job, 0, count);
     else
         hlo_pool_run(context->pool, (count + job.task_size - 1) / job.task_size, map_task, &job);

@@ -114,7 +114,8 @@ hloref_error *hlo_body_close(hlo_body *body)
 {
     if (!body)
         return NULL;
-    hloref_error *error = body->error;
+    hloref_error *error =
+        body->error ? body->error : hlo_check_interrupt(body->step->context->pool);
     free(body->block);
     free(body);
     return error;
@@ -128,9 +129,9 @@ hloref_error *hlo_body_finish(hlo_body *body, hloref_error *error)
     return own ? own : error;
 }
 
-bool hlo_body_has_failed(const hlo_body *body)
+bool hlo_body_should_stop(const hlo_body *body, int64_t turn)
 {
-    return body->error != NULL;
+    return body->error || hlo_should_stop(body->step->context->pool, turn);
 }
 
 bool hlo_body_is_tiled(const hlo_body *body)
@@ -154,7 +155,7 @@ void hlo_body_run_tasks(const hlo_body *body, int64_t count, hlo_task_fn *task, 
         hlo_pool_run(body->step->context->pool, count, task, data);
         return;
     }
-    for (int64_t i = 0; i < count && !body->error; i++)
+    for (int64_t i = 0; i < count && !hlo_body_should_stop(body, 0); i++)
         task(data, i, 0);
 }
 
@@ -188,7 +189,7 @@ static void evaluate_each(hlo_body *body, const void *const arguments[], void *c
 {
     static const char zero[16];
     const hlo_ssas names = hlo_region_exit(body->region)->operands;
-    for (int64_t index = 0; index < count; index++) {
+    for (int64_t index = 0; index < count && !body->step->context->pool->is_interrupted; index++) {
         if (!body->error)
             body->error = evaluate_one(body, arguments, index);
         for (int i = 0; i < names.count; i++) {
@@ -260,7 +261,9 @@ static void apply_tile(hlo_body *body, int worker, const void *const arguments[]
 static void apply_tiles(hlo_body *body, int worker, const void *const arguments[],
                         void *const results[], int64_t start, int64_t end)
 {
-    for (int64_t first = start; first < end; first += HLO_BODY_LANES)
+    for (int64_t first = start;
+         first < end && !hlo_body_should_stop(body, body->program->cost < HLO_LEAST_SLOW_COST);
+         first += HLO_BODY_LANES)
         apply_tile(body, worker, arguments, results, (size_t)first,
                    (size_t)(end - first < HLO_BODY_LANES ? end - first : HLO_BODY_LANES));
 }

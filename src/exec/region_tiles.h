@@ -23,12 +23,14 @@ hloref_error *hlo_body_open_kernel(const hlo_step *step, hlo_kernel kernel, hlo_
 /* A body that computes just one value of the op's first region, from the arguments that it depends
  * on. Gives NULL if no tile program can. */
 hloref_error *hlo_body_open_part(const hlo_step *step, hlo_ssa *value, hlo_body **out_body);
-/* Returns the first error of any application; results since then were zeros. Accepts NULL. */
+/* Returns the first error of any application, after which results were zeros, or says that the run
+ * was interrupted. Accepts NULL. */
 __attribute__((warn_unused_result)) hloref_error *hlo_body_close(hlo_body *body);
 /* Closes it after work that gave `error`, which may be NULL, and returns one of the two errors. */
 __attribute__((warn_unused_result)) hloref_error *hlo_body_finish(hlo_body *body,
                                                                   hloref_error *error);
-bool hlo_body_has_failed(const hlo_body *body);
+/* Whether an application has failed, or hlo_should_stop says so. */
+bool hlo_body_should_stop(const hlo_body *body, int64_t turn);
 
 /* Whether it is a tile program, which cannot fail and which the pool's workers may share. */
 bool hlo_body_is_tiled(const hlo_body *body);

@@ -17,6 +17,6 @@ typedef struct {
 void hlo_scheduler_init(hlo_scheduler *out_scheduler, hlo_arena *arena,
                         const hlo_function *function);
 /* Gives the block's `count` ops in order. */
-const hlo_op **hlo_schedule(hlo_scheduler *scheduler, const hlo_block *block, int count);
+const hlo_op **hlo_schedule(hlo_scheduler *self, const hlo_block *block, int count);
 
 #endif

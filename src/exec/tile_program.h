@@ -10,6 +10,7 @@
 #include "kernels/kernels.h"
 
 enum { HLO_MAX_TILE_STEPS = 256, HLO_MAX_TILE_PLACES = 64, HLO_NO_REGISTER = -1 };
+enum { HLO_LEAST_SLOW_COST = 64 }; /* of a program whose slow paths could take long over a tile */
 
 typedef struct {
     hlo_kernel kernel; /* HLO_K_NONE for a conversion from `compute` to args.element */

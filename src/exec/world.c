@@ -8,7 +8,6 @@
 #include <time.h>
 
 #include "base/environment.h"
-#include "exec/interrupt.h"
 
 enum { PROCESS_STACK_BYTES = 8 << 20, FIRST_RNG_STATE = 0x7012395 /* as in XLA */ };
 
@@ -32,9 +31,6 @@ typedef struct hlo_grid {
     int idle_turns; /* since a process last took a message, sent one or ended */
     uint64_t steps;
     hloref_error *error;
-    /* The thread that waits asks the caller about interrupts, and the processes hear from it. */
-    hlo_watch watch;
-    hloref_context context;
     process processes[];
 } grid;
 
@@ -203,7 +199,6 @@ static int start_processes(const hlo_run *parent, grid *all, const hlo_process_j
     for (int i = 0; i < all->count && !all->error; i++) {
         process *started = &all->processes[i];
         *started = (process){.run = *parent, .job = &jobs[i], .is_live = true};
-        started->run.context = &all->context;
         started->run.process = i;
         sem_init(&started->turn, 0, 0);
         if (pthread_create(&started->thread, &attributes, run_process, started) == 0) {
@@ -218,17 +213,13 @@ static int start_processes(const hlo_run *parent, grid *all, const hlo_process_j
     return all->live_count;
 }
 
-static bool is_grid_interrupted(void *data)
-{
-    return ((grid *)data)->watch.is_interrupted;
-}
-
-static void join_process(grid *all, int index)
+/* The thread that waits asks about interrupts, and the processes hear from it. */
+static void join_process(grid *all, int index, hlo_pool *pool)
 {
     enum { PAUSE_NS = 50000000, SECOND_NS = 1000000000 };
     struct timespec until;
     do {
-        hlo_watch_says_stop(&all->watch);
+        hlo_pool_ask(pool);
         clock_gettime(CLOCK_REALTIME, &until);
         until.tv_sec += (until.tv_nsec + PAUSE_NS) / SECOND_NS;
         until.tv_nsec = (until.tv_nsec + PAUSE_NS) % SECOND_NS;
@@ -246,10 +237,6 @@ hloref_error *hlo_run_grid(hlo_run *run, int replicas, int partitions, const hlo
         return hlo_out_of_memory();
     all->count = count;
     all->steps = run->steps;
-    all->watch.context = run->context;
-    all->context = *run->context;
-    all->context.interrupter = is_grid_interrupted;
-    all->context.interrupter_data = all;
     world->grid = all;
     world->replicas = replicas;
     world->partitions = partitions;
@@ -258,13 +245,13 @@ hloref_error *hlo_run_grid(hlo_run *run, int replicas, int partitions, const hlo
     if (started)
         sem_post(&all->processes[0].turn);
     for (int i = 0; i < started; i++)
-        join_process(all, i);
+        join_process(all, i, run->context->pool);
     for (int i = 0; i < started; i++) {
         sem_destroy(&all->processes[i].turn);
         empty_mailbox(&all->processes[i].inbox);
     }
 
-    hloref_error *error = all->error ? all->error : hlo_watch_end(&all->watch);
+    hloref_error *error = all->error;
     run->steps = all->steps;
     world->grid = NULL;
     world->replicas = world->partitions = 1;

@@ -124,6 +124,8 @@ static hloref_error *make_twin(const hlo_entry_point *literal, const hloref_cont
             *next++ = d < 0 ? arguments[i]->rank : arguments[i]->dims[d];
 
     hloref_error *error = hlo_optimize(literal->function, arguments, context, &twin->module);
+    if (!error)
+        error = hlo_check_interrupt(context->pool); /* or its tables could have holes */
     if (!error && twin->module)
         error =
             hlo_program_derive(literal->program, twin->module, &context->kernels, &twin->program);

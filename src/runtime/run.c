@@ -106,10 +106,15 @@ static void collect_leaves(hlo_value *const values[], int64_t count, hlo_value *
 static hloref_error *detach(const hloref_context *context, const hlo_type *type, hlo_value **result)
 {
     hlo_value *own;
-    if ((*result)->element != type->element)
+    if ((*result)->element != type->element) {
         HLO_TRY(hlo_tensor_convert(context, *result, type->element, &own));
-    else
-        HLO_TRY(hlo_tensor_unshared(context->heap, *result, &own));
+    } else if (hlo_tensor_is_unshared(*result)) {
+        return NULL;
+    } else {
+        HLO_TRY(hlo_tensor_create(context->heap, type->element, (*result)->rank, (*result)->dims,
+                                  &own));
+        hlo_tensor_write(context->pool, own, 0, *result);
+    }
     hlo_value_release(*result);
     *result = own;
     return NULL;
@@ -157,6 +162,8 @@ static hloref_error *run(const hloref_function *function, hlo_run *state, hlo_ru
     hlo_values_release(arguments, value_count);
     for (int i = 0; i < leaf_types.count && !error; i++)
         error = detach(context, leaf_types.items[i], &leaves[i]);
+    if (!error)
+        error = hlo_check_interrupt(context->pool);
     for (int i = 0; i < leaf_types.count; i++) {
         if (error)
             hlo_value_release(leaves[i]);
@@ -174,6 +181,15 @@ hloref_error *hlo_run_watched(const hloref_function *function, const hloref_cont
 {
     hlo_environment saved;
     hlo_environment_enter(&saved);
+    hlo_pool pool =
+        hlo_pool_interruptible(context->pool, context->interrupter, context->interrupter_data);
+    hloref_context interruptible;
+    if (context->interrupter) {
+        interruptible = *context;
+        interruptible.pool = &pool;
+        interruptible.interrupter = NULL; /* a run within this one shares its pool */
+        context = &interruptible;
+    }
     hloref_error *error = run(function, &(hlo_run){.context = context, .observer = observer}, mode,
                               inputs, input_count, out_results);
     /* The caller's thread may end without our knowing. */

@@ -8,6 +8,7 @@
 
 enum {
     TASK_BYTES = 128 << 10,
+    LONE_TASK_BYTES = 16 << 20, /* one thread needs tasks only to be interrupted */
     LEAST_SHARED_TASKS = 4,
     PLANE_GRAIN = 64, /* a plane is cut at multiples of this, so that tasks share no cache line */
     FEW_ROWS = 8,
@@ -133,8 +134,10 @@ void hlo_copy_box(hlo_pool *pool, size_t element_bytes, int rank, const int64_t 
         return;
     }
     arrange_plane(&whole);
-    if (pool && bytes >= LEAST_SHARED_TASKS * TASK_BYTES && hlo_pool_thread_count(pool) > 1)
-        copy_shared(pool, (box_job){.whole = &whole, .to = to, .from = from}, bytes / TASK_BYTES);
+    const int64_t task_bytes =
+        pool && hlo_pool_thread_count(pool) > 1 ? TASK_BYTES : LONE_TASK_BYTES;
+    if (pool && bytes >= LEAST_SHARED_TASKS * task_bytes)
+        copy_shared(pool, (box_job){.whole = &whole, .to = to, .from = from}, bytes / task_bytes);
     else
         copy_from_axis(&whole, 0, to, from);
 }

@@ -102,11 +102,13 @@ START_TEST(threads_share_a_module_and_contexts)
     "  %true = stablehlo.constant dense<true> : tensor<i1>\n" \
     "  %r = stablehlo.while(%b = %true) : tensor<i1>\n"       \
     "  cond { stablehlo.return %b : tensor<i1> } do { stablehlo.return %b : tensor<i1> }\n"
-#define LARGE_PRODUCT                                                                   \
-    "  %x = stablehlo.iota dim = 0 : tensor<1024x1024xf32>\n"                           \
-    "  %y = stablehlo.dot %x, %x\n"                                                     \
-    "      : (tensor<1024x1024xf32>, tensor<1024x1024xf32>) -> tensor<1024x1024xf32>\n" \
-    "  return %y : tensor<1024x1024xf32>\n"
+/* Two sums, so that another thread may be left with one, and each would take minutes. */
+#define LARGE_PRODUCT                                                         \
+    "!x = tensor<2x100000000000xf32>\nfunc.func @main() -> tensor<2xf32> {\n" \
+    "  %x = stablehlo.constant dense<1.5> : !x\n"                             \
+    "  %y = stablehlo.dot_general %x, %x, batching_dims = [0] x [0],\n"       \
+    "      contracting_dims = [1] x [1] : (!x, !x) -> tensor<2xf32>\n"        \
+    "  return %y : tensor<2xf32> }"
 
 static const struct {
     const char *text, *accumulate;
@@ -118,8 +120,8 @@ static const struct {
      "      : () -> (tensor<i1>, tensor<i1>)\n"
      "  return %r#0 : tensor<i1> }",
      "exact"},
-    {"func.func @main() -> tensor<1024x1024xf32> {" LARGE_PRODUCT "}", "exact"},
-    {"func.func @main() -> tensor<1024x1024xf32> {" LARGE_PRODUCT "}", "ordered"},
+    {LARGE_PRODUCT, "exact"},
+    {LARGE_PRODUCT, "ordered"},
 };
 
 /* One answer of true must be enough, or a result with holes in it could come back. */

@@ -163,6 +163,55 @@ START_TEST(cumulative_sums_run_in_f64_from_their_near_end)
 }
 END_TEST
 
+static const char log_add_exp[] =
+    "{^body(%a: !e0, %b: !e0):\n"
+    "%most = stablehlo.maximum %a, %b : !e0\n %d = stablehlo.subtract %a, %b : !e0\n"
+    "%nan = stablehlo.compare NE, %d, %d, FLOAT : (!e0, !e0) -> tensor<i1>\n"
+    "%sum = stablehlo.add %a, %b : !e0\n %0 = stablehlo.abs %d : !e0\n"
+    "%1 = stablehlo.negate %0 : !e0\n %2 = stablehlo.exponential %1 : !e0\n"
+    "%3 = stablehlo.log_plus_one %2 : !e0\n %4 = stablehlo.add %most, %3 : !e0\n"
+    "%r = stablehlo.select %nan, %sum, %4 : tensor<i1>, !e0\n stablehlo.return %r : !e0}";
+
+/* The bound on work refuses a fold of each window. Element i is the one that differs from the
+ * initial value, so the suffixes up to it hold it, and the others the initial value. */
+START_TEST(reverse_cumulative_windows_take_linear_work)
+{
+    static const struct {
+        const char *op, *accumulate;
+        hlo_element element;
+        double init;
+    } kinds[] = {
+        {"add", "exact", HLO_BF16, 0},
+        {"multiply", "exact", HLO_F16, 1},
+        {"add", "exact", HLO_F64, 0},
+        {NULL, "exact", HLO_F32, -INFINITY},
+        {NULL, "exact", HLO_BF16, -INFINITY},
+        {"maximum", "ordered", HLO_F32, -INFINITY},
+        {"minimum", "ordered", HLO_F16, INFINITY},
+        {"add", "ordered", HLO_I32, 0},
+    };
+    enum { LENGTH = 3000, PLACE = 1234 };
+    trials t = start_trials(3);
+    for (int i = 0; i < t.context_count; i++)
+        must(hloref_context_set(t.contexts[i], "max-steps", "4"));
+    for (int k = 0; k < COUNT(kinds); k++) {
+        const windows w = {1, {LENGTH}, {LENGTH}, {1}, {1}, {1}, {{0, LENGTH - 1}}, {0}, 0};
+        hlo_value *input = add_input(&t, kinds[k].element, 1, w.dims);
+        set_number(add_input(&t, kinds[k].element, 0, NULL), 0, kinds[k].init);
+        hlo_value *expected = add_expected(&t, kinds[k].element, 1, w.dims);
+        for (int i = 0; i < LENGTH; i++) {
+            set_number(input, i, i == PLACE ? 3 : kinds[k].init);
+            set_number(expected, i, i <= PLACE ? 3 : kinds[k].init);
+        }
+        char region[200];
+        must_slide(&t, kinds[k].accumulate, "stablehlo.reduce_window", &w,
+                   kinds[k].op ? region_applying(kinds[k].op, region) : log_add_exp);
+        forget_trial(&t);
+    }
+    end_trials(&t);
+}
+END_TEST
+
 static void select_and_scatter_plainly(const trials *t, const windows *w, bool keeps_ties)
 {
     const hlo_value *operand = t->inputs[0], *source = t->inputs[1];
@@ -294,6 +343,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, reduce_window_follows_the_specification);
     tcase_add_test(tests, cumulative_sums_run_in_f64_from_their_near_end);
+    tcase_add_test(tests, reverse_cumulative_windows_take_linear_work);
     tcase_add_test(tests, select_and_scatter_follows_the_specification);
     tcase_add_test(tests, gradients_of_pooling_follow_the_specification);
     tcase_add_test(tests, float_pooling_follows_the_specification);

@@ -1,5 +1,6 @@
 runtime_tests = \
 	tests/runtime/test_broadcasts \
+	tests/runtime/test_long_ops \
 	tests/runtime/test_op_programs \
 	tests/runtime/test_optimizer \
 	tests/runtime/test_options \
@@ -18,6 +19,7 @@ tests_runtime_librunning_la_SOURCES = \
 runtime_test_libraries = tests/runtime/librunning.la $(test_libraries)
 
 tests_runtime_test_broadcasts_LDADD = $(runtime_test_libraries)
+tests_runtime_test_long_ops_LDADD = $(runtime_test_libraries)
 tests_runtime_test_op_programs_LDADD = $(runtime_test_libraries)
 tests_runtime_test_optimizer_LDADD = $(runtime_test_libraries)
 tests_runtime_test_options_LDADD = $(runtime_test_libraries)

@@ -7,7 +7,7 @@
 #include "exec/region_program.h"
 #include "ir/roles.h"
 
-enum { CONDITION, BODY, PLACE_BYTES = HLO_KERNEL_PADDING * 16, TURNS_BETWEEN_INTERRUPTS = 4096 };
+enum { CONDITION, BODY, PLACE_BYTES = HLO_KERNEL_PADDING * 16, TURNS_BETWEEN_INTERRUPTS = 256 };
 
 /* The extra cache line keeps the places out of each other's cache sets. */
 typedef char place[PLACE_BYTES + 64];
@@ -79,8 +79,8 @@ static hloref_error *run_turns(scalar_loop *loop, hlo_step *step, uint64_t turn_
         if (!*goes_on)
             break;
         hlo_tile_program_run(loop->programs[BODY], kernels, loop->places[BODY][turns % 2], 1);
-        if (++turns % TURNS_BETWEEN_INTERRUPTS == 0)
-            HLO_TRY(hlo_check_interrupt(step->context));
+        if (++turns % TURNS_BETWEEN_INTERRUPTS == 0 && hlo_pool_ask(step->context->pool))
+            return hlo_check_interrupt(step->context->pool);
     }
     step->run->steps += turns * turn_steps;
 

@@ -77,7 +77,9 @@ static void run_passes(const hlo_fft_plan *plan, block *lines)
                              .done = 1,
                              .roots = plan->chirp ? plan->smooth_roots : plan->roots,
                              .root_step = plan->pairs && !plan->chirp ? 2 : 1};
-    for (; pass.groups > 1; pass.done *= pass.radix) {
+    const bool is_long = plan->smooth_length > 1 << 16;
+    for (; pass.groups > 1 && !(is_long && hlo_should_stop(plan->pool, 0));
+         pass.done *= pass.radix) {
         pass.radix = first_radix(pass.groups);
         pass.groups /= pass.radix;
         plan->kernels->pass(lines->spare, lines->values, lines->width, &pass);
@@ -164,6 +166,8 @@ void hlo_fft_lines(const hlo_fft_plan *plan, hlo_fourier_lines to, hlo_fourier_l
     if (is_inverse)
         swap_parts(&lines);
     transform(plan, &lines);
+    if (plan->pool->is_interrupted)
+        return;
     if (is_inverse)
         swap_parts(&lines);
     if (plan->type == HLO_RFFT)
@@ -214,10 +218,12 @@ static hloref_error *plan_convolution(hlo_heap *heap, hlo_fft_plan *plan)
     void *scratch;
     HLO_TRY(hlo_heap_alloc(heap, hlo_fft_scratch_count(plan, 1), sizeof(double), &scratch));
     hlo_unit_roots(plan->smooth_length, plan->smooth_roots);
-    make_chirp(plan, scratch);
-    make_chirp_filter(plan, scratch);
+    if (!hlo_should_stop(plan->pool, 0))
+        make_chirp(plan, scratch);
+    if (!hlo_should_stop(plan->pool, 0))
+        make_chirp_filter(plan, scratch);
     hlo_heap_free(scratch);
-    return NULL;
+    return hlo_check_interrupt(plan->pool);
 }
 
 hloref_error *hlo_fft_plan_init(const hloref_context *context, hlo_fft_type type, int64_t length,
@@ -226,6 +232,7 @@ hloref_error *hlo_fft_plan_init(const hloref_context *context, hlo_fft_type type
     const bool pairs = (type == HLO_RFFT || type == HLO_IRFFT) && length % 2 == 0;
     const int64_t points = pairs ? length / 2 : length;
     *out_plan = (hlo_fft_plan){.kernels = hlo_fourier_kernels_for(context->isa),
+                               .pool = context->pool,
                                .type = type,
                                .length = length,
                                .pairs = pairs,

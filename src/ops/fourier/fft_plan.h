@@ -12,6 +12,7 @@
 /* Threads may share a plan. */
 typedef struct {
     const hlo_fourier_kernels *kernels;
+    hlo_pool *pool;
     hlo_fft_type type;
     int64_t length;
     bool pairs;     /* an even number of reals is transformed as half as many complex numbers */

@@ -75,6 +75,8 @@ static void run_task(void *data, int64_t task, int worker)
     for (int64_t i = task * job->task_count; i < end; i++) {
         const hlo_matrix x = matrix_at(job->work, i);
         job->run(job, i, x);
+        if (job->context->pool->is_interrupted)
+            return;
         for (int64_t k = 0; k < x.rows * x.row_step; k++)
             x.data[k] = isnan(x.data[k]) ? NAN : x.data[k];
     }
@@ -84,6 +86,10 @@ static hloref_error *compute(hlo_step *step, batch_job *job, hlo_value *operand,
                              hlo_value *triangles)
 {
     const hloref_context *context = job->context = step->context;
+    const int64_t *sizes = operand->dims + operand->rank - 2;
+    const int64_t order =
+        triangles ? triangles->dims[triangles->rank - 1] : hlo_least(sizes[0], sizes[1]);
+    HLO_TRY(hlo_check_work(context, 0, (double)operand->count * (double)order / 2));
     if (triangles)
         HLO_TRY(widen(context, triangles, false, &job->triangles));
     HLO_TRY(widen(context, operand, job->is_transposed, &job->work));

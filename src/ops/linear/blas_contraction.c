@@ -4,6 +4,10 @@
 #include "kernels/matmul/blas.h"
 #include "ops/linear/contraction.h"
 
+/* A call cannot be interrupted, so none is given more than some tenths of a second of work. */
+#define MOST_CALL_WORK (INT64_C(1) << 33)
+enum { LEAST_CALL_DEPTH = 512 };
+
 typedef struct {
     const hlo_contraction *contraction;
     hlo_blas blas;
@@ -33,20 +37,27 @@ static void slab_task(void *data, int64_t index, int worker)
     const hlo_contraction *contraction = job->contraction;
     const hlo_axis *lines = contraction->lines[job->cut_party].items;
     const int64_t first = index % job->slab_count * job->slab_size;
+    const int64_t bytes = job->gemm.is_f64 ? 8 : 4;
     char *places[HLO_PARTY_COUNT];
     for (hlo_party party = 0; party < HLO_PARTY_COUNT; party++) {
         const int64_t offset =
             hlo_axes_offset(&contraction->batch, party, index / job->slab_count) +
             first * lines->strides[party];
-        places[party] = contraction->data[party] + offset * (job->gemm.is_f64 ? 8 : 4);
+        places[party] = contraction->data[party] + offset * bytes;
     }
     hlo_gemm gemm = job->gemm;
-    gemm.lhs.data = places[HLO_LHS];
-    gemm.rhs.data = places[HLO_RHS];
     gemm.result = places[HLO_RESULT];
     *(job->cut_party == HLO_LHS ? &gemm.rows : &gemm.columns) =
         (int)hlo_least(job->slab_size, lines->size - first);
-    hlo_blas_multiply(&job->blas, &gemm);
+    const int64_t *strides = contraction->depth.items[0].strides, depth = gemm.depth;
+    const int64_t part = hlo_divide_up(MOST_CALL_WORK, (int64_t)gemm.rows * gemm.columns);
+    for (int64_t k = 0; k < depth && !hlo_should_stop(contraction->pool, 0); k += part) {
+        gemm.lhs.data = places[HLO_LHS] + k * strides[HLO_LHS] * bytes;
+        gemm.rhs.data = places[HLO_RHS] + k * strides[HLO_RHS] * bytes;
+        gemm.depth = (int)hlo_least(part, depth - k);
+        gemm.adds = k > 0;
+        hlo_blas_multiply(&job->blas, &gemm);
+    }
 }
 
 bool hlo_contract_with_blas(const hloref_context *context, const hlo_contraction *contraction,
@@ -71,6 +82,9 @@ bool hlo_contract_with_blas(const hloref_context *context, const hlo_contraction
     const int64_t line_count = contraction->lines[job.cut_party].count;
     job.slab_size =
         hlo_divide_up(line_count, hlo_divide_up(hlo_pool_thread_count(context->pool), batch_count));
+    const int64_t line_work = contraction->lines[!job.cut_party].count *
+                              hlo_least(contraction->depth.count, LEAST_CALL_DEPTH);
+    job.slab_size = hlo_least(job.slab_size, hlo_divide_up(MOST_CALL_WORK, line_work));
     job.slab_count = hlo_divide_up(line_count, job.slab_size);
     hlo_pool_run(context->pool, batch_count * job.slab_count, slab_task, &job);
     hlo_blas_close(&job.blas);

@@ -47,7 +47,8 @@ static inline double hlo_error_ratio(int64_t additions)
 }
 
 /* The sum of the products of two lines of finite f32, without error, as f32. */
-float hlo_exact_product(const hlo_axes *depth, const float *const lines[2], bool to_odd);
+float hlo_exact_product(const hlo_contraction *contraction, const float *const lines[2],
+                        bool to_odd);
 float hlo_round_to_f32(double value, bool to_odd);
 
 #endif

@@ -2,7 +2,6 @@
  * depth is never shared out, so no result depends on the cut. */
 #include <string.h>
 
-#include "exec/interrupt.h"
 #include "ops/linear/block.h"
 
 /* Of the rows, or of the columns. */
@@ -17,7 +16,6 @@ typedef struct {
     const hlo_matmul_kernels *kernels;
     hlo_matmul_kind kind;
     const hlo_blas *blas;
-    hlo_watch *watch;
     bool to_odd;
     int lanes, stored_bytes, packed_bytes;
 
@@ -126,6 +124,8 @@ static void multiply_block(const block_job *job, hlo_product_block *block, char 
         depth->count > HLO_BLOCK_DEPTH ? (int64_t)job->rows.size * job->packed_bytes : 0;
 
     for (int64_t k = 0; k < depth->count; k += HLO_BLOCK_DEPTH) {
+        if (k && hlo_should_stop(job->contraction->pool, k / HLO_BLOCK_DEPTH - 1))
+            return;
         rows.depth = columns.depth = (int)hlo_least(HLO_BLOCK_DEPTH, depth->count - k);
         const bool is_last = k + rows.depth == depth->count;
         hlo_axes_offsets(depth, block->rows.party, k, rows.depth, block->rows.depth_offsets);
@@ -156,13 +156,10 @@ static void block_task(void *data, int64_t index, int worker)
     block.blas = job->blas;
     block.to_odd = job->to_odd;
 
-    enum { SMALL_BLOCKS_BETWEEN_ASKS = 64 };
-    const bool is_large = (double)contraction->depth.count * job->rows.size * job->columns.size >=
-                          HLO_LEAST_TASK_WORK;
     const int64_t first = index * job->blocks_per_task;
     const int64_t end = hlo_least(first + job->blocks_per_task, job->block_count);
     for (int64_t i = first; i < end; i++) {
-        if ((is_large || i % SMALL_BLOCKS_BETWEEN_ASKS == 0) && hlo_watch_says_stop(job->watch))
+        if (hlo_should_stop(contraction->pool, i))
             return;
         const int64_t batch = i % contraction->batch.count, place = i / contraction->batch.count;
         if (i == first || batch == 0) {
@@ -262,7 +259,7 @@ static hloref_error *run_blocks(const hloref_context *context, block_job *job)
     job->scratch = scratch;
     hlo_pool_run(context->pool, task_count, block_task, job);
     hlo_heap_free(scratch);
-    return hlo_watch_end(job->watch);
+    return NULL;
 }
 
 hloref_error *hlo_contract_in_blocks(const hloref_context *context,
@@ -274,7 +271,6 @@ hloref_error *hlo_contract_in_blocks(const hloref_context *context,
     block_job job = {.contraction = contraction,
                      .kernels = kernels,
                      .kind = kind,
-                     .watch = &(hlo_watch){.context = context},
                      .to_odd = to_odd,
                      .lanes = kernels->of[kind].lanes};
     job.packed_bytes = job.lanes == kernels->of[HLO_MATMUL_F64].lanes ? 8 : 4;

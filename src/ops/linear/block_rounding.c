@@ -18,11 +18,20 @@ float hlo_round_to_f32(double value, bool to_odd)
     return nearest;
 }
 
-float hlo_exact_product(const hlo_axes *depth, const float *const lines[2], bool to_odd)
+/* For a loop over the depth that has reached `first`. */
+static bool goes_on(const hlo_contraction *contraction, int64_t first)
 {
+    return first < contraction->depth.count &&
+           !hlo_should_stop(contraction->pool, first / HLO_BLOCK_DEPTH + 1);
+}
+
+float hlo_exact_product(const hlo_contraction *contraction, const float *const lines[2],
+                        bool to_odd)
+{
+    const hlo_axes *depth = &contraction->depth;
     hlo_exact_sum sum = {0};
     int64_t offsets[2][HLO_BLOCK_DEPTH];
-    for (int64_t first = 0; first < depth->count; first += HLO_BLOCK_DEPTH) {
+    for (int64_t first = 0; goes_on(contraction, first); first += HLO_BLOCK_DEPTH) {
         const int count = (int)hlo_least(HLO_BLOCK_DEPTH, depth->count - first);
         hlo_axes_offsets(depth, HLO_LHS, first, count, offsets[HLO_LHS]);
         hlo_axes_offsets(depth, HLO_RHS, first, count, offsets[HLO_RHS]);
@@ -60,7 +69,7 @@ static void find_grains(const hlo_product_block *block, hlo_block_lines *lines, 
     for (int i = 0; i < block->routines->lanes; i++)
         lines->grains[line + i] = INFINITY;
     strip packed;
-    for (int64_t first = 0; first < block->contraction->depth.count; first += HLO_BLOCK_DEPTH) {
+    for (int64_t first = 0; goes_on(block->contraction, first); first += HLO_BLOCK_DEPTH) {
         repack(block, lines, line, first, &packed);
         block->kernels->lower_grains(lines->grains + line, &packed.panel);
     }
@@ -99,7 +108,7 @@ static void sum_exactly(const hlo_product_block *block, int row, int column)
     lines[rows->party] = (const float *)rows->source + rows->offsets[row];
     lines[columns->party] = (const float *)columns->source + columns->offsets[column];
     ((float *)block->result)[rows->result_offsets[row] + columns->result_offsets[column]] =
-        hlo_exact_product(&block->contraction->depth, lines, block->to_odd);
+        hlo_exact_product(block->contraction, lines, block->to_odd);
 }
 
 static void sum_long(const hlo_product_block *block, part *square)
@@ -108,12 +117,14 @@ static void sum_long(const hlo_product_block *block, part *square)
     square->rounding.error_ratio = hlo_error_ratio(depth);
     hlo_long_sums sums;
     strip rows, columns;
-    for (int64_t first = 0; first < depth; first += HLO_BLOCK_DEPTH) {
+    for (int64_t first = 0; goes_on(block->contraction, first); first += HLO_BLOCK_DEPTH) {
         repack(block, &block->rows, square->row, first, &rows);
         repack(block, &block->columns, square->column, first, &columns);
         block->kernels->multiply_long(&sums, &rows.panel, &columns.panel, &square->rounding,
                                       first > 0);
     }
+    if (hlo_should_stop(block->contraction->pool, 0))
+        return;
     const int lanes = block->routines->lanes;
     for (uint64_t doubts = block->kernels->round_long(&square->target, &sums, &square->rounding);
          doubts; doubts &= doubts - 1)

@@ -28,6 +28,7 @@ typedef struct {
 } hlo_axes;
 
 typedef struct {
+    hlo_pool *pool; /* for hlo_should_stop */
     char *data[HLO_PARTY_COUNT];
     hlo_axes batch, depth;
     hlo_axes lines[2]; /* the rows, which are the lhs's, and the columns, which are the rhs's */
@@ -54,9 +55,8 @@ hloref_error *hlo_contract_in_blocks(const hloref_context *context,
 void hlo_contract_vectors(const hloref_context *context, const hlo_contraction *contraction,
                           bool to_odd);
 /* From left to right with the element-wise multiply and add, on any element type. */
-hloref_error *hlo_contract_by_folding(const hloref_context *context,
-                                      const hlo_contraction *contraction, hlo_element element,
-                                      bool flushes_denormals);
+void hlo_contract_by_folding(const hloref_context *context, const hlo_contraction *contraction,
+                             hlo_element element, bool flushes_denormals);
 /* With sgemm or dgemm. Does nothing, and returns false, unless these are large plain matrices. */
 bool hlo_contract_with_blas(const hloref_context *context, const hlo_contraction *contraction,
                             bool is_f64);

@@ -90,6 +90,8 @@ static hloref_error *contract_groups(const hlo_product *product, labelled_axes *
     const int64_t group_count = sizes->dims[sizes->rank - 1], extent = all->axes[ragged].size;
     starts[ragged] = 0;
     for (starts[group] = 0; starts[group] < group_count; starts[group]++) {
+        if (hlo_should_stop(product->context->pool, starts[group]))
+            return hlo_check_interrupt(product->context->pool);
         const int64_t size = hlo_load_integer(
             sizes->element, hlo_tensor_element(sizes, row * group_count + starts[group]));
         HLO_REQUIRE(size >= 0, "group_sizes has the negative size %" PRId64, size);
@@ -114,6 +116,7 @@ static hloref_error *contract_ragged_dot(const hlo_step *step, hlo_product *prod
     const hlo_value *sizes = step->operands[2];
     if (!sizes->count)
         return NULL;
+    HLO_TRY(hlo_check_work(step->context, (double)sizes->count, 0));
     labelled_axes all;
     HLO_TRY(find_axes(step->op, product, hlo_dot_general_labels, &all));
     const uint8_t *lhs_labels = all.labels.of[HLO_LHS];

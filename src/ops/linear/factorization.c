@@ -94,6 +94,8 @@ static void divide(double *x, int64_t count, int64_t step, hlo_matrix divisor)
 static void solve_lower(const hloref_context *context, hlo_matrix a, bool has_unit_diagonal,
                         hlo_matrix x)
 {
+    if (context->pool->is_interrupted)
+        return;
     if (a.rows == 1) {
         if (!has_unit_diagonal)
             divide(x.data, x.columns, x.column_step, a);
@@ -124,6 +126,8 @@ void hlo_solve_triangle(const hloref_context *context, hlo_matrix a, bool is_low
 /* c -= adjoint(b) b, in the upper triangle alone. */
 static void subtract_gram(const hloref_context *context, hlo_matrix c, hlo_matrix b)
 {
+    if (hlo_should_stop(context->pool, b.rows < UPDATE_DEPTH))
+        return;
     if (c.rows <= SMALL_TRIANGLE) {
         for (int64_t i = 0; i < c.rows; i++)
             subtract_product(context, part(c, i, i, 1, c.rows - i),
@@ -204,6 +208,8 @@ static void apply_columns(const hloref_context *context, hlo_matrix a, int64_t f
 static int64_t factor_columns(const hloref_context *context, hlo_matrix a, int64_t first,
                               int64_t end, int32_t *pivots)
 {
+    if (hlo_should_stop(context->pool, a.rows < UPDATE_ROWS))
+        return 0;
     if (end - first == 1)
         return pivot_column(a, first, pivots) ? end : 0;
     const int64_t middle = first + (end - first) / 2;

@@ -4,7 +4,6 @@
 #include <stdalign.h>
 #include <string.h>
 
-#include "exec/interrupt.h"
 #include "exec/tile_program.h"
 #include "ops/linear/contraction.h"
 
@@ -18,7 +17,6 @@ typedef struct {
     const hlo_tile_program *program;
     hlo_axes outputs;
     int64_t bytes;
-    hlo_watch *watch;
 } fold_job;
 
 static inline void gather_sized(char *to, const char *from, const int64_t *offsets, int count,
@@ -49,8 +47,6 @@ static void fold_task(void *data, int64_t index, int worker)
 {
     (void)worker;
     const fold_job *job = data;
-    if (hlo_watch_says_stop(job->watch))
-        return;
     const hlo_contraction *contraction = job->contraction;
     const int count = (int)hlo_least(TILE, job->outputs.count - index * TILE);
     int64_t offsets[HLO_PARTY_COUNT][TILE];
@@ -64,7 +60,8 @@ static void fold_task(void *data, int64_t index, int worker)
         places[i] = memset(tiles[i], 0, (size_t)(TILE * job->bytes));
     places[NEXT_SUM] = places[SUM];
 
-    for (int64_t k = 0; k < contraction->depth.count; k++) {
+    for (int64_t k = 0; k < contraction->depth.count && !hlo_should_stop(contraction->pool, k + 1);
+         k++) {
         for (hlo_party party = HLO_LHS; party <= HLO_RHS; party++)
             gather(tiles[party],
                    contraction->data[party] +
@@ -84,9 +81,8 @@ static int tile_arithmetic(hlo_tiler *tiler, hlo_kernel kernel, hlo_element elem
     return hlo_tile_result(tiler, hlo_tile_kernel(tiler, kernel, element, left, right), element);
 }
 
-hloref_error *hlo_contract_by_folding(const hloref_context *context,
-                                      const hlo_contraction *contraction, hlo_element element,
-                                      bool flushes_denormals)
+void hlo_contract_by_folding(const hloref_context *context, const hlo_contraction *contraction,
+                             hlo_element element, bool flushes_denormals)
 {
     hlo_tiler tiler;
     hlo_tiler_start(&tiler, flushes_denormals);
@@ -97,9 +93,8 @@ hloref_error *hlo_contract_by_folding(const hloref_context *context,
     hlo_tiler_add_output(&tiler, tile_arithmetic(&tiler, HLO_K_ADD, element, sum, product),
                          element);
 
-    fold_job job = {
-        contraction,        &context->kernels,           hlo_tiler_finish(&tiler),
-        contraction->batch, hlo_elements[element].bytes, &(hlo_watch){.context = context}};
+    fold_job job = {contraction, &context->kernels, hlo_tiler_finish(&tiler), contraction->batch,
+                    hlo_elements[element].bytes};
     for (hlo_party party = HLO_LHS; party <= HLO_RHS; party++)
         for (int d = 0; d < contraction->lines[party].rank; d++)
             hlo_axes_add(&job.outputs, contraction->lines[party].items[d]);
@@ -109,5 +104,4 @@ hloref_error *hlo_contract_by_folding(const hloref_context *context,
     else
         for (int64_t i = 0; i < task_count; i++)
             fold_task(&job, i, 0);
-    return hlo_watch_end(job.watch);
 }

@@ -78,6 +78,7 @@ void hlo_contraction_start(const hlo_product *product, hlo_contraction *out_cont
 {
     for (hlo_party party = 0; party < HLO_PARTY_COUNT; party++)
         out_contraction->data[party] = product->tensors[party]->data;
+    out_contraction->pool = product->context->pool;
     hlo_axes_clear(&out_contraction->batch);
     hlo_axes_clear(&out_contraction->depth);
     hlo_axes_clear(&out_contraction->lines[HLO_LHS]);
@@ -91,8 +92,11 @@ hloref_error *hlo_contract(const hlo_product *product, hlo_contraction *contract
     const double work = hlo_contraction_work(contraction);
     if (work == 0)
         return NULL;
-    if (work >= 0x1p56)
-        return hlo_limit("%.3g multiplications are too many for any machine", work);
+    const int64_t fewer_lines =
+        hlo_least(contraction->lines[HLO_LHS].count, contraction->lines[HLO_RHS].count);
+    HLO_TRY(hlo_check_work(context, work / (double)fewer_lines, work));
+    if (hlo_should_stop(context->pool, 0))
+        return hlo_check_interrupt(context->pool);
     if (product->rhs_triples)
         make_real(product, contraction);
 
@@ -101,13 +105,13 @@ hloref_error *hlo_contract(const hlo_product *product, hlo_contraction *contract
     const bool has_single_lines =
         contraction->lines[HLO_LHS].count == 1 && contraction->lines[HLO_RHS].count == 1;
     if (product->folds)
-        HLO_TRY(hlo_contract_by_folding(context, contraction, element, context->flushes_denormals));
+        hlo_contract_by_folding(context, contraction, element, context->flushes_denormals);
     else if (has_single_lines && contraction->depth.rank <= 1 &&
              (kind == HLO_MATMUL_WIDE || kind == HLO_MATMUL_FUSED_F32))
         hlo_contract_vectors(context, contraction, to_odd);
     else if (has_single_lines && kind != HLO_MATMUL_WIDE &&
              contraction->batch.count >= HLO_MOST_LANES)
-        HLO_TRY(hlo_contract_by_folding(context, contraction, element, false));
+        hlo_contract_by_folding(context, contraction, element, false);
     else if ((kind != HLO_MATMUL_FUSED_F32 && kind != HLO_MATMUL_FUSED_F64) ||
              !hlo_contract_with_blas(context, contraction, kind == HLO_MATMUL_FUSED_F64))
         return hlo_contract_in_blocks(context, contraction, kind, to_odd);

@@ -29,6 +29,8 @@ static float inner_product(const vector_job *job, const float *const lines[2])
     float buffers[2][CHUNK];
     double sums[2] = {0};
     for (int64_t first = 0; first < depth->count; first += CHUNK) {
+        if (first && hlo_should_stop(job->contraction->pool, first / CHUNK))
+            return 0;
         const int count = (int)hlo_least(CHUNK, depth->count - first);
         job->kernels->add_inner(
             sums, contiguous(depth, HLO_LHS, lines[HLO_LHS], first, count, buffers[HLO_LHS]),
@@ -42,7 +44,7 @@ static float inner_product(const vector_job *job, const float *const lines[2])
     const float high = hlo_round_to_f32(sums[0] + bound, job->to_odd);
     return low == high && !signbit(low) == !signbit(high)
                ? low
-               : hlo_exact_product(depth, lines, job->to_odd);
+               : hlo_exact_product(job->contraction, lines, job->to_odd);
 }
 
 static void vector_task(void *data, int64_t index, int worker)

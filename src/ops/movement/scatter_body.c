@@ -18,10 +18,12 @@ typedef struct scatter_job scatter_job;
 typedef void batch_fn(scatter_job *job, const run_batch *batch);
 
 struct scatter_job {
+    hlo_pool *pool;
     const hlo_index_walk *walk;
     int count;
     hlo_value *const *results, *const *updates;
     hlo_body *body;
+    int64_t turn;
     void **lanes; /* `count` each of old values, updates and new values */
 };
 
@@ -30,6 +32,8 @@ static void for_each_batch(scatter_job *job, batch_fn *apply)
     const hlo_index_walk *walk = job->walk;
     run_batch batch;
     for (int64_t first = 0; first < walk->run_count; first += HLO_WALK_BATCH) {
+        if (hlo_should_stop(job->pool, first / HLO_WALK_BATCH + 1))
+            return;
         batch.count = hlo_index_walk_drop(walk, first, hlo_walk_batch_size(first, walk->run_count),
                                           batch.targets, batch.sources);
         apply(job, &batch);
@@ -124,7 +128,8 @@ static void combine_disjoint(scatter_job *job, const int64_t *targets, const int
     const int64_t length = job->walk->run_length;
     const int together = length < HLO_BODY_LANES ? HLO_BODY_LANES / (int)length : 1;
     for (int i = 0; i < count; i += together)
-        for (int64_t first = 0; first < length; first += HLO_BODY_LANES)
+        for (int64_t first = 0; first < length && !hlo_body_should_stop(job->body, ++job->turn);
+             first += HLO_BODY_LANES)
             combine_lanes(job, targets + i, sources + i,
                           count - i < together ? count - i : together, first,
                           length - first < HLO_BODY_LANES ? length - first : HLO_BODY_LANES);
@@ -185,7 +190,8 @@ static hloref_error *combine_with_body(const hlo_step *step, scatter_job *job)
 hloref_error *hlo_scatter_updates(const hlo_step *step, const hlo_index_walk *walk,
                                   hlo_value *const updates[])
 {
-    scatter_job job = {.walk = walk,
+    scatter_job job = {.pool = step->context->pool,
+                       .walk = walk,
                        .count = step->op->results.count,
                        .results = step->results,
                        .updates = updates};

@@ -41,10 +41,13 @@ static bool draw_float(double a, double b, uint64_t bits, hlo_value *tensor, int
     return (a <= x && x < b) || !(a < b) || isinf(a) || isinf(b);
 }
 
-void hlo_fill_uniform(const hlo_value *a, const hlo_value *b, hlo_counter first, hlo_value *tensor)
+void hlo_fill_uniform(hlo_pool *pool, const hlo_value *a, const hlo_value *b, hlo_counter first,
+                      hlo_value *tensor)
 {
     const hlo_element element = tensor->element;
-    for (int64_t start = 0; start < tensor->count; start += HLO_RNG_COUNTERS) {
+    for (int64_t start = 0;
+         start < tensor->count && !hlo_should_stop(pool, start / HLO_RNG_COUNTERS);
+         start += HLO_RNG_COUNTERS) {
         const int count = (int)hlo_least(HLO_RNG_COUNTERS, tensor->count - start);
         const hlo_counter counter = hlo_counter_plus(first, (uint64_t)start);
         hlo_random_words words;
@@ -74,7 +77,9 @@ void hlo_fill_normal(const hloref_context *context, const hlo_value *a, const hl
     _Static_assert((int)HLO_RNG_COUNTERS % HLO_KERNEL_PADDING == 0, "a kernel needs its padding");
     const double mean = hlo_load_float(a->element, a->data);
     const double deviation = hlo_load_float(b->element, b->data);
-    for (int64_t start = 0; start < tensor->count; start += HLO_RNG_COUNTERS) {
+    for (int64_t start = 0;
+         start < tensor->count && !hlo_should_stop(context->pool, start / HLO_RNG_COUNTERS);
+         start += HLO_RNG_COUNTERS) {
         hlo_random_words words;
         hlo_philox(first_key, hlo_counter_plus(first, (uint64_t)start), &words);
         double x[HLO_RNG_COUNTERS];

@@ -7,7 +7,8 @@
 #include "tensor/value.h"
 
 /* `a` and `b` are scalars of the type of `tensor`, which is row-major. */
-void hlo_fill_uniform(const hlo_value *a, const hlo_value *b, hlo_counter first, hlo_value *tensor);
+void hlo_fill_uniform(hlo_pool *pool, const hlo_value *a, const hlo_value *b, hlo_counter first,
+                      hlo_value *tensor);
 void hlo_fill_normal(const hloref_context *context, const hlo_value *a, const hlo_value *b,
                      hlo_counter first, hlo_value *tensor);
 

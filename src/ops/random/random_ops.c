@@ -16,7 +16,7 @@ static hloref_error *eval_rng(hlo_step *step)
     if (hlo_rng_is_normal(step->op))
         hlo_fill_normal(step->context, step->operands[0], step->operands[1], first, result);
     else
-        hlo_fill_uniform(step->operands[0], step->operands[1], first, result);
+        hlo_fill_uniform(step->context->pool, step->operands[0], step->operands[1], first, result);
     const hlo_counter next = hlo_counter_plus(first, (uint64_t)result->count);
     state[0] = next.low;
     state[1] = next.high;

@@ -48,7 +48,7 @@ static void fold_lanes(const body_job *job, int64_t first, int64_t lanes, int wo
         for (int i = 0; unread && i < count; i++)
             operands[i] = (char *)operands[i] + run_bytes(states[i], lanes);
         if (!unread) {
-            if (hlo_body_has_failed(job->body))
+            if (hlo_body_should_stop(job->body, batch > 1 ? 0 : step))
                 return;
             unread = hlo_lesser(batch, job->steps - step);
             for (int i = 0; i < count; i++) {

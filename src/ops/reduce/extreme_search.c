@@ -28,7 +28,7 @@ static int64_t index_at(const hlo_value *indices, int64_t offset)
 }
 
 /* Then the first of several equal values has the least index. An iota is such a view. */
-static bool is_one_ascending_row(const hlo_value *indices, int dimension)
+static bool is_one_ascending_row(hlo_pool *pool, const hlo_value *indices, int dimension)
 {
     if (indices->element != HLO_I32 && indices->element != HLO_I64)
         return false;
@@ -37,8 +37,10 @@ static bool is_one_ascending_row(const hlo_value *indices, int dimension)
             return false;
     const int64_t stride = indices->strides[dimension];
     bool ascends = true;
-    for (int64_t i = 1; i < indices->dims[dimension]; i++)
-        ascends &= index_at(indices, (i - 1) * stride) <= index_at(indices, i * stride);
+    for (int64_t i = 1; stride && i < indices->dims[dimension] && !hlo_should_stop(pool, 0);)
+        for (const int64_t end = hlo_lesser(i + TASK_ELEMENTS, indices->dims[dimension]); i < end;
+             i++)
+            ascends &= index_at(indices, (i - 1) * stride) <= index_at(indices, i * stride);
     return ascends;
 }
 
@@ -56,7 +58,7 @@ bool hlo_can_search(const hlo_reducer *reducer, int dimension)
         (context->flushes_denormals || is_nan_or_zero(hlo_load_float(init->element, init->data))))
         return false;
     return reducer->inputs[0]->count && find_kernel(context, init->element) &&
-           is_one_ascending_row(reducer->inputs[1], dimension);
+           is_one_ascending_row(context->pool, reducer->inputs[1], dimension);
 }
 
 /* The body keeps the bits of the first NaN, or of the last zero. */
@@ -65,7 +67,7 @@ static void restore_bits(const search_job *job, int64_t row, int64_t position, b
     const hlo_value *values = job->reducer->inputs[0], *extremes = job->reducer->results[0];
     const int64_t first = row * job->length;
     int64_t source = is_zero ? job->length - 1 : position;
-    while (source > position &&
+    while (source > position && !hlo_should_stop(job->values.context->pool, source) &&
            hlo_load_float(values->element, hlo_tensor_element(values, first + source)) != 0)
         source--;
     memcpy(hlo_tensor_element(extremes, row), hlo_tensor_element(values, first + source),
@@ -114,11 +116,14 @@ static void store_rows(const search_job *job, int64_t first, const hlo_fold_args
     }
 }
 
-/* Several whole rows at once, or one long row in runs until the search succeeds. */
-static void search_rows(const search_job *job, int64_t first, hlo_fold_args *args,
+/* Several whole rows at once, or one long row in runs until the search succeeds. Returns false if
+ * it was interrupted. */
+static bool search_rows(const search_job *job, int64_t first, hlo_fold_args *args,
                         hlo_run_buffer runs[2])
 {
     for (int64_t start = 0; start < job->length; start += HLO_FOLD_RUN) {
+        if (hlo_should_stop(job->values.context->pool, start / HLO_FOLD_RUN + 1))
+            return false;
         const int64_t length = hlo_lesser(HLO_FOLD_RUN, job->length - start);
         args->length = (size_t)length;
         args->operand = hlo_fold_input_read(&job->values, first * job->length + start,
@@ -126,8 +131,9 @@ static void search_rows(const search_job *job, int64_t first, hlo_fold_args *arg
         job->kernel(args);
         args->positions[0] += start;
         if (args->positions[0] < start + length)
-            return;
+            break;
     }
+    return true;
 }
 
 /* Gives at most MOST_ROWS contiguous elements in their compute type. */
@@ -154,7 +160,8 @@ static void search_task(void *data, int64_t index, int worker)
         const int64_t rows = hlo_lesser(job->block_rows, end - first);
         widen(job, extremes->data + first * hlo_elements[extremes->element].bytes, rows, totals);
         hlo_fold_args args = {.totals = totals, .groups = (size_t)rows, .positions = positions};
-        search_rows(job, first, &args, runs);
+        if (!search_rows(job, first, &args, runs))
+            return;
         store_rows(job, first, &args, init);
     }
 }

@@ -43,6 +43,7 @@ static hloref_error *eval_fused_reduce(hlo_step *step)
     const hlo_type *type = producer->result_types[0];
     const hlo_kernel kernel = hlo_region_kernel(step->op->regions[REDUCER]);
     const uint32_t reduced = hlo_dimension_bits(hlo_get_integers(step->op->attrs, "dimensions"));
+    HLO_TRY(hlo_check_work(step->context, (double)hlo_type_count(type), 0));
     HLO_TRY(hlo_step_create_result(step, 0));
     hlo_reader readers[HLO_MAX_ELEMENTWISE_OPERANDS];
     if (!hlo_can_fold(step->context, kernel, type->element) ||

@@ -47,6 +47,7 @@ typedef struct {
 } fold_job;
 
 typedef struct {
+    int64_t turn;
     hlo_run_buffer runs[2], trail;
     alignas(64) char totals[(MOST_TOTALS + HLO_KERNEL_PADDING) * 16];
 } fold_scratch;
@@ -155,17 +156,25 @@ static void store_results(const fold_job *job, const void *totals, int64_t first
                    job->result->data + first * hlo_elements[job->result->element].bytes, count);
 }
 
+static bool should_stop(const fold_job *job, fold_scratch *scratch)
+{
+    return hlo_should_stop(job->input->context->pool, ++scratch->turn);
+}
+
 /* Folds `length` rows of `width` elements, from element `first` on, for each of args->groups. */
 static void fold_rows(const fold_job *job, int64_t first, int64_t length, int64_t width,
                       hlo_fold_args *args, fold_scratch *scratch)
 {
     if (job->is_strided) {
-        hlo_fold_strided(&job->strided, first, (int64_t)args->groups, length, width, args->totals,
-                         args->is_fresh);
-        args->is_fresh = false;
+        for (int64_t row = 0; row < length && !should_stop(job, scratch); row += SEGMENT) {
+            hlo_fold_strided(&job->strided, first + row * job->shape.width, (int64_t)args->groups,
+                             hlo_lesser(SEGMENT, length - row), width, args->totals,
+                             args->is_fresh);
+            args->is_fresh = false;
+        }
         return;
     }
-    for (int64_t row = 0; row < length; row += job->block_length) {
+    for (int64_t row = 0; row < length && !should_stop(job, scratch); row += job->block_length) {
         const int64_t rows = hlo_lesser(job->block_length, length - row);
         const int64_t start = first + row * job->shape.width;
         const int64_t count = (int64_t)args->groups * rows * width;
@@ -213,8 +222,8 @@ static void fold_unit(const fold_job *job, int64_t unit, fold_scratch *scratch)
     round *= job->segment_rounds;
     const int64_t first =
         offset_along(&shape->kept, unit) + (group * shape->length + row) * shape->width + column;
-    for (int64_t end = hlo_lesser(round + job->segment_rounds, shape->reduced.count); round < end;
-         round++)
+    for (int64_t end = hlo_lesser(round + job->segment_rounds, shape->reduced.count);
+         round < end && !job->input->context->pool->is_interrupted; round++)
         fold_rows(job, first + offset_along(&shape->reduced, round),
                   hlo_lesser(job->segment_length, shape->length - row), width, &args, scratch);
 
@@ -232,6 +241,7 @@ static void fold_task(void *data, int64_t index, int worker)
     (void)worker;
     const fold_job *job = data;
     fold_scratch scratch;
+    scratch.turn = 0;
     const int64_t end = hlo_lesser((index + 1) * job->task_units, job->units);
     for (int64_t unit = index * job->task_units; unit < end; unit++)
         fold_unit(job, unit, &scratch);

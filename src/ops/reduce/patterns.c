@@ -88,6 +88,30 @@ bool hlo_region_compares(const hlo_region *region, bool *out_is_less, bool *out_
     return false;
 }
 
+static bool joins(const hlo_ssa *value, hlo_kernel kernel, hlo_ssa *const pair[])
+{
+    hlo_ssa *const *inputs = inputs_of(value, kernel);
+    return inputs && inputs[0] == pair[0] && inputs[1] == pair[1];
+}
+
+/* d = a - b; d != d ? a + b : max(a, b) + log1p(exp(-abs(d))) */
+bool hlo_region_is_log_add_exp(const hlo_region *region)
+{
+    static const hlo_kernel chain[] = {HLO_K_LOG1P, HLO_K_EXP, HLO_K_NEGATE, HLO_K_ABS};
+    const hlo_ssas arguments = hlo_region_arguments(region);
+    if (arguments.count != 2 || !hlo_region_is_elementwise(region))
+        return false;
+    hlo_ssa *const *choice = operands_of(hlo_region_exit(region)->operands.items[0], HLO_SELECTS);
+    hlo_ssa *const *sum = choice ? inputs_of(choice[2], HLO_K_ADD) : NULL;
+    hlo_ssa *const *inner = sum ? &sum[1] : NULL;
+    for (size_t i = 0; inner && i < sizeof chain / sizeof *chain; i++)
+        inner = inputs_of(*inner, chain[i]);
+    return inner && joins(*inner, HLO_K_SUBTRACT, arguments.items) &&
+           compares(choice[0], HLO_NE, *inner, *inner, false) &&
+           joins(choice[1], HLO_K_ADD, arguments.items) &&
+           joins(sum[0], HLO_K_MAXIMUM, arguments.items);
+}
+
 static bool read_comparison(const hlo_ssa *value, hlo_key_comparison *out_comparison)
 {
     hlo_ssa *const *less = compared(value, HLO_LT), *const *more = compared(value, HLO_GT);

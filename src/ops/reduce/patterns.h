@@ -13,6 +13,10 @@ hlo_kernel hlo_region_extreme(const hlo_region *region);
  * in the total order. */
 bool hlo_region_compares(const hlo_region *region, bool *out_is_less, bool *out_is_strict);
 
+/* Whether a reducer is log(exp(a) + exp(b)) on real numbers, which but for rounding is associative
+ * and commutative. */
+bool hlo_region_is_log_add_exp(const hlo_region *region);
+
 enum { HLO_MOST_SORT_KEYS = 16 };
 
 /* One comparison, as `lesser` < `greater`. */

@@ -13,6 +13,7 @@ enum { MOST_WINDOW = 256, CHANNEL_BLOCK = 4, TASK_ELEMENTS = 1 << 15 };
 typedef struct {
     const hlo_value *operand, *source, *result;
     const hlo_window *windows;
+    hlo_pool *pool;
     int first, end;
     int64_t batches, channels, task_batches;
     float sign; /* -1 turns the least into the greatest */
@@ -109,7 +110,7 @@ static void gradient_task(void *data, int64_t index, int worker)
         (const float *)job->source->data + first * (job->source->count / job->batches);
     window_shape shape = {.count = job->first == job->end};
     int64_t place[HLO_MAX_RANK] = {0};
-    for (int64_t batch = first; batch < end; source += job->channels) {
+    for (int64_t batch = first, turn = 0; batch < end; source += job->channels) {
         const int64_t corner = batch * batch_size + clip_window(job, place, &shape);
         if (shape.count && job->is_strict)
             send_window(job, corner, source, &shape, true);
@@ -118,6 +119,9 @@ static void gradient_task(void *data, int64_t index, int worker)
         int d = job->end - 1;
         for (; d >= job->first && ++place[d] == job->source->dims[d]; d--)
             place[d] = 0;
+        if ((d < job->end - 1 || (d >= job->first && place[d] % 1024 == 0)) &&
+            hlo_should_stop(job->pool, ++turn))
+            return;
         batch += d < job->first;
     }
 }
@@ -129,13 +133,9 @@ static bool is_left_alone(hlo_window window)
 
 bool hlo_try_pool_gradient(const hlo_step *step, const hlo_window windows[])
 {
-    gradient_job job = {step->operands[0],
-                        step->operands[1],
-                        step->results[0],
-                        windows,
-                        .end = step->operands[0]->rank,
-                        .batches = 1,
-                        .channels = 1};
+    gradient_job job = {step->operands[0], step->operands[1],   step->results[0],
+                        windows,           step->context->pool, .end = step->operands[0]->rank,
+                        .batches = 1,      .channels = 1};
     bool is_less;
     if (job.operand->element != HLO_F32 || job.result->element != HLO_F32 ||
         step->context->flushes_denormals || hlo_region_kernel(step->op->regions[1]) != HLO_K_ADD ||

@@ -35,9 +35,20 @@ static hlo_kernel kernel_of(const hlo_reducer *reducer)
     return reducer->region ? hlo_region_kernel(reducer->region) : HLO_K_ADD;
 }
 
-bool hlo_reducer_may_reorder(const hlo_reducer *reducer)
+static bool has_fold_kernel(const hlo_reducer *reducer)
 {
     return hlo_can_fold(reducer->step->context, kernel_of(reducer), reducer->inits[0]->element);
+}
+
+bool hlo_reducer_may_run_backwards(const hlo_reducer *reducer)
+{
+    const hlo_kernel kernel = kernel_of(reducer);
+    if (reducer->step->context->accumulate != HLO_ACCUMULATE_ORDERED)
+        return kernel || hlo_region_is_log_add_exp(reducer->region);
+    /* Then only where the order changes no bit. */
+    const bool selects = kernel == HLO_K_MAXIMUM || kernel == HLO_K_MINIMUM;
+    return kernel && hlo_element_is(reducer->inits[0]->element,
+                                    HLO_BOOL | HLO_INTEGER | (selects ? HLO_FLOAT : 0));
 }
 
 static hloref_error *fold_by_body(const hlo_reducer *reducer, hlo_fold_tensors tensors,
@@ -59,7 +70,8 @@ static hloref_error *fold_by_body(const hlo_reducer *reducer, hlo_fold_tensors t
 hloref_error *hlo_reduce(const hlo_reducer *reducer, uint32_t reduced)
 {
     const hloref_context *context = reducer->step->context;
-    if (reducer->inputs[0]->count && hlo_reducer_may_reorder(reducer)) {
+    HLO_TRY(hlo_check_work(context, (double)reducer->inputs[0]->count, 0));
+    if (reducer->inputs[0]->count && has_fold_kernel(reducer)) {
         hlo_fold_input input;
         hlo_fold_input_init(&input, context, reducer->inputs[0]);
         return hlo_fold(&input, kernel_of(reducer), reducer->inits[0], reduced,
@@ -121,7 +133,7 @@ static hloref_error *create_like_inputs(const hlo_reducer *reducer)
 
 hloref_error *hlo_reduce_running(const hlo_reducer *reducer, int dimension)
 {
-    if (hlo_reducer_may_reorder(reducer)) {
+    if (has_fold_kernel(reducer)) {
         HLO_TRY(create_like_inputs(reducer));
         hlo_fold_input input;
         hlo_fold_input_init(&input, reducer->step->context, reducer->inputs[0]);

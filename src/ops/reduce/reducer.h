@@ -25,8 +25,8 @@ hloref_error *hlo_reduce(const hlo_reducer *reducer, uint32_t reduced);
  * reduction of all steps so far. */
 hloref_error *hlo_reduce_running(const hlo_reducer *reducer, int dimension);
 
-/* Whether the elements may be taken in any order, as docs/reductions.md says of the usual ops. */
-bool hlo_reducer_may_reorder(const hlo_reducer *reducer);
+/* Whether a fold may start from the far end, as docs/reductions.md says of cumulative windows. */
+bool hlo_reducer_may_run_backwards(const hlo_reducer *reducer);
 /* Whether the initial values, reduced with themselves, come out unchanged. */
 hloref_error *hlo_reducer_keeps_inits(const hlo_reducer *reducer, bool *out_keeps);
 

@@ -79,7 +79,9 @@ static void select_lanes(const selection *job, int64_t first, int64_t lanes, int
 
     const size_t bytes = hlo_element_bytes(job->operand->element);
     int64_t position[HLO_MAX_RANK] = {0}, offset = 0;
-    while (advance(job, position, &offset) && !hlo_body_has_failed(job->body)) {
+    for (int64_t turn = 1; advance(job, position, &offset); turn++) {
+        if (hlo_body_should_stop(job->body, turn))
+            return;
         for (int64_t lane = 0; lane < lanes; lane++)
             candidates[lane] = clipped.corners[lane] + offset;
         /* Outside its window, a lane compares its selection with itself. */
@@ -110,8 +112,6 @@ static void select_task(void *data, int64_t index, int worker)
 
 static hloref_error *select_all(const hlo_step *step, selection *job)
 {
-    for (int d = 0; d < job->operand->rank; d++)
-        job->reach[d] = hlo_lesser(job->windows[d].size, job->operand->dims[d]);
     HLO_TRY(hlo_body_open(step, 0, &job->body));
     hlo_body_run_tasks(job->body, hlo_pieces(job->source->count, TASK_LANES), select_task, job);
     return hlo_body_close(job->body);
@@ -126,7 +126,8 @@ static hloref_error *scatter_all(const hlo_step *step, const selection *job)
     /* By place, the last batch that updated it. Places that share a stamp only end a batch early.
      */
     int64_t stamps[STAMP_COUNT] = {0};
-    for (int64_t next = 0, batch = 1; next < job->source->count; batch++) {
+    for (int64_t next = 0, batch = 1;
+         next < job->source->count && !hlo_body_should_stop(body, batch); batch++) {
         int64_t places[LANES], sources[LANES], lanes = 0;
         for (; next < job->source->count && lanes < LANES; next++) {
             const int64_t place = job->selected[next];
@@ -166,6 +167,12 @@ hloref_error *hlo_eval_select_and_scatter(hlo_step *step)
     }
     selection job = {.operand = step->operands[0], .source = step->operands[1]};
     hlo_read_windows(step->op, step->operands, job.operand->rank, job.windows);
+    double reads = (double)job.source->count;
+    for (int d = 0; d < job.operand->rank; d++) {
+        job.reach[d] = hlo_lesser(job.windows[d].size, job.operand->dims[d]);
+        reads *= (double)job.reach[d];
+    }
+    HLO_TRY(hlo_check_work(context, reads, 0));
     if (hlo_try_pool_gradient(step, job.windows))
         return NULL;
     HLO_TRY(hlo_heap_alloc(context->heap, (size_t)job.source->count, sizeof *job.selected,

@@ -114,7 +114,7 @@ static hloref_error *eval_reduce_window(hlo_step *step)
     const int along =
         step->operands[0]->count ? find_cumulative_dimension(step->operands[0], windows) : -1;
     bool is_running = false;
-    if (along >= 0 && (windows[along].low || hlo_reducer_may_reorder(&reducer)))
+    if (along >= 0 && (windows[along].low || hlo_reducer_may_run_backwards(&reducer)))
         HLO_TRY(hlo_reducer_keeps_inits(&reducer, &is_running));
     if (is_running)
         return accumulate(&reducer, along, windows[along].high != 0);

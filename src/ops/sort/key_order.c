@@ -14,6 +14,7 @@ typedef struct {
 } item;
 
 typedef struct {
+    hlo_pool *pool;
     const hlo_sort_keys *keys;
     int64_t rows, length, kept, task_rows;
     bool uses_heap, has_scratch_by_task;
@@ -40,16 +41,22 @@ static void sift_down(item *heap, int64_t count, int64_t hole, item moved)
     heap[hole] = moved;
 }
 
+static bool should_stop_at(const order_job *job, int64_t i)
+{
+    return hlo_should_stop(job->pool, i + 1);
+}
+
 static void select_from_row(const order_job *job, int64_t first, item *heap, int64_t *out_places)
 {
     const hlo_sort_key key = job->keys->items[0];
     const int64_t kept = job->kept, end = first + job->length;
-    for (int64_t i = kept - 1; i >= 0; i--)
+    for (int64_t i = kept - 1; i >= 0 && !should_stop_at(job, i); i--)
         sift_down(heap, kept, i, (item){key.bits[first + i] ^ key.flip, first + i});
-    for (int64_t place = first + kept; place < end; place++)
-        if ((key.bits[place] ^ key.flip) < heap[0].key)
-            sift_down(heap, kept, 0, (item){key.bits[place] ^ key.flip, place});
-    for (int64_t i = kept - 1; i >= 0; i--) {
+    for (int64_t place = first + kept; place < end && !hlo_should_stop(job->pool, 0);)
+        for (const int64_t stop = hlo_lesser(place + TASK_ELEMENTS, end); place < stop; place++)
+            if ((key.bits[place] ^ key.flip) < heap[0].key)
+                sift_down(heap, kept, 0, (item){key.bits[place] ^ key.flip, place});
+    for (int64_t i = kept - 1; i >= 0 && !should_stop_at(job, i); i--) {
         out_places[i] = heap[0].place;
         sift_down(heap, i, 0, heap[i]);
     }
@@ -65,7 +72,7 @@ static void order_task(void *data, int64_t index, int worker)
         if (job->uses_heap)
             select_from_row(job, row * job->length, scratch, places);
         else
-            hlo_radix_sort(job->keys, row * job->length, job->length, job->kept,
+            hlo_radix_sort(job->pool, job->keys, row * job->length, job->length, job->kept,
                            (uint64_t *)scratch, places);
     }
 }
@@ -73,7 +80,8 @@ static void order_task(void *data, int64_t index, int worker)
 hloref_error *hlo_order_by_keys(const hloref_context *context, const hlo_sort_keys *keys,
                                 int64_t rows, int64_t length, int64_t kept, int64_t *out_places)
 {
-    order_job job = {.keys = keys, .rows = rows, .length = length, .kept = kept};
+    order_job job = {
+        .pool = context->pool, .keys = keys, .rows = rows, .length = length, .kept = kept};
     job.places = out_places;
     job.task_rows = hlo_pieces(TASK_ELEMENTS, length);
     job.uses_heap = kept <= length / LEAST_HEAP_RATIO;
@@ -87,5 +95,5 @@ hloref_error *hlo_order_by_keys(const hloref_context *context, const hlo_sort_ke
                            (void **)&job.scratch));
     hlo_pool_run(context->pool, tasks, order_task, &job);
     hlo_heap_free(job.scratch);
-    return NULL;
+    return hlo_check_interrupt(context->pool);
 }

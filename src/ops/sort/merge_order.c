@@ -85,7 +85,8 @@ static void merge_task(void *data, int64_t index, int worker)
         const int64_t middle = hlo_lesser(left + job->run, row + job->length);
         lanes[i] = (merge){left, middle, middle, hlo_lesser(middle + job->run, row + job->length)};
     }
-    while ((count = retire(job, lanes, count)) && !hlo_body_has_failed(job->body))
+    for (int64_t turn = 1;
+         (count = retire(job, lanes, count)) && !hlo_body_should_stop(job->body, turn); turn++)
         take_one_each(job, lanes, count, arguments, worker);
 }
 
@@ -103,7 +104,8 @@ static hloref_error *merge_levels(merge_job *job, int64_t *out_places)
     job->to = (int64_t *)(job->scratch + scratch_bytes);
     for (int64_t i = 0; i < count; i++)
         job->from[i] = i;
-    for (job->run = 1; job->run < job->length && !hlo_body_has_failed(job->body); job->run *= 2) {
+    for (job->run = 1; job->run < job->length && !hlo_body_should_stop(job->body, 0);
+         job->run *= 2) {
         job->row_merges = hlo_pieces(job->length, 2 * job->run);
         job->merges = count / job->length * job->row_merges;
         hlo_body_run_tasks(job->body, hlo_pieces(job->merges, LANES), merge_task, job);

@@ -9,6 +9,7 @@
 enum { MOST_INSERTED = 40, NARROW_DIGIT = 8, WIDE_DIGIT = 11, LEAST_WIDE_LENGTH = 1024 };
 
 typedef struct {
+    hlo_pool *pool;
     uint64_t *items, *spare;
     int64_t length;
     int position_bits;
@@ -17,6 +18,16 @@ typedef struct {
 static uint64_t low_bits(int count)
 {
     return (UINT64_C(1) << count) - 1;
+}
+
+/* Where a loop that has reached item `first` may go on to. That is no further after an interrupt.
+ */
+static int64_t next_stop(const row *self, int64_t first)
+{
+    enum { STRETCH = 1 << 16 };
+    if (first == self->length || hlo_should_stop(self->pool, first ? 0 : 1))
+        return first;
+    return hlo_lesser(first + STRETCH, self->length);
 }
 
 static void insertion_sort(const row *self)
@@ -43,17 +54,19 @@ static void radix_pass(row *self, int shift, int digit_bits, uint64_t *restrict 
         total += count;
     }
     uint64_t *restrict from = self->items, *restrict to = self->spare;
-    const int64_t length = self->length;
     if (next_counts) {
         memset(next_counts, 0, sizeof *next_counts << digit_bits);
-        for (int64_t i = 0; i < length; i++) {
-            const uint64_t item = from[i], digits = item >> shift;
-            to[counts[digits & mask]++] = item;
-            next_counts[digits >> digit_bits & mask]++;
+        for (int64_t i = 0, stop; i < (stop = next_stop(self, i));) {
+            for (; i < stop; i++) {
+                const uint64_t item = from[i], digits = item >> shift;
+                to[counts[digits & mask]++] = item;
+                next_counts[digits >> digit_bits & mask]++;
+            }
         }
     } else {
-        for (int64_t i = 0; i < length; i++)
-            to[counts[from[i] >> shift & mask]++] = from[i];
+        for (int64_t i = 0, stop; i < (stop = next_stop(self, i));)
+            for (; i < stop; i++)
+                to[counts[from[i] >> shift & mask]++] = from[i];
     }
     self->spare = self->items;
     self->items = to;
@@ -69,11 +82,13 @@ static void sort_by_bits(row *self, hlo_sort_key key, uint64_t least, int shift,
     const uint64_t positions = low_bits(position_bits), mask = low_bits(digit_bits);
     uint64_t counts[2][1 << WIDE_DIGIT], *items = self->items;
     memset(counts[0], 0, sizeof **counts << digit_bits);
-    for (int64_t i = 0, length = self->length; i < length; i++) {
-        const uint64_t position = items[i] & positions;
-        const uint64_t bits = ((key.bits[position] ^ key.flip) - least) >> shift;
-        items[i] = bits << position_bits | position;
-        counts[0][bits & mask]++;
+    for (int64_t i = 0, stop; i < (stop = next_stop(self, i));) {
+        for (; i < stop; i++) {
+            const uint64_t position = items[i] & positions;
+            const uint64_t bits = ((key.bits[position] ^ key.flip) - least) >> shift;
+            items[i] = bits << position_bits | position;
+            counts[0][bits & mask]++;
+        }
     }
     if (self->length <= MOST_INSERTED) {
         insertion_sort(self);
@@ -100,15 +115,17 @@ static void sort_by_key(row *self, hlo_sort_key key)
         sort_by_bits(self, key, least, shift, (int)hlo_lesser(room, end - shift));
 }
 
-void hlo_radix_sort(const hlo_sort_keys *keys, int64_t first, int64_t length, int64_t kept,
-                    uint64_t *scratch, int64_t *out_places)
+void hlo_radix_sort(hlo_pool *pool, const hlo_sort_keys *keys, int64_t first, int64_t length,
+                    int64_t kept, uint64_t *scratch, int64_t *out_places)
 {
-    row self = {scratch, scratch + length, length, 64 - __builtin_clzll((uint64_t)length)};
-    for (int64_t i = 0; i < length; i++)
-        scratch[i] = (uint64_t)i;
-    for (int k = keys->count - 1; k >= 0; k--)
+    row self = {pool, scratch, scratch + length, length, 64 - __builtin_clzll((uint64_t)length)};
+    for (int64_t i = 0, stop; i < (stop = next_stop(&self, i));)
+        for (; i < stop; i++)
+            scratch[i] = (uint64_t)i;
+    for (int k = keys->count - 1; k >= 0 && !pool->is_interrupted; k--)
         sort_by_key(&self, (hlo_sort_key){keys->items[k].bits + first, keys->items[k].flip});
     const uint64_t positions = low_bits(self.position_bits);
-    for (int64_t i = 0; i < kept; i++)
-        out_places[i] = first + (int64_t)(self.items[i] & positions);
+    for (int64_t i = 0, stop; i < (stop = hlo_lesser(next_stop(&self, i), kept));)
+        for (; i < stop; i++)
+            out_places[i] = first + (int64_t)(self.items[i] & positions);
 }

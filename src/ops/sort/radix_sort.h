@@ -6,7 +6,7 @@
 
 /* Orders the `length` elements from `first` on, and gives the places of the first `kept`.
  * `scratch` has room for twice `length`. */
-void hlo_radix_sort(const hlo_sort_keys *keys, int64_t first, int64_t length, int64_t kept,
-                    uint64_t *scratch, int64_t *out_places);
+void hlo_radix_sort(hlo_pool *pool, const hlo_sort_keys *keys, int64_t first, int64_t length,
+                    int64_t kept, uint64_t *scratch, int64_t *out_places);
 
 #endif

@@ -19,6 +19,17 @@ static hloref_error *order_rows(const hlo_step *step, int64_t *out_places)
     return error;
 }
 
+/* Fills the result with the elements of the operand of that index that lie at `places`. */
+static void fetch(const hlo_step *step, int index, const int64_t *places)
+{
+    enum { STRETCH = 1 << 16 };
+    const hlo_value *result = step->results[index];
+    const size_t bytes = hlo_element_bytes(result->element);
+    for (int64_t i = 0; i < result->count && !hlo_should_stop(step->context->pool, 0); i += STRETCH)
+        hlo_pick(result->data + (size_t)i * bytes, step->operands[index]->data, places + i,
+                 hlo_lesser(STRETCH, result->count - i), bytes);
+}
+
 static hloref_error *sort_rows(hlo_step *step, int64_t *places)
 {
     HLO_TRY(order_rows(step, places));
@@ -26,8 +37,7 @@ static hloref_error *sort_rows(hlo_step *step, int64_t *places)
         const hlo_value *operand = step->operands[i];
         HLO_TRY(hlo_tensor_create(step->context->heap, operand->element, operand->rank,
                                   operand->dims, &step->results[i]));
-        hlo_pick(step->results[i]->data, operand->data, places, operand->count,
-                 hlo_element_bytes(operand->element));
+        fetch(step, i, places);
     }
     return NULL;
 }
@@ -72,8 +82,7 @@ static hloref_error *select_from_rows(hlo_step *step, int64_t *places)
     hloref_error *error = hlo_order_by_keys(step->context, &keys, rows, length, k, places);
     hlo_sort_keys_free(&keys);
     HLO_TRY(error);
-    hlo_pick(values->data, operand->data, places, values->count,
-             hlo_element_bytes(operand->element));
+    fetch(step, 0, places);
     int32_t *indices = (int32_t *)step->results[1]->data;
     for (int64_t row = 0; row < rows; row++)
         for (int64_t i = row * k; i < (row + 1) * k; i++)

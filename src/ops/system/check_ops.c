@@ -55,10 +55,12 @@ hloref_error *hlo_report_differences(const hlo_value *actual, const hlo_value *e
                      hlo_element_text(actual->element, hlo_tensor_element(actual, first)).text);
 }
 
-static hloref_error *expect(const hlo_value *actual, const hlo_value *expected, criterion rule)
+static hloref_error *expect(const hloref_context *context, const hlo_value *actual,
+                            const hlo_value *expected, criterion rule)
 {
+    HLO_TRY(hlo_check_work(context, (double)actual->count, 0));
     int64_t first = 0, failures = 0;
-    for (int64_t i = 0; i < actual->count; i++)
+    for (int64_t i = 0; i < actual->count && !hlo_should_stop(context->pool, i); i++)
         if (!passes(&rule, actual->element, hlo_tensor_element(actual, i),
                     hlo_tensor_element(expected, i)) &&
             failures++ == 0)
@@ -66,15 +68,16 @@ static hloref_error *expect(const hlo_value *actual, const hlo_value *expected, 
     return failures ? hlo_report_differences(actual, expected, first, failures) : NULL;
 }
 
-hloref_error *hlo_expect_equal(const hlo_value *actual, const hlo_value *expected)
+hloref_error *hlo_expect_equal(const hloref_context *context, const hlo_value *actual,
+                               const hlo_value *expected)
 {
-    return expect(actual, expected, (criterion){.kind = EQUAL});
+    return expect(context, actual, expected, (criterion){.kind = EQUAL});
 }
 
 static hloref_error *check(hlo_step *step, criterion rule)
 {
     const hlo_op *op = step->op;
-    HLO_TRY(expect(step->operands[0],
+    HLO_TRY(expect(step->context, step->operands[0],
                    op->operands.count > 1 ? step->operands[1] : hlo_get(op->attrs, "value")->tensor,
                    rule));
     if (op->results.count) {

@@ -105,7 +105,7 @@ static hloref_error *eval_expect_serialized_eq(hlo_step *step)
     if (!hlo_type_admits(&type, probed))
         return hlo_error(HLOREF_CHECK_FAILED, "%s was expected but %s probed", HLO_TYPE_TEXT(&type),
                          HLO_VALUE_TYPE_TEXT(probed));
-    return hlo_expect_equal(probed, expected);
+    return hlo_expect_equal(step->context, probed, expected);
 }
 
 #define SYMBOLS \
