@@ -1,5 +1,6 @@
 /* Formulas for the sizes of an op's results, from which --reify-shapes makes code. Only an op that
- * does arithmetic on sizes, or reads them from an operand's elements, needs one. */
+ * does arithmetic on sizes, or reads them from an operand's elements, needs one. It stands beside
+ * the op's rule, is asked only for sizes that the rule does not copy, and may give NULL. */
 #ifndef HLO_INFER_SIZE_FORMULA_H
 #define HLO_INFER_SIZE_FORMULA_H
 
@@ -37,22 +38,19 @@ struct hlo_sizing {
     int index; /* of that result */
 };
 
-/* For a row's `size`. Each gives NULL for a size that it leaves to the op's rule. */
-hlo_size *hlo_concatenate_size(const hlo_sizing *in, int d);
-hlo_size *hlo_pad_size(const hlo_sizing *in, int d);
-hlo_size *hlo_dynamic_pad_size(const hlo_sizing *in, int d);
-hlo_size *hlo_real_dynamic_slice_size(const hlo_sizing *in, int d);
-hlo_size *hlo_dynamic_gather_size(const hlo_sizing *in, int d);
-hlo_size *hlo_reduce_window_size(const hlo_sizing *in, int d);
-hlo_size *hlo_convolution_size(const hlo_sizing *in, int d);
-hlo_size *hlo_resized_size(const hlo_sizing *in, int d);
-hlo_size *hlo_open_reshape_size(const hlo_sizing *in, int d);
-hlo_size *hlo_collapsed_size(const hlo_sizing *in, int d);
-hlo_size *hlo_expanded_size(const hlo_sizing *in, int d);
-hlo_size *hlo_subtensor_size(const hlo_sizing *in, int d);
-hlo_size *hlo_tensor_pad_size(const hlo_sizing *in, int d);
-hlo_size *hlo_all_to_all_size(const hlo_sizing *in, int d);
-hlo_size *hlo_getrf_size(const hlo_sizing *in, int d);
-hlo_size *hlo_given_size(const hlo_sizing *in, int d);
+hlo_size *hlo_size_constant(const hlo_sizing *in, int64_t value);
+hlo_size *hlo_size_apply(const hlo_sizing *in, hlo_size_kind kind, hlo_size *lhs, hlo_size *rhs);
+hlo_size *hlo_operand_size(const hlo_sizing *in, int index, int64_t d);
+hlo_size *hlo_operand_element(const hlo_sizing *in, int index, int64_t position);
+/* Item `i` of a list, or `fallback` if there is none. */
+hlo_size *hlo_attribute_item(const hlo_sizing *in, const char *name, int i, int64_t fallback);
+/* The span of `size` elements that lie `step` apart. */
+hlo_size *hlo_dilated_size(const hlo_sizing *in, hlo_size *size, hlo_size *step);
+hlo_size *hlo_padded_size(const hlo_sizing *in, hlo_size *size, hlo_size *step, hlo_size *low,
+                          hlo_size *high);
+hlo_size *hlo_window_count(const hlo_sizing *in, hlo_size *padded, hlo_size *window,
+                           hlo_size *stride);
+/* One side of pair `i` of an operand, or of the attribute "padding" if `operand` is -1. */
+hlo_size *hlo_padding_item(const hlo_sizing *in, int operand, int i, int side);
 
 #endif

@@ -1,43 +1,5 @@
 #include "ops/registry.h"
 
-/* clang-format off */
-const hlo_op_def *const hlo_ops[] = {
-    hlo_arith_ops,
-    hlo_arithmetic_ops,
-    hlo_batch_norm_ops,
-    hlo_call_ops,
-    hlo_check_ops,
-    hlo_collective_ops,
-    hlo_comparison_ops,
-    hlo_control_ops,
-    hlo_conversion_ops,
-    hlo_convolution_ops,
-    hlo_dot_ops,
-    hlo_dynamic_shape_ops,
-    hlo_export_ops,
-    hlo_fft_ops,
-    hlo_gather_ops,
-    hlo_interpreter_ops,
-    hlo_iree_ops,
-    hlo_linear_algebra_ops,
-    hlo_maths_ops,
-    hlo_memref_ops,
-    hlo_mhlo_ops,
-    hlo_movement_ops,
-    hlo_quantized_ops,
-    hlo_random_ops,
-    hlo_reduce_ops,
-    hlo_scatter_ops,
-    hlo_scf_ops,
-    hlo_shape_ops,
-    hlo_shape_change_ops,
-    hlo_shardy_ops,
-    hlo_slice_ops,
-    hlo_sort_ops,
-    hlo_tensor_ops,
-    hlo_token_ops,
-    hlo_tuple_ops,
-    hlo_window_ops,
-    NULL,
-};
-/* clang-format on */
+#define ENTRY(rows) rows,
+
+const hlo_op_def *const hlo_ops[] = {HLO_FAMILIES(ENTRY) NULL};

@@ -10,41 +10,47 @@
 
 extern const hlo_op_def *const hlo_ops[];
 
-extern const hlo_op_def hlo_arith_ops[];
-extern const hlo_op_def hlo_arithmetic_ops[];
-extern const hlo_op_def hlo_batch_norm_ops[];
-extern const hlo_op_def hlo_call_ops[];
-extern const hlo_op_def hlo_check_ops[];
-extern const hlo_op_def hlo_collective_ops[];
-extern const hlo_op_def hlo_comparison_ops[];
-extern const hlo_op_def hlo_control_ops[];
-extern const hlo_op_def hlo_conversion_ops[];
-extern const hlo_op_def hlo_convolution_ops[];
-extern const hlo_op_def hlo_dot_ops[];
-extern const hlo_op_def hlo_dynamic_shape_ops[];
-extern const hlo_op_def hlo_export_ops[];
-extern const hlo_op_def hlo_fft_ops[];
-extern const hlo_op_def hlo_gather_ops[];
-extern const hlo_op_def hlo_interpreter_ops[];
-extern const hlo_op_def hlo_iree_ops[];
-extern const hlo_op_def hlo_linear_algebra_ops[];
-extern const hlo_op_def hlo_maths_ops[];
-extern const hlo_op_def hlo_memref_ops[];
-extern const hlo_op_def hlo_mhlo_ops[];
-extern const hlo_op_def hlo_movement_ops[];
-extern const hlo_op_def hlo_quantized_ops[];
-extern const hlo_op_def hlo_random_ops[];
-extern const hlo_op_def hlo_reduce_ops[];
-extern const hlo_op_def hlo_scatter_ops[];
-extern const hlo_op_def hlo_scf_ops[];
-extern const hlo_op_def hlo_shape_ops[];
-extern const hlo_op_def hlo_shape_change_ops[];
-extern const hlo_op_def hlo_shardy_ops[];
-extern const hlo_op_def hlo_slice_ops[];
-extern const hlo_op_def hlo_sort_ops[];
-extern const hlo_op_def hlo_tensor_ops[];
-extern const hlo_op_def hlo_token_ops[];
-extern const hlo_op_def hlo_tuple_ops[];
-extern const hlo_op_def hlo_window_ops[];
+/* clang-format off */
+#define HLO_FAMILIES(EACH) \
+    EACH(hlo_arith_ops) \
+    EACH(hlo_arithmetic_ops) \
+    EACH(hlo_batch_norm_ops) \
+    EACH(hlo_call_ops) \
+    EACH(hlo_check_ops) \
+    EACH(hlo_collective_ops) \
+    EACH(hlo_comparison_ops) \
+    EACH(hlo_control_ops) \
+    EACH(hlo_conversion_ops) \
+    EACH(hlo_convolution_ops) \
+    EACH(hlo_dot_ops) \
+    EACH(hlo_dynamic_shape_ops) \
+    EACH(hlo_export_ops) \
+    EACH(hlo_fft_ops) \
+    EACH(hlo_gather_ops) \
+    EACH(hlo_interpreter_ops) \
+    EACH(hlo_iree_ops) \
+    EACH(hlo_linear_algebra_ops) \
+    EACH(hlo_maths_ops) \
+    EACH(hlo_memref_ops) \
+    EACH(hlo_mhlo_ops) \
+    EACH(hlo_movement_ops) \
+    EACH(hlo_quantized_ops) \
+    EACH(hlo_random_ops) \
+    EACH(hlo_reduce_ops) \
+    EACH(hlo_scatter_ops) \
+    EACH(hlo_scf_ops) \
+    EACH(hlo_shape_ops) \
+    EACH(hlo_shape_change_ops) \
+    EACH(hlo_shardy_ops) \
+    EACH(hlo_slice_ops) \
+    EACH(hlo_sort_ops) \
+    EACH(hlo_tensor_ops) \
+    EACH(hlo_token_ops) \
+    EACH(hlo_tuple_ops) \
+    EACH(hlo_window_ops)
+/* clang-format on */
+
+#define HLO_DECLARE_FAMILY(rows) extern const hlo_op_def rows[];
+HLO_FAMILIES(HLO_DECLARE_FAMILY)
 
 #endif

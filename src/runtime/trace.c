@@ -46,7 +46,7 @@ static unsigned find_special(const hlo_value *tensor, unsigned kinds, int64_t *o
 }
 
 /* `op` is NULL for an argument. */
-static hloref_error *refuse_specials(const tracing *self, const hlo_op *op, const char *role,
+static hloref_error *refuse_specials(const tracing *self, const hlo_op *op, const char *what,
                                      hlo_value *const values[], int count, unsigned kinds)
 {
     for (int i = 0; i < count; i++) {
@@ -55,7 +55,7 @@ static hloref_error *refuse_specials(const tracing *self, const hlo_op *op, cons
         if (!kind)
             continue;
         hlo_label message = {0};
-        hlo_label_add(&message, "%s %d has %s at ", role, i,
+        hlo_label_add(&message, "%s %d has %s at ", what, i,
                       kind == INFINITE ? "an infinity" : "a NaN");
         hlo_label_index(&message, values[i], index);
         hlo_site_text text = {0};

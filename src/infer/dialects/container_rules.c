@@ -4,6 +4,7 @@
 
 #include "infer/dialects/shape_values.h"
 #include "infer/dialects/signatures.h"
+#include "infer/size_formula.h"
 
 /* Picks the signature of a row that serves both dialects. */
 static const char *by_dialect(const hlo_op *op, const char *for_tensor, const char *for_memref)
@@ -176,4 +177,14 @@ hloref_error *hlo_infer_get_global(hlo_inference *in)
     HLO_REQUIRE(global, "the global @%s is undefined", hlo_get_text(in->op->attrs, "name", ""));
     in->results[0] = *hlo_get(global->attrs, "type")->type;
     return NULL;
+}
+
+/* The last operands are the sizes of the declared type's dynamic dimensions. */
+hlo_size *hlo_given_size(const hlo_sizing *in, int d)
+{
+    const hlo_type *declared = hlo_result_type(in->op, 0);
+    int index = in->op->operands.count;
+    for (int later = d; later < declared->rank; later++)
+        index -= declared->dims[later] == HLO_DYNAMIC;
+    return hlo_operand_element(in, index, 0);
 }

@@ -25,4 +25,6 @@ hloref_error *hlo_infer_to_buffer(hlo_inference *in);
 hloref_error *hlo_infer_global(hlo_inference *in);
 hloref_error *hlo_infer_get_global(hlo_inference *in);
 
+hlo_size *hlo_given_size(const hlo_sizing *in, int d);
+
 #endif

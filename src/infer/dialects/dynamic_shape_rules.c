@@ -2,6 +2,7 @@
 
 #include "infer/dialects/shape_values.h"
 #include "infer/dialects/signatures.h"
+#include "infer/size_formula.h"
 
 static hloref_error *require_size_list(const hlo_type *type)
 {
@@ -175,4 +176,21 @@ hloref_error *hlo_infer_rank_specialization_cluster(hlo_inference *in)
     HLO_TRY(hlo_require_same_types("block arguments", hlo_region_arguments(body), op->operands));
     HLO_TRY(hlo_require_same_types("yielded values", hlo_region_exit(body)->operands, op->results));
     return hlo_walk(body, require_own_operands, (void *)op);
+}
+
+/* A size of -1 stands for what the others leave of the operand's count. */
+hlo_size *hlo_open_reshape_size(const hlo_sizing *in, int d)
+{
+    hlo_size *zero = hlo_size_constant(in, 0), *one = hlo_size_constant(in, 1), *rest = one;
+    for (int from = 0; from < in->operands[0]->rank; from++)
+        rest = hlo_size_apply(in, HLO_SIZE_PRODUCT, hlo_operand_size(in, 0, from), rest);
+    for (int other = 0; other < in->result->rank; other++)
+        rest = hlo_size_apply(
+            in, HLO_SIZE_QUOTIENT, rest,
+            hlo_size_apply(in, HLO_SIZE_GREATER, hlo_operand_element(in, 1, other), one));
+    hlo_size *given = hlo_operand_element(in, 1, d);
+    return hlo_size_apply(in, HLO_SIZE_DIFFERENCE,
+                          hlo_size_apply(in, HLO_SIZE_GREATER, given, zero),
+                          hlo_size_apply(in, HLO_SIZE_PRODUCT, rest,
+                                         hlo_size_apply(in, HLO_SIZE_LESSER, given, zero)));
 }

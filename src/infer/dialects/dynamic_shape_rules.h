@@ -17,4 +17,6 @@ hloref_error *hlo_infer_cstr_reshapable(hlo_inference *in);
 hloref_error *hlo_infer_minimum_broadcast_shapes(hlo_inference *in);
 hloref_error *hlo_infer_rank_specialization_cluster(hlo_inference *in);
 
+hlo_size *hlo_open_reshape_size(const hlo_sizing *in, int d);
+
 #endif

@@ -3,6 +3,7 @@
 #include "infer/dialects/container_rules.h"
 #include "infer/dialects/shape_values.h"
 #include "infer/dialects/signatures.h"
+#include "infer/size_formula.h"
 
 hloref_error *hlo_read_mixed_lists(const hlo_op *op, hlo_value *const values[], int rank,
                                    hlo_mixed_lists *out_lists)
@@ -167,4 +168,44 @@ hloref_error *hlo_infer_expand_shape(hlo_inference *in)
     HLO_REQUIRE(hlo_shapes_compatible(&collapsed, in->operands[0]), "cannot expand %s to %s",
                 HLO_TYPE_TEXT(in->operands[0]), HLO_TYPE_TEXT(result));
     return NULL;
+}
+
+hlo_size *hlo_collapsed_size(const hlo_sizing *in, int d)
+{
+    const hlo_fields group = hlo_get_fields(in->op->attrs, "reassociation").items[d].value->fields;
+    hlo_size *product = hlo_size_constant(in, 1);
+    for (int i = 0; i < group.count; i++)
+        product = hlo_size_apply(in, HLO_SIZE_PRODUCT,
+                                 hlo_operand_size(in, 0, group.items[i].value->integer), product);
+    return product;
+}
+
+/* An entry of one of the lists that an op of the tensor dialect starts its schema with. */
+static hlo_size *mixed_item(const hlo_sizing *in, int list, int d)
+{
+    for (int each = 0, next = -1 - in->op->def->operands;; each++) {
+        const hlo_integers written = hlo_get_integers(in->op->attrs, in->op->def->attrs[each].name);
+        for (int i = 0; i < (each < list ? written.count : d); i++)
+            next += written.items[i] == HLO_FROM_OPERAND;
+        if (each == list)
+            return written.items[d] == HLO_FROM_OPERAND ? hlo_operand_element(in, next, 0)
+                                                        : hlo_size_constant(in, written.items[d]);
+    }
+}
+
+hlo_size *hlo_expanded_size(const hlo_sizing *in, int d)
+{
+    return mixed_item(in, 0, d);
+}
+
+/* A slice that leaves out dimensions does not say which. */
+hlo_size *hlo_subtensor_size(const hlo_sizing *in, int d)
+{
+    return in->result->rank == in->operands[0]->rank ? mixed_item(in, HLO_SIZES, d) : NULL;
+}
+
+hlo_size *hlo_tensor_pad_size(const hlo_sizing *in, int d)
+{
+    return hlo_padded_size(in, hlo_operand_size(in, 0, d), hlo_size_constant(in, 1),
+                           mixed_item(in, HLO_LOW_PADDING, d), mixed_item(in, HLO_HIGH_PADDING, d));
 }

@@ -26,4 +26,9 @@ hloref_error *hlo_infer_tensor_pad(hlo_inference *in);
 hloref_error *hlo_infer_collapse_shape(hlo_inference *in);
 hloref_error *hlo_infer_expand_shape(hlo_inference *in);
 
+hlo_size *hlo_collapsed_size(const hlo_sizing *in, int d);
+hlo_size *hlo_expanded_size(const hlo_sizing *in, int d);
+hlo_size *hlo_subtensor_size(const hlo_sizing *in, int d);
+hlo_size *hlo_tensor_pad_size(const hlo_sizing *in, int d);
+
 #endif

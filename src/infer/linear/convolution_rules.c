@@ -3,6 +3,8 @@
 #include <assert.h>
 
 #include "infer/linear/dot_rules.h"
+#include "infer/movement/indexing.h"
+#include "infer/size_formula.h"
 
 static hlo_convolution_layout read_layout(hlo_fields numbers, const char *batch,
                                           const char *feature, const char *spatial)
@@ -248,4 +250,28 @@ hloref_error *hlo_infer_convolution(hlo_inference *in)
     const hlo_value *padding = is_dynamic ? in->values[2] : NULL;
     hlo_read_convolution(in->op, padding, &conv);
     return infer_shape(in, &conv, !is_dynamic || padding);
+}
+
+hlo_size *hlo_convolution_size(const hlo_sizing *in, int d)
+{
+    const hlo_fields numbers = hlo_get_fields(in->op->attrs, "dimension_numbers");
+    if (d == hlo_get_integer(numbers, "output_batch_dimension", 0))
+        return hlo_size_apply(
+            in, HLO_SIZE_QUOTIENT,
+            hlo_operand_size(in, 0, hlo_get_integer(numbers, "input_batch_dimension", 0)),
+            hlo_size_constant(in, hlo_get_integer(in->op->attrs, "batch_group_count", 1)));
+    const int i = hlo_find_dimension(hlo_get_integers(numbers, "output_spatial_dimensions"), d);
+    if (i < 0)
+        return hlo_operand_size(in, 1,
+                                hlo_get_integer(numbers, "kernel_output_feature_dimension", 0));
+    const int pairs = in->op->operands.count > 2 ? 2 : -1;
+    const int64_t input = hlo_get_integers(numbers, "input_spatial_dimensions").items[i];
+    const int64_t kernel = hlo_get_integers(numbers, "kernel_spatial_dimensions").items[i];
+    hlo_size *padded = hlo_padded_size(
+        in, hlo_operand_size(in, 0, input), hlo_attribute_item(in, "lhs_dilation", i, 1),
+        hlo_padding_item(in, pairs, i, 0), hlo_padding_item(in, pairs, i, 1));
+    return hlo_window_count(in, padded,
+                            hlo_dilated_size(in, hlo_operand_size(in, 1, kernel),
+                                             hlo_attribute_item(in, "rhs_dilation", i, 1)),
+                            hlo_attribute_item(in, "window_strides", i, 1));
 }

@@ -27,4 +27,6 @@ void hlo_read_convolution(const hlo_op *op, const hlo_value *padding, hlo_convol
 
 hloref_error *hlo_infer_convolution(hlo_inference *in);
 
+hlo_size *hlo_convolution_size(const hlo_sizing *in, int d);
+
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "infer/linear/solve_rules.h"
+#include "infer/size_formula.h"
 
 static bool is_ffi(const hlo_op *op)
 {
@@ -128,4 +129,16 @@ hloref_error *hlo_infer_trsm(hlo_inference *in)
     }
     in->results[0] = *b;
     return call.side ? hlo_require_shared_size(a, b, call.side == 'L') : NULL;
+}
+
+/* Only the number of pivots is no copy. */
+hlo_size *hlo_getrf_size(const hlo_sizing *in, int d)
+{
+    int a = 0;
+    while (!in->operands[a]->rank)
+        a++;
+    return d + 2 == in->operands[a]->rank && d + 1 == in->result->rank
+               ? hlo_size_apply(in, HLO_SIZE_LESSER, hlo_operand_size(in, a, d),
+                                hlo_operand_size(in, a, d + 1))
+               : NULL;
 }

@@ -23,4 +23,6 @@ hloref_error *hlo_infer_potrf(hlo_inference *in);
 hloref_error *hlo_infer_getrf(hlo_inference *in);
 hloref_error *hlo_infer_trsm(hlo_inference *in);
 
+hlo_size *hlo_getrf_size(const hlo_sizing *in, int d);
+
 #endif

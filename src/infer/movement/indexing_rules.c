@@ -2,6 +2,7 @@
 
 #include "infer/movement/movement_checks.h"
 #include "infer/reduce/reducer_rule.h"
+#include "infer/size_formula.h"
 
 /* `slice` has the size of a window in each dimension of the operand. */
 static hloref_error *infer_gathered(hlo_inference *in, const hlo_indexing *indexing,
@@ -169,5 +170,17 @@ hloref_error *hlo_infer_scatter(hlo_inference *in)
         HLO_TRY(hlo_pass_element(&in->results[i], hlo_reducer_type(body, i)));
         hlo_type_copy_shape(&in->results[i], &ranked_input);
     }
+    return NULL;
+}
+
+hlo_size *hlo_dynamic_gather_size(const hlo_sizing *in, int d)
+{
+    const hlo_fields numbers = hlo_get_fields(in->op->attrs, "dimension_numbers");
+    int left = hlo_find_dimension(hlo_get_integers(numbers, "offset_dims"), d);
+    for (int from = 0; left >= 0 && from < HLO_MAX_RANK; from++)
+        if (hlo_find_dimension(hlo_get_integers(numbers, "collapsed_slice_dims"), from) < 0 &&
+            hlo_find_dimension(hlo_get_integers(numbers, "operand_batching_dims"), from) < 0 &&
+            !left--)
+            return hlo_operand_element(in, 2, from);
     return NULL;
 }

@@ -18,4 +18,6 @@ typedef struct {
 hloref_error *hlo_read_index_selection(const hlo_op *op, int operand_rank, int index_rank,
                                        hlo_index_selection *out_selection);
 
+hlo_size *hlo_dynamic_gather_size(const hlo_sizing *in, int d);
+
 #endif

@@ -1,6 +1,7 @@
 #include "infer/movement/movement_rules.h"
 
 #include "infer/movement/movement_checks.h"
+#include "infer/size_formula.h"
 
 static const char *const padding_names[] = {"edge_padding_low", "edge_padding_high",
                                             "interior_padding"};
@@ -183,4 +184,37 @@ hloref_error *hlo_infer_set_dimension_size(hlo_inference *in)
                 "the size %" PRId64 " is over the dimension's bound of %" PRId64, size, bound);
     result->dims[d] = size;
     return NULL;
+}
+
+hlo_size *hlo_concatenate_size(const hlo_sizing *in, int d)
+{
+    if (d != hlo_get_integer(in->op->attrs, "dimension", 0))
+        return hlo_operand_size(in, 0, d);
+    hlo_size *sum = hlo_operand_size(in, 0, d);
+    for (int i = 1; i < in->op->operands.count; i++)
+        sum = hlo_size_apply(in, HLO_SIZE_SUM, sum, hlo_operand_size(in, i, d));
+    return sum;
+}
+
+hlo_size *hlo_pad_size(const hlo_sizing *in, int d)
+{
+    const int64_t interior = hlo_get_integers(in->op->attrs, "interior_padding").items[d];
+    return hlo_padded_size(in, hlo_operand_size(in, 0, d),
+                           hlo_size_constant(in, interior + (interior < INT64_MAX)),
+                           hlo_attribute_item(in, "edge_padding_low", d, 0),
+                           hlo_attribute_item(in, "edge_padding_high", d, 0));
+}
+
+hlo_size *hlo_dynamic_pad_size(const hlo_sizing *in, int d)
+{
+    return hlo_padded_size(
+        in, hlo_operand_size(in, 0, d),
+        hlo_size_apply(in, HLO_SIZE_SUM, hlo_operand_element(in, 4, d), hlo_size_constant(in, 1)),
+        hlo_operand_element(in, 2, d), hlo_operand_element(in, 3, d));
+}
+
+hlo_size *hlo_resized_size(const hlo_sizing *in, int d)
+{
+    return d == hlo_get_integer(in->op->attrs, "dimension", 0) ? hlo_operand_element(in, 1, 0)
+                                                               : hlo_operand_size(in, 0, d);
 }

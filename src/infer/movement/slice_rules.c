@@ -1,6 +1,7 @@
 #include "infer/movement/slice_rules.h"
 
 #include "infer/movement/movement_checks.h"
+#include "infer/size_formula.h"
 
 static const char *const range_names[] = {"start_indices", "limit_indices", "strides"};
 
@@ -88,4 +89,12 @@ hloref_error *hlo_infer_dynamic_update_slice(hlo_inference *in)
                     HLO_TYPE_TEXT(update), HLO_TYPE_TEXT(&operand), d);
     hlo_type_copy_shape(&in->results[0], &operand);
     return hlo_pass_element(&in->results[0], &operand);
+}
+
+hlo_size *hlo_real_dynamic_slice_size(const hlo_sizing *in, int d)
+{
+    return hlo_size_apply(in, HLO_SIZE_CEILING_QUOTIENT,
+                          hlo_size_apply(in, HLO_SIZE_DIFFERENCE, hlo_operand_element(in, 2, d),
+                                         hlo_operand_element(in, 1, d)),
+                          hlo_operand_element(in, 3, d));
 }

@@ -9,4 +9,6 @@ hloref_error *hlo_infer_real_dynamic_slice(hlo_inference *in);
 hloref_error *hlo_infer_dynamic_slice(hlo_inference *in);
 hloref_error *hlo_infer_dynamic_update_slice(hlo_inference *in);
 
+hlo_size *hlo_real_dynamic_slice_size(const hlo_sizing *in, int d);
+
 #endif

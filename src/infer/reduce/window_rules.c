@@ -3,6 +3,7 @@
 #include "infer/movement/movement_checks.h"
 #include "infer/reduce/reduce_rules.h"
 #include "infer/reduce/reducer_rule.h"
+#include "infer/size_formula.h"
 
 #define MOST_EXTENT (INT64_C(1) << 61)
 
@@ -168,4 +169,21 @@ hloref_error *hlo_infer_select_and_scatter(hlo_inference *in)
     in->results[0] = *operand;
     hlo_type_copy_element(&in->results[0], hlo_reducer_type(scatter, 0));
     return NULL;
+}
+
+static hlo_size *window_item(const hlo_sizing *in, int list, int d)
+{
+    return in->op->target ? hlo_operand_element(in, list_operand(in->op, list), d)
+                          : hlo_attribute_item(in, list_names[list], d, 1);
+}
+
+hlo_size *hlo_reduce_window_size(const hlo_sizing *in, int d)
+{
+    const int pairs = in->op->target ? list_operand(in->op, PADDING) : -1;
+    hlo_size *padded =
+        hlo_padded_size(in, hlo_operand_size(in, 0, d), window_item(in, BASE_DILATIONS, d),
+                        hlo_padding_item(in, pairs, d, 0), hlo_padding_item(in, pairs, d, 1));
+    hlo_size *window =
+        hlo_dilated_size(in, window_item(in, SIZES, d), window_item(in, DILATIONS, d));
+    return hlo_window_count(in, padded, window, window_item(in, STRIDES, d));
 }

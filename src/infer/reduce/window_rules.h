@@ -25,4 +25,6 @@ const hlo_region *hlo_window_reducer(const hlo_op *op);
 hloref_error *hlo_infer_reduce_window(hlo_inference *in);
 hloref_error *hlo_infer_select_and_scatter(hlo_inference *in);
 
+hlo_size *hlo_reduce_window_size(const hlo_sizing *in, int d);
+
 #endif

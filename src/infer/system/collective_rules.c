@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "infer/reduce/reducer_rule.h"
+#include "infer/size_formula.h"
 
 /* A splat could otherwise ask for any amount of memory. */
 enum { MOST_IDS = 1 << 20, PADDING = -1 };
@@ -261,4 +262,15 @@ hloref_error *hlo_infer_collective_broadcast(hlo_inference *in)
 {
     HLO_TRY(require_groups(in->op, MAY_SKIP_IDS));
     return pass_operands(in);
+}
+
+hlo_size *hlo_all_to_all_size(const hlo_sizing *in, int d)
+{
+    hlo_size *size = hlo_operand_size(in, in->index, d);
+    hlo_size *count = hlo_size_constant(in, hlo_get_integer(in->op->attrs, "split_count", 1));
+    if (d == hlo_get_integer(in->op->attrs, "split_dimension", 0))
+        size = hlo_size_apply(in, HLO_SIZE_QUOTIENT, size, count);
+    return d == hlo_get_integer(in->op->attrs, "concat_dimension", 0)
+               ? hlo_size_apply(in, HLO_SIZE_PRODUCT, size, count)
+               : size;
 }

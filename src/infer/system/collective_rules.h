@@ -31,4 +31,6 @@ hloref_error *hlo_infer_all_to_all(hlo_inference *in);
 hloref_error *hlo_infer_collective_permute(hlo_inference *in);
 hloref_error *hlo_infer_collective_broadcast(hlo_inference *in);
 
+hlo_size *hlo_all_to_all_size(const hlo_sizing *in, int d);
+
 #endif

@@ -43,10 +43,10 @@ static hloref_error *check_truncf(const hlo_op *op)
         .types = (classes), .syntax = "%* @ :same", .attrs = flag_attrs,        \
         .check_support = check_rounds_to_even, .hook = &hlo_arith_flags_syntax, \
         .infer = hlo_infer_arith
-#define INTEGERS(dialect, name, operands, sign, id) \
-    SAME_TYPE(dialect, name, operands, HLO_SIGNLESS, 0), .tile = hlo_tile_##sign, .kernel = (id)
-#define SIGNED(name, id) INTEGERS(HLO_ARITH, name, 2, signed, id)
-#define UNSIGNED(name, id) INTEGERS(HLO_ARITH, name, 2, unsigned, id)
+#define INTEGERS(dialect, name, operands, tiles, id) \
+    SAME_TYPE(dialect, name, operands, HLO_SIGNLESS, 0), .tile = (tiles), .kernel = (id)
+#define SIGNED(name, id) INTEGERS(HLO_ARITH, name, 2, hlo_tile_signed, id)
+#define UNSIGNED(name, id) INTEGERS(HLO_ARITH, name, 2, hlo_tile_unsigned, id)
 #define FLOATS(dialect, name, operands, id, traits) \
     SAME_TYPE(dialect, name, operands, HLO_FLOAT, traits), .tile = hlo_tile_by_row, .kernel = (id)
 #define ROUNDED(name, id) FLOATS(HLO_ARITH, name, 2, id, 0), .accuracy = HLO_CORRECTLY_ROUNDED
@@ -55,7 +55,7 @@ static hloref_error *check_truncf(const hlo_op *op)
 #define CAST(name, classes, rule, tile_function, traits)                                          \
     HLO_ROW(HLO_ARITH, name, 1, 1, traits), .types = (classes), .syntax = "% @ :cast",            \
                                             .attrs = flag_attrs, .hook = &hlo_arith_flags_syntax, \
-                                            .infer = hlo_infer_##rule, .tile = (tile_function)
+                                            .infer = (rule), .tile = (tile_function)
 #define SIGNED_CAST(name, classes, rule) CAST(name, classes, rule, hlo_tile_signed_cast, 0)
 #define UNSIGNED_CAST(name, classes, rule) CAST(name, classes, rule, hlo_tile_unsigned_cast, 0)
 #define PREDICATE(dialect, name, operands, classes, traits)                           \
@@ -120,31 +120,37 @@ const hlo_op_def hlo_arith_ops[] = {
     {HLO_ROW(HLO_ARITH, "select", 3, 1, 0), .role = HLO_SELECTS, .steering = HLO_OPERAND(0),
      .syntax = "%* attrs @", .hook = &hlo_arith_select_syntax, .infer = hlo_infer_arith_select,
      .tile = hlo_tile_select, .summary = "The second or third operand, by the first"},
-    {SIGNED_CAST("extsi", HLO_SIGNLESS, extension), .summary = "Widens, copying the top bit"},
-    {UNSIGNED_CAST("extui", HLO_SIGNLESS, extension), .summary = "Widens with zeros"},
-    {UNSIGNED_CAST("trunci", HLO_SIGNLESS, truncation), .summary = "Keeps the low bits"},
-    {SIGNED_CAST("extf", HLO_FLOAT, extension), .summary = "The same value in a wider float"},
-    {CAST("truncf", HLO_FLOAT, truncation, hlo_tile_truncf, 0), .check_support = check_truncf,
-     .accuracy = HLO_CORRECTLY_ROUNDED,
+    {SIGNED_CAST("extsi", HLO_SIGNLESS, hlo_infer_extension),
+     .summary = "Widens, copying the top bit"},
+    {UNSIGNED_CAST("extui", HLO_SIGNLESS, hlo_infer_extension), .summary = "Widens with zeros"},
+    {UNSIGNED_CAST("trunci", HLO_SIGNLESS, hlo_infer_truncation), .summary = "Keeps the low bits"},
+    {SIGNED_CAST("extf", HLO_FLOAT, hlo_infer_extension),
+     .summary = "The same value in a wider float"},
+    {CAST("truncf", HLO_FLOAT, hlo_infer_truncation, hlo_tile_truncf, 0),
+     .check_support = check_truncf, .accuracy = HLO_CORRECTLY_ROUNDED,
      .summary = "Rounds to a narrower float, in any rounding mode"},
-    {SIGNED_CAST("index_cast", HLO_SIGNLESS, index_cast), .role = HLO_MOVES_ELEMENTS,
+    {SIGNED_CAST("index_cast", HLO_SIGNLESS, hlo_infer_index_cast), .role = HLO_MOVES_ELEMENTS,
      .summary = "To or from index, signed"},
-    {UNSIGNED_CAST("index_castui", HLO_SIGNLESS, index_cast),
+    {UNSIGNED_CAST("index_castui", HLO_SIGNLESS, hlo_infer_index_cast),
      .summary = "To or from index, unsigned"},
-    {SIGNED_CAST("sitofp", HLO_SIGNLESS, class_change), .accuracy = HLO_CORRECTLY_ROUNDED,
+    {SIGNED_CAST("sitofp", HLO_SIGNLESS, hlo_infer_class_change), .accuracy = HLO_CORRECTLY_ROUNDED,
      .summary = "Signed integer to float"},
-    {UNSIGNED_CAST("uitofp", HLO_SIGNLESS, class_change), .accuracy = HLO_CORRECTLY_ROUNDED,
-     .summary = "Unsigned integer to float"},
-    {SIGNED_CAST("fptosi", HLO_FLOAT, class_change), .summary = "Float to signed integer"},
-    {UNSIGNED_CAST("fptoui", HLO_FLOAT, class_change), .summary = "Float to unsigned integer"},
-    {CAST("bitcast", HLO_SIGNLESS | HLO_FLOAT, arith_bitcast, hlo_tile_same_bits, HLO_EXACT_TYPE),
+    {UNSIGNED_CAST("uitofp", HLO_SIGNLESS, hlo_infer_class_change),
+     .accuracy = HLO_CORRECTLY_ROUNDED, .summary = "Unsigned integer to float"},
+    {SIGNED_CAST("fptosi", HLO_FLOAT, hlo_infer_class_change),
+     .summary = "Float to signed integer"},
+    {UNSIGNED_CAST("fptoui", HLO_FLOAT, hlo_infer_class_change),
+     .summary = "Float to unsigned integer"},
+    {CAST("bitcast", HLO_SIGNLESS | HLO_FLOAT, hlo_infer_arith_bitcast, hlo_tile_same_bits,
+          HLO_EXACT_TYPE),
      .summary = "The same bits in another type"},
 
-    {INTEGERS(HLO_MATH, "absi", 1, signed, HLO_K_ABS), .summary = "Magnitude"},
-    {INTEGERS(HLO_MATH, "ipowi", 2, signed, HLO_K_POW), .summary = "Power"},
-    {INTEGERS(HLO_MATH, "ctpop", 1, unsigned, HLO_K_POPCNT), .summary = "Number of set bits"},
-    {INTEGERS(HLO_MATH, "ctlz", 1, unsigned, HLO_K_COUNT_LEADING_ZEROS), .bool_kernel = HLO_K_NOT,
-     .summary = "Number of leading zero bits"},
+    {INTEGERS(HLO_MATH, "absi", 1, hlo_tile_signed, HLO_K_ABS), .summary = "Magnitude"},
+    {INTEGERS(HLO_MATH, "ipowi", 2, hlo_tile_signed, HLO_K_POW), .summary = "Power"},
+    {INTEGERS(HLO_MATH, "ctpop", 1, hlo_tile_unsigned, HLO_K_POPCNT),
+     .summary = "Number of set bits"},
+    {INTEGERS(HLO_MATH, "ctlz", 1, hlo_tile_unsigned, HLO_K_COUNT_LEADING_ZEROS),
+     .bool_kernel = HLO_K_NOT, .summary = "Number of leading zero bits"},
     {FLOATS(HLO_MATH, "absf", 1, HLO_K_ABS, HLO_MOVES_BITS), .summary = "Magnitude"},
     {FLOATS(HLO_MATH, "ceil", 1, HLO_K_CEIL, 0), .summary = "Rounds up to an integer"},
     {FLOATS(HLO_MATH, "floor", 1, HLO_K_FLOOR, 0), .summary = "Rounds down to an integer"},

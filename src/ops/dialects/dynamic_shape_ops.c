@@ -1,7 +1,6 @@
 /* The HLO ops that take a shape as an operand, or give one. */
 #include "infer/dialects/dynamic_shape_rules.h"
 #include "infer/elementwise/broadcast_rule.h"
-#include "infer/size_formula.h"
 #include "infer/system/quantized_rules.h"
 #include "ops/dialects/dialect_rows.h"
 #include "ops/movement/shape_change_ops.h"

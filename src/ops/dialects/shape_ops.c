@@ -42,17 +42,16 @@ static const hlo_attr_schema error_attrs[] = {{.name = "error", .kind = HLO_ATTR
 #define ROW(name, operands, results, traits) \
     HLO_ROW(HLO_SHAPE_DIALECT, name, operands, results, traits)
 /* An op with one result, which is a `usual` where the text does not say. */
-#define GIVES(usual, name, operands) \
-    ROW(name, operands, 1, 0), .syntax = "%* @", .hook = &hlo_gives_##usual##_syntax
-#define MEASURES(usual, name, operands)                           \
-    ROW(name, operands, 1, HLO_READS_SHAPE_ONLY | HLO_QUANTIZED), \
-        .syntax = "%* @", .hook = &hlo_gives_##usual##_syntax
+#define GIVES(usual, name, operands) ROW(name, operands, 1, 0), .syntax = "%* @", .hook = &(usual)
+#define MEASURES(usual, name, operands) \
+    ROW(name, operands, 1, HLO_READS_SHAPE_ONLY | HLO_QUANTIZED), .syntax = "%* @", .hook = &(usual)
 #define CONSTRAINT(name)                                                                      \
     ROW(name, HLO_AT_LEAST(2), 1, HLO_SIDE_EFFECT), .role = HLO_CONSTRAINS, .syntax = "%* @", \
                                                     .hook = &hlo_gives_witness_syntax,        \
                                                     .infer = hlo_infer_shape_constraint
-#define ARITHMETIC(name, id, rule) \
-    GIVES(size, name, 2), .kernel = (id), .infer = (rule), .eval = hlo_eval_size_arithmetic
+#define ARITHMETIC(name, id, rule)                                          \
+    GIVES(hlo_gives_size_syntax, name, 2), .kernel = (id), .infer = (rule), \
+                                           .eval = hlo_eval_size_arithmetic
 
 const hlo_op_def hlo_shape_ops[] = {
     {ROW("const_shape", 0, 1, 0),
@@ -63,45 +62,48 @@ const hlo_op_def hlo_shape_ops[] = {
      .attrs = HLO_SCHEMA({.name = "value", .kind = HLO_ATTR_CONSTANT, .required = true}),
      .syntax = "@", .hook = &hlo_const_size_syntax, .infer = hlo_infer_const_size,
      .eval = eval_literal, .summary = "A literal size"},
-    {MEASURES(shape, "shape_of", 1), .role = HLO_READS_SHAPE, .infer = hlo_infer_shape_of,
-     .eval = hlo_eval_shape_of, .summary = "The operand's shape"},
-    {GIVES(shape, "broadcast", HLO_AT_LEAST(1)), .role = HLO_BROADCASTS_SHAPES,
+    {MEASURES(hlo_gives_shape_syntax, "shape_of", 1), .role = HLO_READS_SHAPE,
+     .infer = hlo_infer_shape_of, .eval = hlo_eval_shape_of, .summary = "The operand's shape"},
+    {GIVES(hlo_gives_shape_syntax, "broadcast", HLO_AT_LEAST(1)), .role = HLO_BROADCASTS_SHAPES,
      .attrs = error_attrs, .infer = hlo_infer_shape_broadcast, .eval = hlo_eval_shape_broadcast,
      .summary = "The broadcast of shapes"},
-    {GIVES(shape, "concat", 2), .role = HLO_MOVES_ELEMENTS, .infer = hlo_infer_shape_concat,
-     .eval = hlo_eval_shape_concat, .summary = "One shape after another"},
+    {GIVES(hlo_gives_shape_syntax, "concat", 2), .role = HLO_MOVES_ELEMENTS,
+     .infer = hlo_infer_shape_concat, .eval = hlo_eval_shape_concat,
+     .summary = "One shape after another"},
     {ROW("meet", 2, 1, 0), .attrs = error_attrs, .syntax = "% , % [? , error = $error ?] @",
      .hook = &hlo_gives_shape_syntax, .infer = hlo_infer_shapes_or_sizes,
      .eval = hlo_eval_shape_meet, .summary = "What two equal shapes or sizes say together"},
-    {GIVES(shape, "any", HLO_AT_LEAST(1)), .infer = hlo_infer_same_rank_shape,
+    {GIVES(hlo_gives_shape_syntax, "any", HLO_AT_LEAST(1)), .infer = hlo_infer_same_rank_shape,
      .eval = hlo_eval_shape_meet, .summary = "What any number of equal shapes say together"},
     {ROW("split_at", 2, 2, 0), .role = HLO_MOVES_ELEMENTS, .steering = HLO_OPERANDS_FROM(1),
      .infer = hlo_infer_split_at, .eval = hlo_eval_split_at,
      .summary = "The parts of a shape before and from a position"},
-    {GIVES(shape, "from_extents", HLO_AT_LEAST(0)), .role = HLO_MOVES_ELEMENTS,
+    {GIVES(hlo_gives_shape_syntax, "from_extents", HLO_AT_LEAST(0)), .role = HLO_MOVES_ELEMENTS,
      .infer = hlo_infer_from_extents, .eval = hlo_eval_from_extents,
      .summary = "A shape from its sizes"},
-    {GIVES(shape, "from_extent_tensor", 1), .role = HLO_MOVES_ELEMENTS,
+    {GIVES(hlo_gives_shape_syntax, "from_extent_tensor", 1), .role = HLO_MOVES_ELEMENTS,
      .infer = hlo_infer_same_rank_shape, .eval = hlo_eval_shape_conversion,
      .summary = "A shape from an index tensor"},
-    {GIVES(shape, "value_as_shape", 1), .infer = hlo_infer_value_as_shape,
+    {GIVES(hlo_gives_shape_syntax, "value_as_shape", 1), .infer = hlo_infer_value_as_shape,
      .eval = hlo_eval_shape_conversion, .summary = "A shape from an integer tensor"},
     {ROW("to_extent_tensor", 1, 1, 0), .role = HLO_MOVES_ELEMENTS, .syntax = "% @",
      .hook = &hlo_to_extent_tensor_syntax, .infer = hlo_infer_same_rank_shape,
      .eval = hlo_eval_shape_conversion, .summary = "A shape as an index tensor"},
-    {GIVES(size, "index_to_size", 1), .infer = hlo_infer_index_to_size,
+    {GIVES(hlo_gives_size_syntax, "index_to_size", 1), .infer = hlo_infer_index_to_size,
      .eval = hlo_eval_size_conversion, .summary = "An index as a size"},
-    {GIVES(index, "size_to_index", 1), .infer = hlo_infer_size_to_index,
+    {GIVES(hlo_gives_index_syntax, "size_to_index", 1), .infer = hlo_infer_size_to_index,
      .eval = hlo_eval_size_conversion, .summary = "A size as an index"},
-    {GIVES(size, "rank", 1), .role = HLO_MOVES_ELEMENTS, .infer = hlo_infer_shape_measure,
-     .eval = hlo_eval_shape_rank, .summary = "The number of sizes in a shape"},
-    {GIVES(size, "num_elements", 1), .infer = hlo_infer_shape_measure,
+    {GIVES(hlo_gives_size_syntax, "rank", 1), .role = HLO_MOVES_ELEMENTS,
+     .infer = hlo_infer_shape_measure, .eval = hlo_eval_shape_rank,
+     .summary = "The number of sizes in a shape"},
+    {GIVES(hlo_gives_size_syntax, "num_elements", 1), .infer = hlo_infer_shape_measure,
      .eval = hlo_eval_num_elements, .summary = "The product of a shape's sizes"},
-    {GIVES(size, "get_extent", 2), .role = HLO_MOVES_ELEMENTS, .steering = HLO_OPERANDS_FROM(1),
-     .infer = hlo_infer_shape_measure, .eval = hlo_eval_get_extent,
-     .summary = "One size of a shape"},
-    {MEASURES(size, "dim", 2), .role = HLO_READS_SIZE, .infer = hlo_infer_shape_dim,
-     .eval = hlo_eval_dimension, .summary = "The size of one dimension"},
+    {GIVES(hlo_gives_size_syntax, "get_extent", 2), .role = HLO_MOVES_ELEMENTS,
+     .steering = HLO_OPERANDS_FROM(1), .infer = hlo_infer_shape_measure,
+     .eval = hlo_eval_get_extent, .summary = "One size of a shape"},
+    {MEASURES(hlo_gives_size_syntax, "dim", 2), .role = HLO_READS_SIZE,
+     .infer = hlo_infer_shape_dim, .eval = hlo_eval_dimension,
+     .summary = "The size of one dimension"},
     {ARITHMETIC("add", HLO_K_ADD, hlo_infer_size_arithmetic), .summary = "Sum of sizes"},
     {ARITHMETIC("mul", HLO_K_MULTIPLY, hlo_infer_size_arithmetic), .summary = "Product of sizes"},
     {ARITHMETIC("div", HLO_K_DIVIDE, hlo_infer_size_arithmetic),
@@ -110,10 +112,11 @@ const hlo_op_def hlo_shape_ops[] = {
      .summary = "The greater size, or that in each dimension"},
     {ARITHMETIC("min", HLO_K_MINIMUM, hlo_infer_shapes_or_sizes),
      .summary = "The lesser size, or that in each dimension"},
-    {GIVES(bool, "shape_eq", HLO_AT_LEAST(1)), .infer = hlo_infer_shape_predicate,
+    {GIVES(hlo_gives_bool_syntax, "shape_eq", HLO_AT_LEAST(1)), .infer = hlo_infer_shape_predicate,
      .eval = hlo_eval_shape_equality, .summary = "Whether shapes are equal"},
-    {GIVES(bool, "is_broadcastable", HLO_AT_LEAST(1)), .infer = hlo_infer_shape_predicate,
-     .eval = hlo_eval_shape_broadcast, .summary = "Whether shapes broadcast"},
+    {GIVES(hlo_gives_bool_syntax, "is_broadcastable", HLO_AT_LEAST(1)),
+     .infer = hlo_infer_shape_predicate, .eval = hlo_eval_shape_broadcast,
+     .summary = "Whether shapes broadcast"},
     {ROW("reduce", HLO_AT_LEAST(1), HLO_AT_LEAST(0), HLO_RIGID_TYPES | HLO_CONTROL_FLOW),
      .role = HLO_LOOPS_OVER_RANGE, .regions = 1, .syntax = "( %* ) @ attrs",
      .hook = &hlo_shape_reduce_syntax, .infer = hlo_infer_shape_reduce,
@@ -135,7 +138,7 @@ const hlo_op_def hlo_shape_ops[] = {
      .attrs = HLO_SCHEMA({.name = "msg", .kind = HLO_ATTR_STRING, .required = true}),
      .syntax = "% , $msg @", .hook = &hlo_gives_witness_syntax, .infer = hlo_infer_cstr_require,
      .eval = hlo_eval_assertion, .summary = "Requires that its operand is true"},
-    {GIVES(witness, "assuming_all", HLO_AT_LEAST(1)), .infer = hlo_infer_witness,
+    {GIVES(hlo_gives_witness_syntax, "assuming_all", HLO_AT_LEAST(1)), .infer = hlo_infer_witness,
      .eval = eval_assuming_all, .summary = "One witness for several"},
     {ROW("assuming", 1, HLO_AT_LEAST(0), HLO_CONTROL_FLOW), .role = HLO_RUNS_ONCE, .regions = 1,
      .syntax = "% @ attrs", .hook = &hlo_assuming_syntax, .infer = hlo_infer_assuming,

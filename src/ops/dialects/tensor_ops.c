@@ -4,7 +4,6 @@
 #include "infer/dialects/container_rules.h"
 #include "infer/dialects/dynamic_shape_rules.h"
 #include "infer/dialects/subtensor_rules.h"
-#include "infer/size_formula.h"
 #include "ops/dialects/dialect_rows.h"
 #include "ops/dialects/element_access.h"
 #include "ops/dialects/shape_evaluation.h"

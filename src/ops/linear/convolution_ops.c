@@ -2,7 +2,6 @@
  * depth is their taps and features. The kernels gather the windows a block at a time. */
 #include "formats/mlir_text/convolution_syntax.h"
 #include "infer/movement/indexing.h"
-#include "infer/size_formula.h"
 #include "infer/system/quantized_rules.h"
 #include "ops/linear/convolution_input.h"
 #include "ops/linear/precision_config.h"

@@ -5,7 +5,6 @@
 #include "infer/linear/dot_rules.h"
 #include "infer/linear/labels.h"
 #include "infer/movement/indexing.h"
-#include "infer/size_formula.h"
 #include "infer/system/quantized_rules.h"
 #include "ops/linear/precision_config.h"
 #include "ops/linear/product.h"

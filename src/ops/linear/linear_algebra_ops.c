@@ -3,7 +3,6 @@
 
 #include "infer/linear/lapack_rules.h"
 #include "infer/linear/solve_rules.h"
-#include "infer/size_formula.h"
 #include "ops/linear/batch_solves.h"
 #include "ops/registry.h"
 

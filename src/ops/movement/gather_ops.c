@@ -4,7 +4,6 @@
 #include "exec/execute.h"
 #include "infer/movement/indexing_rules.h"
 #include "infer/movement/movement_checks.h"
-#include "infer/size_formula.h"
 #include "kernels/copy/plane_copy.h"
 #include "ops/movement/index_walk.h"
 #include "ops/registry.h"

@@ -4,7 +4,6 @@
 #include "exec/execute.h"
 #include "infer/movement/movement_checks.h"
 #include "infer/movement/movement_rules.h"
-#include "infer/size_formula.h"
 #include "infer/system/quantized_rules.h"
 #include "ops/registry.h"
 #include "tensor/box_copy.h"

@@ -4,7 +4,6 @@
 #include "formats/mlir_text/syntax_printer.h"
 #include "infer/movement/movement_checks.h"
 #include "infer/movement/slice_rules.h"
-#include "infer/size_formula.h"
 #include "ops/registry.h"
 #include "tensor/box_copy.h"
 #include "tensor/layout.h"

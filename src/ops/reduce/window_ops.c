@@ -1,6 +1,5 @@
 /* reduce_window, which is a reduction of a strided view, and select_and_scatter's row. */
 #include "infer/reduce/window_rules.h"
-#include "infer/size_formula.h"
 #include "ops/reduce/arrange.h"
 #include "ops/reduce/reducer.h"
 #include "ops/reduce/select_and_scatter.h"

@@ -3,7 +3,6 @@
 
 #include "exec/map.h"
 #include "exec/region_tiles.h"
-#include "infer/size_formula.h"
 #include "infer/system/collective_rules.h"
 #include "ops/registry.h"
 #include "ops/system/process_groups.h"

@@ -144,7 +144,7 @@ static void derive_equal_sizes(const formula_context *c)
         facts[i].type = with_symbols(arena, &c->operands[i], &codes);
     hlo_type *inferred = HLO_NEW(arena, hlo_type, op->results.count);
     hloref_error *error = hlo_infer_from_facts(arena, op, facts, inferred);
-    for (int r = 0; !error && r < op->results.count; r++)
+    for (int r = 0; codes.count && !error && r < op->results.count; r++)
         for (int d = 0; d < c->results[r].type->rank && d < inferred[r].rank; d++)
             if (hlo_type_symbol(&inferred[r], d) >= 0)
                 c->results[r].sizes[d] = codes.items[hlo_type_symbol(&inferred[r], d)];
