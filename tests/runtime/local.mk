@@ -7,7 +7,9 @@ runtime_tests = \
 	tests/runtime/test_pairs \
 	tests/runtime/test_rows
 check_PROGRAMS += $(runtime_tests)
-TESTS += $(runtime_tests) tests/runtime/check_op_page.sh tests/runtime/check_programs.sh
+TESTS += $(runtime_tests) tests/runtime/check_op_names.sh
+TESTS += tests/runtime/check_op_page.sh tests/runtime/check_programs.sh
+EXTRA_DIST += tests/runtime/check_op_names.sh
 EXTRA_DIST += tests/invalid tests/programs tests/runtime/check_programs.sh
 
 check_LTLIBRARIES += tests/runtime/librunning.la

@@ -70,10 +70,10 @@ static hloref_error *eval_get_global(hlo_step *step)
         .syntax = "@ attrs :result", .hook = &hlo_allocation_syntax,   \
         .infer = hlo_infer_allocation, .eval = eval_alloc,             \
         .summary = "A buffer whose bits are all 0"
-#define SNAPSHOT(op_name)                                                                       \
+#define SNAPSHOT(op_name, types_hook)                                                           \
     HLO_ROW(HLO_BUFFERIZATION, op_name, 1, 1, HLO_SIDE_EFFECT | HLO_HAS_STATE),                 \
         .attrs = HLO_SCHEMA({.name = "restrict"}, {.name = "writable"}, {.name = "read_only"}), \
-        .syntax = "% @", .hook = &hlo_bufferization_syntax, .eval = eval_snapshot
+        .syntax = "% @", .hook = &(types_hook), .eval = eval_snapshot
 
 static const hlo_attr_schema access_hints[] = {
     {.name = "alignment"}, {.name = "invariant"}, {.name = "nontemporal"}, {0}};
@@ -102,7 +102,9 @@ const hlo_op_def hlo_memref_ops[] = {
      .attrs = HLO_SCHEMA({.name = "name", .kind = HLO_ATTR_SYMBOL, .required = true}),
      .syntax = "$name :result attrs", .infer = hlo_infer_get_global, .check_support = check_global,
      .eval = eval_get_global, .summary = "A constant buffer of the module's"},
-    {SNAPSHOT("to_tensor"), .infer = hlo_infer_to_tensor, .summary = "Copies a buffer to a tensor"},
-    {SNAPSHOT("to_buffer"), .infer = hlo_infer_to_buffer, .summary = "Copies a tensor to a buffer"},
+    {SNAPSHOT("to_tensor", hlo_to_tensor_syntax), .infer = hlo_infer_to_tensor,
+     .summary = "Copies a buffer to a tensor"},
+    {SNAPSHOT("to_buffer", hlo_to_buffer_syntax), .infer = hlo_infer_to_buffer,
+     .summary = "Copies a tensor to a buffer"},
     {0},
 };

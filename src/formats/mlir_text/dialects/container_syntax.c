@@ -1,5 +1,4 @@
 /* The tensor, memref and bufferization dialects. */
-#include <string.h>
 
 #include "formats/mlir_text/attribute_parser.h"
 #include "formats/mlir_text/dialects/building.h"
@@ -140,7 +139,7 @@ static void parse_memref_copy(hlo_parser *p, hlo_op *op)
 }
 
 /* ": A to B", or until 2024 only the memref's type. */
-static void parse_bufferization(hlo_parser *p, hlo_op *op)
+static void parse_bufferization(hlo_parser *p, hlo_op *op, bool gives_tensor)
 {
     while (hlo_accept(p, "restrict") || hlo_accept(p, "writable") || hlo_accept(p, "read_only"))
         continue;
@@ -149,12 +148,22 @@ static void parse_bufferization(hlo_parser *p, hlo_op *op)
     const hlo_type *operand = hlo_parse_type(p), *result = operand;
     if (hlo_accept(p, "to"))
         result = hlo_parse_type(p);
-    else if (strcmp(op->def->name, "to_tensor") == 0)
+    else if (gives_tensor)
         result = with_kind(p, operand, HLO_TENSOR);
     else
         operand = with_kind(p, result, HLO_TENSOR);
     hlo_match_operand_type(p, op, 0, operand);
     hlo_op_add_result(op, result);
+}
+
+static void parse_to_tensor(hlo_parser *p, hlo_op *op)
+{
+    parse_bufferization(p, op, true);
+}
+
+static void parse_to_buffer(hlo_parser *p, hlo_op *op)
+{
+    parse_bufferization(p, op, false);
 }
 
 /* ["private"] [constant] @name : T [= dense<...> | = uninitialized] */
@@ -188,5 +197,6 @@ const hlo_syntax_hook hlo_subtensor_syntax = {.parse = parse_subtensor};
 const hlo_syntax_hook hlo_tensor_pad_syntax = {.parse = parse_pad};
 const hlo_syntax_hook hlo_reassociation_syntax = {.parse = parse_reassociation};
 const hlo_syntax_hook hlo_memref_copy_syntax = {.parse = parse_memref_copy};
-const hlo_syntax_hook hlo_bufferization_syntax = {.parse = parse_bufferization};
+const hlo_syntax_hook hlo_to_tensor_syntax = {.parse = parse_to_tensor};
+const hlo_syntax_hook hlo_to_buffer_syntax = {.parse = parse_to_buffer};
 const hlo_syntax_hook hlo_global_syntax = {.parse = parse_global};

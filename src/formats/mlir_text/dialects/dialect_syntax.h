@@ -8,6 +8,8 @@
  * size, an index, a witness or an i1. */
 extern const hlo_syntax_hook hlo_gives_shape_syntax, hlo_gives_size_syntax, hlo_gives_index_syntax,
     hlo_gives_witness_syntax, hlo_gives_bool_syntax;
+/* The same for ops that have no arrow today, as their result can only be of that type. */
+extern const hlo_syntax_hook hlo_only_shape_syntax, hlo_only_size_syntax;
 
 /* Each of the rest is named after its op. */
 extern const hlo_syntax_hook hlo_const_shape_syntax, hlo_const_size_syntax, hlo_assuming_syntax,
@@ -21,8 +23,8 @@ extern const hlo_syntax_hook hlo_arith_select_syntax;
 
 extern const hlo_syntax_hook hlo_dim_syntax, hlo_from_elements_syntax, hlo_load_syntax,
     hlo_store_syntax, hlo_allocation_syntax, hlo_generate_syntax, hlo_subtensor_syntax,
-    hlo_tensor_pad_syntax, hlo_reassociation_syntax, hlo_memref_copy_syntax,
-    hlo_bufferization_syntax, hlo_global_syntax;
+    hlo_tensor_pad_syntax, hlo_reassociation_syntax, hlo_memref_copy_syntax, hlo_to_tensor_syntax,
+    hlo_to_buffer_syntax, hlo_global_syntax;
 
 extern const hlo_syntax_hook hlo_scf_for_syntax, hlo_scf_if_syntax, hlo_scf_while_syntax,
     hlo_scf_parallel_syntax, hlo_scf_reduce_syntax, hlo_scf_condition_syntax, hlo_branch_syntax;

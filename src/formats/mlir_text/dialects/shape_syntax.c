@@ -82,14 +82,6 @@ static bool print_arrow_types(hlo_writer *w, const hlo_op *op)
     return hlo_write_syntax(w, op, "attrs :arrow");
 }
 
-/* Today these ops have an arrow, bar the few whose result can only be of the usual type. */
-static bool print_usual_types(hlo_writer *w, const hlo_op *op)
-{
-    const char *name = op->def->name;
-    return strncmp(name, "from_", strlen("from_")) != 0 && strcmp(name, "index_to_size") != 0 &&
-           print_arrow_types(w, op);
-}
-
 static void parse_assuming(hlo_parser *p, hlo_op *op)
 {
     hlo_parse_optional_results(p, op);
@@ -104,9 +96,11 @@ static void parse_reduce(hlo_parser *p, hlo_op *op)
 }
 
 const hlo_syntax_hook hlo_gives_shape_syntax = {.parse = parse_giving_shape,
-                                                .print = print_usual_types};
+                                                .print = print_arrow_types};
 const hlo_syntax_hook hlo_gives_size_syntax = {.parse = parse_giving_size,
-                                               .print = print_usual_types};
+                                               .print = print_arrow_types};
+const hlo_syntax_hook hlo_only_shape_syntax = {.parse = parse_giving_shape};
+const hlo_syntax_hook hlo_only_size_syntax = {.parse = parse_giving_size};
 const hlo_syntax_hook hlo_gives_index_syntax = {.parse = parse_giving_index};
 const hlo_syntax_hook hlo_gives_witness_syntax = {.parse = parse_giving_witness};
 const hlo_syntax_hook hlo_gives_bool_syntax = {.parse = parse_giving_bool};
