@@ -19,5 +19,6 @@ hloref_SOURCES = src/cli/main.c \
 	src/cli/program_backend.c src/cli/program_backend.h \
 	src/cli/program_text.c src/cli/program_text.h \
 	src/cli/progress.c src/cli/progress.h \
+	src/cli/quiet_start.c \
 	src/cli/report.c src/cli/report.h \
 	src/cli/search.c src/cli/search.h

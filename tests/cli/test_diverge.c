@@ -152,6 +152,17 @@ START_TEST(bad_usage_is_refused)
 }
 END_TEST
 
+/* The backend looks at its parent, which should have one thread and all of our CPUs. */
+START_TEST(a_linked_openblas_starts_no_threads)
+{
+    write_backend("[ $(ls /proc/$PPID/task | wc -l) = 1 ] && [ $(nproc) = $CPUS ] || exit 1");
+    expect(
+        "export CPUS=$(nproc) ASAN_OPTIONS=verify_asan_link_order=0; LD_PRELOAD=libopenblas.so.0 "
+        "hloref diverge p.mlir --threads 1 --backend ./backend" INPUT,
+        0, "^no divergence", "^$");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     use_scratch_folder(tests);
@@ -163,5 +174,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_wrong_op_gets_a_reproducer);
     tcase_add_loop_test(tests, a_failure_is_named_and_the_search_goes_on, 0, COUNT(failures));
     tcase_add_test(tests, a_signal_ends_the_backend_too);
+    tcase_add_test(tests, a_linked_openblas_starts_no_threads);
     tcase_add_test(tests, bad_usage_is_refused);
 }
