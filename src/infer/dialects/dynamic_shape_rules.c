@@ -48,15 +48,6 @@ hloref_error *hlo_infer_requested_shape(hlo_inference *in)
     return adopt_shape(&in->results[0], &shape);
 }
 
-/* The axis of a per-axis quantisation moves with the shape, so only the declared type knows it. */
-static void keep_element(hlo_inference *in)
-{
-    const hlo_quantization *from = in->operands[0]->quantization, *to = in->results[0].quantization;
-    hlo_type_copy_element(&in->results[0], in->operands[0]);
-    if (from && to && from->axis >= 0 && to->axis >= 0)
-        in->results[0].quantization = to;
-}
-
 hloref_error *hlo_infer_dynamic_iota(hlo_inference *in)
 {
     int64_t dimension = hlo_get_integer(in->op->attrs, "iota_dimension", 0);
@@ -68,7 +59,7 @@ hloref_error *hlo_infer_dynamic_iota(hlo_inference *in)
 
 hloref_error *hlo_infer_dynamic_reshape(hlo_inference *in)
 {
-    keep_element(in);
+    hlo_type_copy_element(&in->results[0], in->operands[0]);
     HLO_TRY(hlo_infer_requested_shape(in));
     HLO_REQUIRE(hlo_sizes_agree(hlo_type_count(in->operands[0]), hlo_type_count(&in->results[0])),
                 "(C2) %s and %s must have the same number of elements",
@@ -79,7 +70,7 @@ hloref_error *hlo_infer_dynamic_reshape(hlo_inference *in)
 hloref_error *hlo_infer_open_reshape(hlo_inference *in)
 {
     hlo_type shape;
-    keep_element(in);
+    hlo_type_copy_element(&in->results[0], in->operands[0]);
     HLO_TRY(read_requested_shape(in, &shape));
     if (in->values[1] && hlo_type_is_static(in->operands[0]))
         HLO_TRY(hlo_complete_shape(&shape, hlo_type_count(in->operands[0])));
@@ -104,7 +95,7 @@ hloref_error *hlo_infer_dynamic_broadcast_in_dim(hlo_inference *in)
     const hlo_type *operand = in->operands[0];
     hlo_type *result = &in->results[0];
     const hlo_integers mapping = hlo_get_integers(in->op->attrs, "broadcast_dimensions");
-    keep_element(in);
+    hlo_type_copy_element(&in->results[0], in->operands[0]);
     HLO_TRY(hlo_infer_requested_shape(in));
     HLO_REQUIRE(operand->rank == HLO_UNRANKED || mapping.count == operand->rank,
                 "(C2) broadcast_dimensions has %d entries, but the operand has rank %d",

@@ -1,7 +1,5 @@
 #include "infer/linear/convolution_rules.h"
 
-#include <assert.h>
-
 #include "infer/linear/dot_rules.h"
 #include "infer/movement/indexing.h"
 #include "infer/size_formula.h"
@@ -162,24 +160,6 @@ static hloref_error *require_groups(const hlo_inference *in, const hlo_convoluti
                             "feature_group_count", feature_groups);
 }
 
-static hloref_error *require_elements(const hlo_inference *in, const hlo_convolution *conv)
-{
-    const hlo_quantization *rhs = in->operands[1]->quantization;
-    const hlo_quantization *result = in->results[0].quantization;
-    if (!in->operands[0]->quantization && !rhs && !result)
-        return in->op->dialect == HLO_MHLO
-                   ? NULL
-                   : hlo_require_same_element("(C27) the operands", in->operands[0],
-                                              in->operands[1]);
-    HLO_TRY(hlo_require_quantized_product(in));
-    assert(rhs);
-    HLO_REQUIRE(rhs->axis < 0 || rhs->axis == conv->kernel.batch,
-                "(C29) the rhs can be quantized only along its output feature dimension");
-    HLO_REQUIRE(!result || result->axis < 0 || result->axis == conv->output.feature,
-                "(C30) the result can be quantized only along its feature dimension");
-    return NULL;
-}
-
 static __int128 dilated(int64_t size, int64_t dilation)
 {
     return size ? (__int128)(size - 1) * dilation + 1 : 0;
@@ -245,7 +225,8 @@ hloref_error *hlo_infer_convolution(hlo_inference *in)
         HLO_TRY(require_padding_operand(in, rank - 2));
     HLO_TRY(require_groups(in, &conv));
     HLO_TRY(hlo_require_precision_config(in->op));
-    HLO_TRY(require_elements(in, &conv));
+    if (in->op->dialect != HLO_MHLO)
+        HLO_TRY(hlo_require_same_element("(C27) the operands", in->operands[0], in->operands[1]));
 
     const hlo_value *padding = is_dynamic ? in->values[2] : NULL;
     hlo_read_convolution(in->op, padding, &conv);

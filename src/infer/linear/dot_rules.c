@@ -10,31 +10,6 @@ hloref_error *hlo_require_precision_config(const hlo_op *op)
     return NULL;
 }
 
-hloref_error *hlo_require_quantized_product(const hlo_inference *in)
-{
-    const hlo_type *lhs = in->operands[0], *rhs = in->operands[1], *result = &in->results[0];
-    if (!lhs->quantization && !rhs->quantization && !result->quantization)
-        return NULL;
-    HLO_REQUIRE(rhs->quantization && !lhs->quantization == !result->quantization,
-                "the rhs must be quantized, and the lhs and the result both or neither");
-    const hlo_element expressed = rhs->quantization->expressed;
-    if (!lhs->quantization) {
-        HLO_REQUIRE(lhs->element == expressed && result->element == expressed,
-                    "the lhs and the result must have the expressed type of the rhs, %s",
-                    hlo_elements[expressed].name);
-        return NULL;
-    }
-    HLO_REQUIRE(lhs->quantization->axis < 0, "the lhs cannot be quantized per axis");
-    HLO_REQUIRE(hlo_elements[lhs->element].bits == hlo_elements[rhs->element].bits,
-                "the lhs and the rhs must have the same storage type");
-    HLO_REQUIRE(lhs->quantization->expressed == expressed &&
-                    result->quantization->expressed == expressed,
-                "the operands and the result must have the same expressed type");
-    HLO_REQUIRE(rhs->quantization->axis >= 0 || result->quantization->axis < 0,
-                "the result can be quantized per axis only if the rhs is");
-    return NULL;
-}
-
 /* Gives the result the sizes of its labels. One that no operand has gets the last size of
  * `others`, which may be NULL if there is none. */
 static hloref_error *infer_from_labels(hlo_inference *in, hlo_labels_fn *label,
@@ -181,28 +156,10 @@ static hloref_error *require_algorithm(const hlo_op *op)
     return NULL;
 }
 
-static hloref_error *require_quantized_rhs(const hlo_inference *in)
-{
-    const hlo_quantization *rhs = in->operands[1]->quantization;
-    if (!rhs)
-        return NULL;
-    for (int i = 0; i < rhs->count; i++)
-        HLO_REQUIRE(rhs->zero_points[i] == 0, "(C15) the zero points of the rhs must be 0");
-    const hlo_integers contracting =
-        hlo_get_integers(hlo_dot_dimension_numbers(in->op), "rhs_contracting_dimensions");
-    HLO_REQUIRE(hlo_find_dimension(contracting, rhs->axis) < 0,
-                "(C16) the rhs cannot be quantized along a contracting dimension");
-    return NULL;
-}
-
 hloref_error *hlo_infer_dot_general(hlo_inference *in)
 {
     HLO_TRY(require_dimension_numbers(in));
     HLO_TRY(require_algorithm(in->op));
-    if (in->op->dialect == HLO_STABLEHLO) {
-        HLO_TRY(hlo_require_quantized_product(in));
-        HLO_TRY(require_quantized_rhs(in));
-    }
     return infer_from_labels(in, hlo_dot_general_labels, NULL);
 }
 

@@ -14,6 +14,5 @@ int hlo_ragged_prefix(const hlo_op *op, int64_t out_dimensions[HLO_MAX_RANK]);
 
 /* What dot_general and convolution both require. */
 hloref_error *hlo_require_precision_config(const hlo_op *op);
-hloref_error *hlo_require_quantized_product(const hlo_inference *in);
 
 #endif

@@ -11,25 +11,6 @@ static hloref_error *too_large(int d)
     return hlo_limit("the size of the result's dimension %d is too large", d);
 }
 
-/* The quantisation's axis moves with its dimension, and all else stays. */
-static hloref_error *check_transposed_quantization(const hlo_type *operand, const hlo_type *result,
-                                                   const hlo_dimension_list *permutation)
-{
-    const int axis = result->quantization ? result->quantization->axis : -1;
-    HLO_REQUIRE(axis >= 0 && axis < permutation->count &&
-                    permutation->items[axis] == operand->quantization->axis,
-                "(C4) the result must be quantised along the operand's dimension %d",
-                operand->quantization->axis);
-    hlo_quantization moved = *operand->quantization;
-    moved.axis = axis;
-    hlo_type expected = *operand;
-    expected.quantization = &moved;
-    HLO_REQUIRE(
-        hlo_elements_equal(&expected, result),
-        "(C1) the operand and the result must have the same storage, scales and zero points");
-    return NULL;
-}
-
 hloref_error *hlo_infer_transpose(hlo_inference *in)
 {
     hlo_type *result = &in->results[0];
@@ -40,10 +21,7 @@ hloref_error *hlo_infer_transpose(hlo_inference *in)
     HLO_TRY(
         hlo_require_dimensions("(C2) permutation", (hlo_integers){permutation.items, rank}, rank));
     const hlo_type operand = hlo_with_rank(in->operands[0], rank);
-    if (operand.quantization && operand.quantization->axis >= 0)
-        HLO_TRY(check_transposed_quantization(&operand, result, &permutation));
-    else
-        hlo_type_copy_element(result, &operand);
+    hlo_type_copy_element(result, &operand);
     hlo_type_set_shape(result, rank, operand.dims);
     for (int d = 0; d < rank; d++)
         hlo_copy_dimension(result, d, &operand, (int)permutation.items[d]);

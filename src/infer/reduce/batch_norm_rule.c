@@ -1,18 +1,5 @@
 #include "infer/reduce/batch_norm_rule.h"
 
-#include "infer/movement/movement_checks.h"
-
-/* Quantised types may differ in their scales and zero points. */
-static hloref_error *require_same_baseline(const hlo_type *type, const hlo_type *operand)
-{
-    const hlo_quantization *own = type->quantization, *other = operand->quantization;
-    HLO_REQUIRE(type->element == operand->element && !own == !other &&
-                    (!own || own->expressed == other->expressed),
-                "(C2) %s must have the element type of the operand %s", HLO_TYPE_TEXT(type),
-                HLO_TYPE_TEXT(operand));
-    return NULL;
-}
-
 static hloref_error *require_shape(const char *what, const hlo_type *type, hlo_type *shape)
 {
     HLO_REQUIRE(hlo_shapes_compatible(type, shape), "%s, as %s does, but is %s", what,
@@ -25,10 +12,9 @@ hloref_error *hlo_infer_batch_norm(hlo_inference *in)
 {
     const hlo_op *op = in->op;
     hlo_type whole = *in->operands[0];
-    if (!whole.quantization)
-        HLO_TRY(hlo_require_class("the operand", &whole, HLO_FLOAT));
+    HLO_TRY(hlo_require_class("the operand", &whole, HLO_FLOAT));
     for (int i = 1; i < op->operands.count; i++)
-        HLO_TRY(require_same_baseline(in->operands[i], &whole));
+        HLO_TRY(hlo_require_same_element("(C2) the operands", in->operands[i], &whole));
     const bool is_grad = op->operands.count == 5 && op->results.count == 3;
     if (is_grad)
         HLO_TRY(require_shape("(C3) grad_output must have the operand's shape", in->operands[4],
@@ -44,7 +30,7 @@ hloref_error *hlo_infer_batch_norm(hlo_inference *in)
                               in->operands[i], &features));
 
     for (int i = 0; i < op->results.count; i++) {
-        HLO_TRY(require_same_baseline(&in->results[i], &whole));
+        HLO_TRY(hlo_require_same_element("(C2) a result and the operand", &in->results[i], &whole));
         hlo_type_copy_shape(&in->results[i], i == 0 ? &whole : &features);
     }
     return NULL;
