@@ -116,8 +116,12 @@ void hlo_fold_to_constants(hlo_constants *constants, hlo_op *op)
     hlo_value *values[MOST_VALUES];
     if (!is_foldable(op) || !find_operands(&hlo_op_module(op)->arena, op, values))
         return;
+    replacement job = {constants, op};
+    hlo_value *written = hlo_ssa_constant(op->results.items[0]);
     hlo_heap_set_limit(constants->evaluator.context.heap, constants->bytes_left + 1);
-    if (hlo_evaluate(&constants->evaluator, op, values, replace_result,
-                     &(replacement){constants, op}))
-        hlo_op_remove(op);
+    if (written && hlo_type_admits(hlo_result_type(op, 0), written))
+        replace_result(&job, 0, written);
+    else if (!hlo_evaluate(&constants->evaluator, op, values, replace_result, &job))
+        return;
+    hlo_op_remove(op);
 }
