@@ -174,6 +174,8 @@ HLOREF_API hloref_error *hloref_module_infer(const hloref_module *module, const 
                                              FILE *stream);
 /* Writes the module in today's spelling. */
 HLOREF_API hloref_error *hloref_module_print(const hloref_module *module, FILE *stream);
+/* Writes the text that the module was read from, which its lines refer to. */
+HLOREF_API hloref_error *hloref_module_print_source(const hloref_module *module, FILE *stream);
 
 /* Tensors */
 

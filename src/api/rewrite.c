@@ -146,31 +146,24 @@ static void rewrite(void *data)
     for (size_t i = 0; i < sizeof passes / sizeof *passes; i++)
         if (self->rewrites & passes[i].flag)
             passes[i].run(&self->usage);
-}
-
-static hloref_error *text_of(const hlo_module *module, char **out_text, size_t *out_size)
-{
-    hlo_environment saved;
-    hlo_environment_enter(&saved);
-    hloref_error *error = hlo_module_text(module, out_text, out_size);
-    hlo_environment_leave(&saved);
-    return error;
+    hlo_module *module = self->usage.module;
+    module->source.name = hlo_arena_format(&module->arena, "%s (rewritten)", module->source.name);
 }
 
 hloref_error *hloref_module_rewrite(const hloref_module *module, const hloref_entry *entry,
                                     unsigned rewrites, hloref_module **out_module)
 {
     job self = {.entry = entry, .rewrites = rewrites};
-    char *text = NULL;
-    size_t size = 0;
+    hlo_environment saved;
+    hlo_environment_enter(&saved);
     hloref_error *error = run_job(module, &self, rewrite);
     if (!error)
-        error = text_of(self.usage.module, &text, &size);
-    hlo_module_free(self.usage.module);
-    /* A module needs a source, and reading it back verifies the rewrites. */
-    if (!error)
-        error = hloref_module_parse(text, size, "<rewritten>", 1, out_module);
-    free(text);
+        error = hlo_print_as_source(self.usage.module);
+    if (error)
+        hlo_module_free(self.usage.module);
+    else
+        error = hlo_module_adopt(self.usage.module, out_module);
+    hlo_environment_leave(&saved);
     return error;
 }
 
@@ -178,8 +171,21 @@ hloref_error *hloref_module_print(const hloref_module *module, FILE *stream)
 {
     char *text;
     size_t size;
-    HLO_TRY(text_of(module->ir, &text, &size));
+    hlo_environment saved;
+    hlo_environment_enter(&saved);
+    hloref_error *error = hlo_module_text(module->ir, &text, &size);
+    hlo_environment_leave(&saved);
+    if (error)
+        return error;
     fwrite(text, 1, size, stream);
     free(text);
+    return NULL;
+}
+
+hloref_error *hloref_module_print_source(const hloref_module *module, FILE *stream)
+{
+    if (!module->ir->has_own_text)
+        return hloref_module_print(module, stream);
+    hlo_source_print(&module->ir->source, stream);
     return NULL;
 }

@@ -4,6 +4,7 @@
 
 #include "base/environment.h"
 #include "judge/case/made_case.h"
+#include "ops/registry.h"
 
 struct hloref_suite {
     hlo_arena arena;
@@ -67,23 +68,24 @@ static bool is_selected(const hlo_suite_entry *entry, const hlo_case_options *op
 
 typedef struct {
     const hlo_suite_entry *entry;
-    hlo_arena arena;
-    const char *text;
-} program_writer;
+    hlo_module *module;
+} program;
 
-static void write_program(void *data)
+static void build_program(void *data)
 {
-    program_writer *self = data;
-    self->text = hlo_suite_program(&self->arena, self->entry);
+    const program *self = data;
+    self->module->source.name = self->entry->folder;
+    hlo_build_suite_program(self->module, self->entry);
 }
 
 static hloref_error *load_program(const hlo_suite_entry *entry, hloref_module **out_module)
 {
-    program_writer writer = {.entry = entry};
-    hloref_error *error = hlo_arena_run(&writer.arena, write_program, &writer);
+    program self = {.entry = entry};
+    HLO_TRY(hlo_module_create(hlo_ops, &self.module));
+    hloref_error *error = hlo_arena_run(&self.module->arena, build_program, &self);
     if (!error)
-        error = hloref_module_parse(writer.text, strlen(writer.text), entry->folder, 1, out_module);
-    hlo_arena_free(&writer.arena);
+        return hlo_module_adopt(self.module, out_module);
+    hlo_module_free(self.module);
     return error;
 }
 

@@ -3,7 +3,7 @@
 
 #include "base/environment.h"
 #include "formats/arrays/npy.h"
-#include "formats/mlir_text/literal_printer.h"
+#include "ir/tensor_text.h"
 
 /* The OR of `count` bytes. The inner loop has a fixed length so that it is vectorised. */
 static unsigned or_of_bytes(const unsigned char *bytes, int64_t count, int64_t step)

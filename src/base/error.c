@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/source.h"
+
 enum { MAX_MESSAGE_BYTES = 2000, EXCERPT_REACH = 80 };
 
 static const hloref_error out_of_memory = {.status = HLOREF_LIMIT, .message = "out of memory"};
@@ -97,8 +99,9 @@ hloref_error *hlo_error_at(hloref_error *error, const hlo_source *source, size_t
 
     char excerpt[2 * EXCERPT_REACH + sizeof "......"];
     const int indent = write_excerpt(excerpt, line, place);
-    if (asprintf(&error->diagnostic, "%s:%d:%td: error: %s\n%s\n%*s^", source->name, error->line,
-                 place - line + 1, error->message, excerpt, indent, "") < 0)
+    const size_t column = 1 + hlo_source_measure(source, (hlo_span){line, (size_t)(place - line)});
+    if (asprintf(&error->diagnostic, "%s:%d:%zu: error: %s\n%s\n%*s^", source->name, error->line,
+                 column, error->message, excerpt, indent, "") < 0)
         error->diagnostic = NULL;
     return error;
 }

@@ -24,13 +24,7 @@ struct hloref_error {
     char *diagnostic;
 };
 
-/* A program's text, which ends with a NUL. */
-typedef struct {
-    const char *name;
-    const char *text;
-    size_t size;
-    int first_line;
-} hlo_source;
+typedef struct hlo_source hlo_source; /* base/source.h */
 
 HLO_MAKES_ERROR HLO_PRINTF(2, 3) hloref_error *hlo_error(hloref_status status, const char *format,
                                                          ...);

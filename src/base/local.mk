@@ -6,5 +6,6 @@ core_sources += \
 	src/base/machine.c \
 	src/base/names.c \
 	src/base/pool.c \
+	src/base/source.c \
 	src/base/stack.c \
 	src/base/text_stream.c

@@ -3,10 +3,8 @@
 #define HLO_EXEC_REGION_PROGRAM_H
 
 #include "exec/execute.h"
+#include "ir/roles.h"
 
-/* The kernel of a region that is one commutative op on its two arguments: ADD, MULTIPLY, MAXIMUM,
- * MINIMUM, AND, OR or XOR. Any other region gives HLO_K_NONE. */
-hlo_kernel hlo_region_kernel(const hlo_region *region);
 /* Whether a region only returns its arguments from `first` on, as an overwriting scatter's does. */
 bool hlo_region_returns_arguments(const hlo_region *region, int first);
 /* Whether the region is made only of what a tile program can do, so that it has no effects. */

@@ -9,26 +9,23 @@ core_sources += \
 	src/formats/mlir_text/dialects/building.c \
 	src/formats/mlir_text/dialects/check_syntax.c \
 	src/formats/mlir_text/dialects/container_syntax.c \
-	src/formats/mlir_text/dialects/forward_uses.c \
-	src/formats/mlir_text/dialects/old_dialect_forms.c \
-	src/formats/mlir_text/dialects/old_hlo_forms.c \
-	src/formats/mlir_text/dialects/old_names.c \
 	src/formats/mlir_text/dialects/scf_syntax.c \
 	src/formats/mlir_text/dialects/shardy_syntax.c \
 	src/formats/mlir_text/dialects/shape_syntax.c \
 	src/formats/mlir_text/dot_syntax.c \
 	src/formats/mlir_text/file_kind.c \
+	src/formats/mlir_text/forward_uses.c \
+	src/formats/mlir_text/hexadecimal.c \
+	src/formats/mlir_text/hlo_syntax.c \
 	src/formats/mlir_text/literal_parser.c \
-	src/formats/mlir_text/literal_printer.c \
 	src/formats/mlir_text/location_parser.c \
 	src/formats/mlir_text/op_parser.c \
 	src/formats/mlir_text/op_syntax.c \
 	src/formats/mlir_text/parse.c \
 	src/formats/mlir_text/parse_argument.c \
 	src/formats/mlir_text/printer.c \
+	src/formats/mlir_text/region_syntax.c \
 	src/formats/mlir_text/scanner.c \
-	src/formats/mlir_text/schema.c \
-	src/formats/mlir_text/spellings.c \
 	src/formats/mlir_text/syntax_printer.c \
 	src/formats/mlir_text/type_parser.c \
 	src/formats/mlir_text/writer.c

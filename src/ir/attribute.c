@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "ir/module.h"
+
 static int find(hlo_fields fields, const char *name)
 {
     for (int i = 0; i < fields.count; i++)
@@ -31,7 +33,7 @@ double hlo_get_float(hlo_fields fields, const char *name, double fallback)
 const char *hlo_get_text(hlo_fields fields, const char *name, const char *fallback)
 {
     const hlo_attr *attr = hlo_get(fields, name);
-    return attr && attr->text.text ? attr->text.text : fallback;
+    return attr && attr->text.text && attr->kind != HLO_ATTR_OPAQUE ? attr->text.text : fallback;
 }
 
 hlo_integers hlo_get_integers(hlo_fields fields, const char *name)
@@ -94,6 +96,20 @@ hlo_attr *hlo_attr_integers(hlo_arena *arena, const int64_t *items, int count)
     hlo_attr *attr = hlo_attr_create(arena, HLO_ATTR_INTEGERS);
     attr->integers.items = hlo_arena_copy(arena, items, (size_t)count * sizeof *items);
     attr->integers.count = count;
+    return attr;
+}
+
+hlo_attr *hlo_attr_text(hlo_arena *arena, hlo_attr_kind kind, const char *text)
+{
+    hlo_attr *attr = hlo_attr_create(arena, kind);
+    attr->text = hlo_span_of(text);
+    return attr;
+}
+
+hlo_attr *hlo_attr_symbol(hlo_arena *arena, const hlo_function *function)
+{
+    hlo_attr *attr = hlo_attr_text(arena, HLO_ATTR_SYMBOL, function->name);
+    attr->function = function;
     return attr;
 }
 

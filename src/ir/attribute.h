@@ -1,4 +1,4 @@
-/* Attributes, and the schemas that say what an op makes of them. The parser brings every
+/* Attributes, and the schemas that say what an op makes of them. ir/schema.h brings every
  * attribute that a schema names into the schema's kind, whichever way it was spelled. */
 #ifndef HLO_IR_ATTRIBUTE_H
 #define HLO_IR_ATTRIBUTE_H
@@ -15,11 +15,11 @@ typedef enum {
     HLO_ATTR_CONSTANT, /* type, tensor; the tensor is NULL if the printer elided the data */
     HLO_ATTR_STRING,   /* text */
     HLO_ATTR_ENUM,     /* text; under a schema also integer, the index among its choices */
-    HLO_ATTR_SYMBOL,   /* function, or else text: the name of something else */
+    HLO_ATTR_SYMBOL,   /* function; or else text, and fields named after its modules */
     HLO_ATTR_TYPE,     /* type */
     HLO_ATTR_ARRAY,    /* fields, without names */
     HLO_ATTR_DICT,     /* fields */
-    HLO_ATTR_OPAQUE,   /* of another dialect: only its spelling is kept */
+    HLO_ATTR_OPAQUE,   /* of another dialect: each field's name and value in turn, then text */
 } hlo_attr_kind;
 
 typedef struct hlo_attr hlo_attr;
@@ -40,6 +40,9 @@ typedef struct {
     int count;
 } hlo_integers;
 
+/* In a list such as static_offsets, the place of an entry that the next operand gives. */
+#define HLO_FROM_OPERAND INT64_MIN
+
 struct hlo_attr {
     hlo_attr_kind kind;
     int64_t integer;
@@ -50,7 +53,9 @@ struct hlo_attr {
     const hlo_type *type;
     hlo_value *tensor;
     const hlo_function *function;
-    hlo_span spelling; /* in the source; empty if the attribute was built */
+    /* Of an enum or a dict that is a dialect's, as in #name<mnemonic CHOICE> and #name<a = 1>. The
+     * name is empty if it is implied. Under a schema, the entry gives both. */
+    const char *name, *mnemonic;
 };
 
 /* A schema is an array of these that ends with a NULL name. */
@@ -87,6 +92,9 @@ hlo_attr *hlo_attr_create(hlo_arena *arena, hlo_attr_kind kind);
 hlo_attr *hlo_attr_integer(hlo_arena *arena, int64_t value);
 /* Copies the items. */
 hlo_attr *hlo_attr_integers(hlo_arena *arena, const int64_t *items, int count);
+/* Of a kind that has only a text, which must outlive it. */
+hlo_attr *hlo_attr_text(hlo_arena *arena, hlo_attr_kind kind, const char *text);
+hlo_attr *hlo_attr_symbol(hlo_arena *arena, const hlo_function *function);
 hlo_attr *hlo_attr_constant(hlo_arena *arena, const hlo_type *type, hlo_value *tensor);
 
 #endif

@@ -142,6 +142,7 @@ hlo_function *hlo_clone_function(const hlo_function *function, hlo_module *modul
     copy->results = function->results;
     copy->attrs = hlo_fields_copy(&module->arena, function->attrs);
     copy->place = function->place;
+    copy->scope = function->scope;
     clone_body(function, copy);
     return copy;
 }
@@ -169,7 +170,6 @@ hloref_error *hlo_module_derive(const hlo_module *origin, hlo_module **out_modul
     HLO_TRY(hlo_module_create(origin->table, &module));
     module->origin = hlo_module_retain(origin);
     module->source = origin->source;
-    module->aliases = origin->aliases;
     return run_or_free(module, clone_globals, out_module);
 }
 

@@ -11,6 +11,28 @@ const hlo_type *hlo_extents_type(hlo_module *module, int rank)
     return hlo_type_keep(module, &type);
 }
 
+hlo_op *hlo_start_function(hlo_module *module, const char *name)
+{
+    hlo_function *function = hlo_function_add(module);
+    hlo_function_set_name(function, name);
+    return hlo_op_append(hlo_region_add_block(&function->body), "func.return", (hlo_place){0});
+}
+
+static hlo_types types_of(hlo_arena *arena, hlo_ssas values)
+{
+    hlo_types types = {0};
+    for (int i = 0; i < values.count; i++)
+        HLO_APPEND(arena, types.items, types.count, values.items[i]->type);
+    return types;
+}
+
+void hlo_finish_function(hlo_op *exit)
+{
+    hlo_function *function = exit->block->region->function;
+    function->arguments = types_of(hlo_op_arena(exit), exit->block->arguments);
+    function->results = types_of(hlo_op_arena(exit), exit->operands);
+}
+
 hlo_ssa *hlo_emit(hlo_op *next, const char *name, hlo_ssas operands, const hlo_type *type)
 {
     hlo_op *op = hlo_op_insert_before(next, name);
@@ -54,7 +76,8 @@ hlo_ssa *hlo_emit_constant(hlo_op *next, unsigned dialect, const hlo_type *type,
     /* Each constant op has one attribute, whose kind may be that of a scalar. */
     const hlo_attr_schema *entry = result->op->def->attrs;
     attr->kind = entry->kind;
-    attr->integer = value->rank ? 0 : hlo_load_integer(value->element, value->data);
+    if (!value->rank && hlo_element_is(value->element, HLO_BOOL | HLO_INTEGER))
+        attr->integer = hlo_load_integer(value->element, value->data);
     hlo_set(&module->arena, &result->op->attrs, entry->name, attr);
     return hlo_emit_cast(next, result, type);
 }
@@ -64,4 +87,13 @@ hlo_ssa *hlo_emit_cast(hlo_op *next, hlo_ssa *value, const hlo_type *type)
     if (hlo_types_equal(value->type, type))
         return value;
     return hlo_emit(next, "tensor.cast", HLO_VALUES(value), type);
+}
+
+void hlo_complete_region(hlo_region *region, const char *terminator)
+{
+    if (!region->block_count)
+        hlo_region_add_block(region);
+    hlo_block *block = region->blocks[region->block_count - 1];
+    if (!block->last || !hlo_op_has(block->last, HLO_TERMINATOR))
+        hlo_op_append(block, terminator, region->op->place);
 }

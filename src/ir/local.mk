@@ -7,5 +7,11 @@ core_sources += \
 	src/ir/op_def.c \
 	src/ir/roles.c \
 	src/ir/scopes.c \
+	src/ir/schema.c \
+	src/ir/tensor_text.c \
 	src/ir/type.c \
-	src/ir/type_text.c
+	src/ir/type_text.c \
+	src/ir/upgrade/old_dialect_forms.c \
+	src/ir/upgrade/old_hlo_forms.c \
+	src/ir/upgrade/old_names.c \
+	src/ir/upgrade/upgrade.c

@@ -5,6 +5,7 @@
 #ifndef HLO_IR_MODULE_H
 #define HLO_IR_MODULE_H
 
+#include "base/source.h"
 #include "ir/location.h"
 #include "ir/op_def.h"
 
@@ -94,7 +95,6 @@ struct hlo_module {
     hlo_function **functions;
     int function_count;
     hlo_names functions_by_name;
-    hlo_names aliases;    /* from "#name" to an attribute, and from "!name" to a type */
     hlo_function globals; /* its one block holds the ops that stand outside every function */
     hlo_module *origin;   /* that it shares memory with, and whose source it has; may be NULL */
     _Atomic int sharers;  /* its owners, but for the first */

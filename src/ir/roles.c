@@ -73,3 +73,24 @@ int hlo_chosen_region(const hlo_op *op, const hlo_value *selector)
         return value == 0;
     return value >= 0 && value < op->region_count ? (int)value : op->region_count - 1;
 }
+
+hlo_kernel hlo_region_kernel(const hlo_region *region)
+{
+    const hlo_ssas arguments = hlo_region_arguments(region);
+    const hlo_op *op = region->blocks[0]->first, *exit = op->next;
+    if (region->block_count != 1 || arguments.count != 2 || !exit || exit->next || !op->def ||
+        !op->def->tile || !(op->dialect & HLO_ANY_HLO) || op->operands.count != 2 ||
+        exit->operands.count != 1 || exit->operands.items[0]->op != op)
+        return HLO_K_NONE;
+    const int first = op->operands.items[0] == arguments.items[1];
+    if (op->operands.items[first] != arguments.items[0] ||
+        op->operands.items[!first] != arguments.items[1])
+        return HLO_K_NONE;
+    const bool is_bool = hlo_operand_type(op, 0)->element == HLO_I1;
+    const hlo_kernel kernel =
+        is_bool && op->def->bool_kernel ? op->def->bool_kernel : op->def->kernel;
+    const bool commutes = kernel == HLO_K_ADD || kernel == HLO_K_MULTIPLY ||
+                          kernel == HLO_K_MAXIMUM || kernel == HLO_K_MINIMUM ||
+                          kernel == HLO_K_AND || kernel == HLO_K_OR || kernel == HLO_K_XOR;
+    return commutes ? kernel : HLO_K_NONE;
+}

@@ -3,6 +3,7 @@
 #define HLO_IR_ROLES_H
 
 #include "ir/module.h"
+#include "kernels/kernels.h"
 
 /* The row that describes an op: for a known custom_call, its target's. NULL if there is none. */
 static inline const hlo_op_def *hlo_row_of(const hlo_op *op)
@@ -89,5 +90,9 @@ static inline bool hlo_is_exit(const hlo_op *op)
 
 /* The one region that an op will run, given its first operand or NULL; -1 if there is none. */
 int hlo_chosen_region(const hlo_op *op, const hlo_value *selector);
+
+/* The kernel of a region that is one commutative op on its two arguments: ADD, MULTIPLY, MAXIMUM,
+ * MINIMUM, AND, OR or XOR. Any other region gives HLO_K_NONE. */
+hlo_kernel hlo_region_kernel(const hlo_region *region);
 
 #endif

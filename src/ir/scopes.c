@@ -10,8 +10,6 @@ typedef struct {
 typedef struct {
     const hlo_scope *scope;
     hlo_attr *attr;
-    const hlo_span *modules;
-    int module_count;
 } reference;
 
 /* What all the scopes of a file share. */
@@ -90,11 +88,10 @@ void hlo_scope_add_op(hlo_scope *scope, hlo_op *op)
         add_symbol(scope, (symbol){.scope = scope, .name = name->text.text, .op = op});
 }
 
-void hlo_scope_add_reference(hlo_scope *scope, hlo_attr *attr, const hlo_span modules[],
-                             int module_count)
+void hlo_scope_add_reference(hlo_scope *scope, hlo_attr *attr)
 {
     HLO_APPEND(arena_of(scope), scope->all->references, scope->all->reference_count,
-               (reference){scope, attr, modules, module_count});
+               (reference){scope, attr});
 }
 
 static hlo_names claim_names(const ledger *all)
@@ -137,9 +134,8 @@ static void name_symbol(const symbol *self)
         hlo_function_set_name(self->function, self->name);
         return;
     }
-    hlo_attr *name = hlo_attr_create(arena_of(self->scope), HLO_ATTR_STRING);
-    name->text = hlo_span_of(self->name);
-    hlo_set(arena_of(self->scope), &self->op->attrs, "sym_name", name);
+    hlo_arena *arena = arena_of(self->scope);
+    hlo_set(arena, &self->op->attrs, "sym_name", hlo_attr_text(arena, HLO_ATTR_STRING, self->name));
 }
 
 static void resolve(const reference *use)
@@ -147,13 +143,13 @@ static void resolve(const reference *use)
     const hlo_scope *scope = use->scope;
     const hlo_module *module = scope->all->module;
     const bool may_be_alias = !scope->parent; /* which any module may use */
-    for (int i = 0; scope && i < use->module_count; i++)
-        scope = hlo_names_get(&scope->children, use->modules[i]);
+    for (int i = 0; scope && i < use->attr->fields.count; i++)
+        scope = hlo_names_get(&scope->children, hlo_span_of(use->attr->fields.items[i].name));
     const symbol *found = scope ? hlo_names_get(&scope->symbols, use->attr->text) : NULL;
     if (found) {
         use->attr->text = hlo_span_of(found->name);
         use->attr->function = found->function;
-        use->attr->spelling = (hlo_span){0};
+        use->attr->fields = (hlo_fields){0};
     } else if (may_be_alias) {
         use->attr->function = hlo_names_get(&module->functions_by_name, use->attr->text);
     }

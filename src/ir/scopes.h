@@ -21,9 +21,7 @@ hlo_scope *hlo_scope_close(hlo_scope *scope, const char *name);
 bool hlo_scope_add_function(hlo_scope *scope, hlo_function *function, const char *name);
 /* For an op outside every function. It defines a symbol if its sym_name is a string. */
 void hlo_scope_add_op(hlo_scope *scope, hlo_op *op);
-/* `attr` is written as @a::@b::@name, where `modules` holds a and b. */
-void hlo_scope_add_reference(hlo_scope *scope, hlo_attr *attr, const hlo_span modules[],
-                             int module_count);
+void hlo_scope_add_reference(hlo_scope *scope, hlo_attr *attr);
 
 /* Gives each symbol its final name, and each reference that name and its function. */
 void hlo_scope_flatten(hlo_scope *file);

@@ -109,9 +109,7 @@ static bool lists_match(hlo_types a, hlo_types b, type_relation *relation)
 
 static bool match_but_for_shape(const hlo_type *a, const hlo_type *b, type_relation *relation)
 {
-    if ((a->kind == HLO_OPAQUE || a->kind == HLO_ASYNC) &&
-        (a->spelling.length != b->spelling.length ||
-         memcmp(a->spelling.text, b->spelling.text, a->spelling.length) != 0))
+    if ((a->kind == HLO_OPAQUE || a->kind == HLO_ASYNC) && strcmp(a->name, b->name) != 0)
         return false;
     return a->kind == b->kind && hlo_elements_equal(a, b) &&
            lists_match(a->members, b->members, relation) &&

@@ -31,7 +31,6 @@ typedef struct {
     int count;
     double *scales;
     int64_t *zero_points;
-    hlo_span spelling;
 } hlo_quantization;
 
 typedef struct hlo_type hlo_type;
@@ -47,7 +46,7 @@ struct hlo_type {
     const hlo_quantization *quantization;
     hlo_types members; /* of a tuple, or a function's arguments */
     hlo_types results; /* of a function */
-    hlo_span spelling; /* of a token or an opaque type; the name of an async one */
+    const char *name;  /* of a token or an async type, as "!mhlo.token"; all of an opaque one */
     int rank;
     bool has_bounds;
     int64_t dims[HLO_MAX_RANK];

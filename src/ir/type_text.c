@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "ir/tensor_text.h"
+
 static void print_size(int64_t size, FILE *stream)
 {
     if (size == HLO_DYNAMIC)
@@ -11,15 +13,30 @@ static void print_size(int64_t size, FILE *stream)
         fprintf(stream, "%" PRId64, size);
 }
 
-static void print_span(hlo_span span, FILE *stream)
+static void print_quantized(hlo_element storage, const hlo_quantization *quantization, FILE *stream)
 {
-    fwrite(span.text, 1, span.length, stream);
+    const int bits = hlo_elements[storage].bits;
+    const bool is_signed = hlo_element_is(storage, HLO_SIGNED), per_axis = quantization->axis >= 0;
+    fprintf(stream, "!quant.uniform<%c%d", is_signed ? 'i' : 'u', bits);
+    if (quantization->storage_max - quantization->storage_min != (INT64_C(1) << bits) - 1)
+        fprintf(stream, "<%" PRId64 ":%" PRId64 ">", quantization->storage_min,
+                quantization->storage_max);
+    fprintf(stream, ":%s", hlo_elements[quantization->expressed].name);
+    if (per_axis)
+        fprintf(stream, ":%d", quantization->axis);
+    for (int i = 0; i < quantization->count; i++) {
+        fputs(i ? "," : per_axis ? ", {" : ", ", stream);
+        fputs(hlo_element_text(HLO_F64, &quantization->scales[i]).text, stream);
+        if (quantization->zero_points[i])
+            fprintf(stream, ":%" PRId64, quantization->zero_points[i]);
+    }
+    fputs(per_axis ? "}>" : ">", stream);
 }
 
 static void print_element(const hlo_type *type, FILE *stream)
 {
     if (type->quantization)
-        print_span(type->quantization->spelling, stream);
+        print_quantized(type->element, type->quantization, stream);
     else
         fputs(hlo_elements[type->element].name, stream);
 }
@@ -78,13 +95,13 @@ void hlo_type_print(const hlo_type *type, FILE *stream)
     } else if (type->kind == HLO_TUPLE) {
         print_list("tuple<", type->members, ">", stream);
     } else if (type->kind == HLO_ASYNC) {
-        print_span(type->spelling, stream);
+        fputs(type->name, stream);
         print_list("<", type->members, ">", stream);
     } else if (type->kind == HLO_FUNCTION) {
         print_list("(", type->members, ") -> ", stream);
         print_list("(", type->results, ")", stream);
     } else if (type->kind == HLO_TOKEN || type->kind == HLO_OPAQUE) {
-        print_span(type->spelling, stream);
+        fputs(type->name, stream);
     } else {
         fputs(keywords[type->kind], stream);
     }

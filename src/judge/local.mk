@@ -13,7 +13,6 @@ core_sources += \
 	src/judge/case/case_read.c \
 	src/judge/case/case_save.c \
 	src/judge/case/check_program.c \
-	src/judge/case/renaming.c \
 	src/judge/compare/actual_files.c \
 	src/judge/compare/case_comparison.c \
 	src/judge/compare/compare.c \

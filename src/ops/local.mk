@@ -59,7 +59,6 @@ core_sources += \
 	src/ops/reduce/select_and_scatter.c \
 	src/ops/reduce/strided_fold.c \
 	src/ops/reduce/window_ops.c \
-	src/ops/region_syntax.c \
 	src/ops/registry.c \
 	src/ops/sort/key_order.c \
 	src/ops/sort/merge_order.c \

@@ -48,7 +48,7 @@ static ssize_t append(void *data, const char *bytes, size_t count)
 
 bool hlopy_text_open(hlopy_text *out_text)
 {
-    *out_text = (hlopy_text){0};
+    *out_text = (hlopy_text){.errors = "backslashreplace"};
     out_text->stream = fopencookie(out_text, "w", (cookie_io_functions_t){.write = append});
     if (!out_text->stream)
         PyErr_NoMemory();
@@ -65,7 +65,7 @@ PyObject *hlopy_text_close(hlopy_text *text, hloref_error *error)
         string = PyErr_NoMemory();
     else
         string = PyUnicode_DecodeUTF8(text->size ? text->text : "", (Py_ssize_t)text->size,
-                                      "backslashreplace");
+                                      text->errors);
     free(text->text);
     return string;
 }

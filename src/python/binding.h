@@ -35,6 +35,8 @@ bool hlopy_has_signal_raised(void *unused);
 
 /* Converters for the "O&" of PyArg_ParseTuple. The handle lasts as long as the object. */
 int hlopy_to_context(PyObject *object, hloref_context **out_context);
+/* Takes over the module, unless there is an error, which it raises. */
+PyObject *hlopy_module(hloref_module *module, hloref_error *error);
 int hlopy_to_module(PyObject *object, hloref_module **out_module);
 int hlopy_to_function(PyObject *object, const hloref_function **out_function);
 int hlopy_to_outputs(PyObject *object, hloref_outputs **out_outputs);
@@ -67,6 +69,7 @@ typedef struct {
     char *text;
     size_t size, capacity;
     bool has_failed;
+    const char *errors; /* how bytes that are no UTF-8 are decoded */
 } hlopy_text;
 
 bool hlopy_text_open(hlopy_text *out_text);

@@ -20,21 +20,38 @@ static void free_module(PyObject *capsule)
     hloref_module_free(PyCapsule_GetPointer(capsule, module_name));
 }
 
-static PyObject *parse(PyObject *Py_UNUSED(core), PyObject *arguments)
+PyObject *hlopy_module(hloref_module *module, hloref_error *error)
 {
-    const char *text, *name;
-    Py_ssize_t size;
-    if (!PyArg_ParseTuple(arguments, "y#y", &text, &size, &name))
-        return NULL;
-    hloref_module *module;
-    hloref_error *error;
-    HLOPY_WITHOUT_GIL(error = hloref_module_parse(text, (size_t)size, name, 1, &module));
     if (error)
         return hlopy_raise(error);
     PyObject *capsule = PyCapsule_New(module, module_name, free_module);
     if (!capsule)
         hloref_module_free(module);
     return capsule;
+}
+
+static PyObject *parse(PyObject *Py_UNUSED(core), PyObject *arguments)
+{
+    const char *text, *name;
+    Py_ssize_t size;
+    if (!PyArg_ParseTuple(arguments, "y#y", &text, &size, &name))
+        return NULL;
+    hloref_module *module = NULL;
+    hloref_error *error;
+    HLOPY_WITHOUT_GIL(error = hloref_module_parse(text, (size_t)size, name, 1, &module));
+    return hlopy_module(module, error);
+}
+
+static PyObject *source(PyObject *Py_UNUSED(core), PyObject *object)
+{
+    hloref_module *module;
+    hlopy_text text;
+    if (!hlopy_to_module(object, &module) || !hlopy_text_open(&text))
+        return NULL;
+    text.errors = "surrogateescape";
+    hloref_error *error;
+    HLOPY_WITHOUT_GIL(error = hloref_module_print_source(module, text.stream));
+    return hlopy_text_close(&text, error);
 }
 
 static PyObject *inspect(PyObject *Py_UNUSED(core), PyObject *arguments)
@@ -196,6 +213,7 @@ static PyObject *run(PyObject *Py_UNUSED(core), PyObject *arguments)
 
 PyMethodDef hlopy_module_methods[] = {
     {"parse", parse, METH_VARARGS, NULL},
+    {"source", source, METH_O, NULL},
     {"inspect", inspect, METH_VARARGS, NULL},
     {"public_functions", public_functions, METH_O, NULL},
     {"find_function", find_function, METH_VARARGS, NULL},

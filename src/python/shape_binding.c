@@ -55,53 +55,39 @@ static bool read_entry(PyObject *texts, hloref_entry *out_entry, const char ***o
     return true;
 }
 
-typedef hloref_error *entry_writer(const hloref_module *module, const hloref_entry *entry,
-                                   unsigned rewrites, FILE *stream);
-
-static PyObject *write_for_entry(PyObject *arguments, entry_writer *write)
+static PyObject *infer(PyObject *Py_UNUSED(core), PyObject *arguments)
 {
     hloref_module *module;
     PyObject *texts, *string = NULL;
-    unsigned rewrites = 0;
     hloref_entry entry;
     const char **array = NULL;
     hlopy_text text;
-    if (PyArg_ParseTuple(arguments, "O&O!|I", hlopy_to_module, &module, &PyTuple_Type, &texts,
-                         &rewrites) &&
+    if (PyArg_ParseTuple(arguments, "O&O!", hlopy_to_module, &module, &PyTuple_Type, &texts) &&
         read_entry(texts, &entry, &array) && hlopy_text_open(&text)) {
         hloref_error *error;
-        HLOPY_WITHOUT_GIL(error = write(module, &entry, rewrites, text.stream));
+        HLOPY_WITHOUT_GIL(error = hloref_module_infer(module, &entry, text.stream));
         string = hlopy_text_close(&text, error);
     }
     PyMem_Free(array);
     return string;
 }
 
-static hloref_error *write_types(const hloref_module *module, const hloref_entry *entry,
-                                 unsigned Py_UNUSED(rewrites), FILE *stream)
-{
-    return hloref_module_infer(module, entry, stream);
-}
-
-static hloref_error *write_rewritten(const hloref_module *module, const hloref_entry *entry,
-                                     unsigned rewrites, FILE *stream)
-{
-    hloref_module *rewritten = NULL;
-    hloref_error *error = hloref_module_rewrite(module, entry, rewrites, &rewritten);
-    if (!error)
-        error = hloref_module_print(rewritten, stream);
-    hloref_module_free(rewritten);
-    return error;
-}
-
-static PyObject *infer(PyObject *Py_UNUSED(core), PyObject *arguments)
-{
-    return write_for_entry(arguments, write_types);
-}
-
 static PyObject *rewrite(PyObject *Py_UNUSED(core), PyObject *arguments)
 {
-    return write_for_entry(arguments, write_rewritten);
+    hloref_module *module, *rewritten = NULL;
+    PyObject *texts, *handle = NULL;
+    unsigned rewrites;
+    hloref_entry entry;
+    const char **array = NULL;
+    if (PyArg_ParseTuple(arguments, "O&O!I", hlopy_to_module, &module, &PyTuple_Type, &texts,
+                         &rewrites) &&
+        read_entry(texts, &entry, &array)) {
+        hloref_error *error;
+        HLOPY_WITHOUT_GIL(error = hloref_module_rewrite(module, &entry, rewrites, &rewritten));
+        handle = hlopy_module(rewritten, error);
+    }
+    PyMem_Free(array);
+    return handle;
 }
 
 PyMethodDef hlopy_shape_methods[] = {

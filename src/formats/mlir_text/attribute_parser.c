@@ -6,9 +6,9 @@
 #include "formats/mlir_text/dot_syntax.h"
 #include "formats/mlir_text/literal_parser.h"
 #include "formats/mlir_text/location_parser.h"
-#include "formats/mlir_text/spellings.h"
 #include "formats/mlir_text/type_parser.h"
 #include "ir/scopes.h"
+#include "ir/upgrade.h"
 
 static hlo_attr *text_attr(hlo_parser *p, hlo_attr_kind kind, hlo_span text)
 {
@@ -126,13 +126,12 @@ static hlo_attr *parse_typed_array(hlo_parser *p)
 static hlo_attr *parse_symbol(hlo_parser *p)
 {
     hlo_attr *attr = hlo_attr_create(p->arena, HLO_ATTR_SYMBOL);
-    hlo_span *modules = NULL;
-    int module_count = 0;
     for (attr->text = hlo_parse_symbol_name(p); hlo_accept(p, "::");
          attr->text = hlo_parse_symbol_name(p))
-        HLO_APPEND(p->arena, modules, module_count, attr->text);
+        HLO_APPEND(p->arena, attr->fields.items, attr->fields.count,
+                   (hlo_field){attr->text.text, hlo_attr_create(p->arena, HLO_ATTR_UNIT)});
     if (p->scope)
-        hlo_scope_add_reference(p->scope, attr, modules, module_count);
+        hlo_scope_add_reference(p->scope, attr);
     return attr;
 }
 
@@ -162,12 +161,16 @@ static hlo_attr *try_enum(hlo_parser *p)
     const char *start = p->at;
     hlo_expect(p, "<");
     const bool quoted = hlo_accept(p, "\"");
-    hlo_span choice = {0};
-    for (int words = 0; words < 2 && hlo_peek_word(p).length; words++)
+    hlo_span mnemonic = {0}, choice = {0};
+    for (int words = 0; words < 2 && hlo_peek_word(p).length; words++) {
+        mnemonic = choice;
         choice = hlo_parse_word(p);
+    }
     if (choice.length && (!quoted || hlo_accept(p, "\"")) && hlo_accept(p, ">")) {
-        choice.text = hlo_arena_string(p->arena, choice.text, choice.length);
-        return text_attr(p, HLO_ATTR_ENUM, choice);
+        hlo_attr *attr = text_attr(p, HLO_ATTR_ENUM, hlo_source_copy(p->arena, &p->source, choice));
+        attr->mnemonic =
+            mnemonic.length ? hlo_arena_string(p->arena, mnemonic.text, mnemonic.length) : NULL;
+        return attr;
     }
     hlo_move_to(p, start);
     return NULL;
@@ -205,6 +208,19 @@ static hlo_attr *try_hlo_attribute(hlo_parser *p, hlo_span mnemonic)
     return attr ? attr : try_struct(p);
 }
 
+/* Bounds were read as the field that the longer form gives them. */
+static const char *name_of(hlo_parser *p, unsigned dialect, hlo_span mnemonic)
+{
+    const char *prefix = hlo_dialect_name(dialect);
+    if (!mnemonic.length)
+        return prefix;
+    if (hlo_span_is(mnemonic, "bounds"))
+        mnemonic = hlo_span_of("type_extensions");
+    char *name = HLO_NEW(p->arena, char, strlen(prefix) + 1 + mnemonic.length + 1);
+    memcpy(stpcpy(stpcpy(name, prefix), "."), mnemonic.text, mnemonic.length);
+    return name;
+}
+
 static hlo_attr *parse_dialect_attribute(hlo_parser *p, hlo_span name)
 {
     if (hlo_span_is(name, "#complex.number"))
@@ -215,8 +231,10 @@ static hlo_attr *parse_dialect_attribute(hlo_parser *p, hlo_span name)
     const hlo_span mnemonic = {dot ? dot + 1 : end, dot ? (size_t)(end - dot - 1) : 0};
     const unsigned known = hlo_dialect_named(hlo_modern_dialect(dialect));
     hlo_attr *attr = has_body && (known & HLO_ANY_HLO) ? try_hlo_attribute(p, mnemonic) : NULL;
-    if (attr)
+    if (attr) {
+        attr->name = name_of(p, known, mnemonic);
         return attr;
+    }
     if (has_body)
         hlo_skip_brackets(p);
     /* After an attribute of a known dialect, a colon belongs to the op. */
@@ -251,10 +269,6 @@ static hlo_attr *parse_keyword_attribute(hlo_parser *p)
         return parse_unread_constant(p, start);
     if (hlo_accept(p, "unit"))
         return hlo_attr_create(p->arena, HLO_ATTR_UNIT);
-    if (hlo_peek(p, "loc")) {
-        hlo_parse_optional_location(p);
-        return hlo_attr_create(p->arena, HLO_ATTR_OPAQUE);
-    }
     if (hlo_peek_type(p)) {
         hlo_attr *attr = hlo_attr_create(p->arena, HLO_ATTR_TYPE);
         attr->type = hlo_parse_type(p);
@@ -288,12 +302,47 @@ static hlo_attr *parse_unaliased(hlo_parser *p)
         return hlo_attr_integer(p->arena, HLO_DYNAMIC);
     if (*p->at == '<') { /* a nested attribute that leaves out its name */
         hlo_attr *attr = try_hlo_attribute(p, hlo_span_of(""));
-        if (attr)
+        if (attr) {
+            attr->name = "";
             return attr;
+        }
         hlo_skip_brackets(p);
         return hlo_attr_create(p->arena, HLO_ATTR_OPAQUE);
     }
     return parse_keyword_attribute(p);
+}
+
+/* A location means nothing as an attribute. */
+static const hlo_attr some_location = {.kind = HLO_ATTR_OPAQUE, .text = {"loc(unknown)", 12}};
+
+static const hlo_attr *find_alias(hlo_parser *p, hlo_span name)
+{
+    const void *aliased = hlo_names_get(&p->aliases, name);
+    if (!aliased || *name.text == '#')
+        return aliased || !hlo_names_get(&p->locations, name) ? aliased : &some_location;
+    hlo_attr *attr = hlo_attr_create(p->arena, HLO_ATTR_TYPE);
+    attr->type = aliased;
+    return attr;
+}
+
+/* The text is cut at each alias, since the definitions of those are not kept. */
+static void keep_opaque_text(hlo_parser *p, hlo_attr *attr, const char *start)
+{
+    const char *end = p->previous_end;
+    for (const char *c = start + 1; c < end; c++) {
+        if (*c != '"' && *c != '#' && *c != '!')
+            continue;
+        const hlo_span token = hlo_token_at(p, c);
+        c += token.length - 1;
+        const hlo_attr *aliased = *token.text == '"' || c[1] == '<' ? NULL : find_alias(p, token);
+        if (!aliased)
+            continue;
+        const hlo_span before = {start, (size_t)(token.text - start)};
+        HLO_APPEND(p->arena, attr->fields.items, attr->fields.count,
+                   (hlo_field){hlo_source_copy(p->arena, &p->source, before).text, aliased});
+        start = c + 1;
+    }
+    attr->text = hlo_source_copy(p->arena, &p->source, hlo_span_since(p, start));
 }
 
 const hlo_attr *hlo_parse_attribute(hlo_parser *p)
@@ -301,15 +350,20 @@ const hlo_attr *hlo_parse_attribute(hlo_parser *p)
     const char *start = p->at;
     const hlo_span name = *start == '#' ? hlo_parse_name(p, '#') : (hlo_span){start, 0};
     if (name.length && start[name.length] != '<' && !memchr(start, '.', name.length)) {
-        const hlo_attr *aliased = hlo_names_get(&p->aliases, name);
+        const hlo_attr *aliased = find_alias(p, name);
         if (!aliased)
             hlo_fail(p, start, "undefined attribute alias %.*s", HLO_SPAN(name));
         return aliased;
     }
+    if (!name.length && hlo_peek(p, "loc")) {
+        hlo_parse_optional_location(p);
+        return &some_location;
+    }
     hlo_nest(p);
     hlo_attr *attr = name.length ? parse_dialect_attribute(p, name) : parse_unaliased(p);
     hlo_unnest(p);
-    attr->spelling = hlo_span_since(p, start);
+    if (attr->kind == HLO_ATTR_OPAQUE)
+        keep_opaque_text(p, attr, start);
     return attr;
 }
 

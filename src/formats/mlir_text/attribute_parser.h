@@ -1,4 +1,4 @@
-/* Reads attributes as they are written. See formats/mlir_text/schema.h for what an op makes of
+/* Reads attributes as they are written. See ir/schema.h for what an op makes of
  * them. */
 #ifndef HLO_FORMATS_MLIR_TEXT_ATTRIBUTE_PARSER_H
 #define HLO_FORMATS_MLIR_TEXT_ATTRIBUTE_PARSER_H

@@ -3,12 +3,12 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "formats/mlir_text/literal_printer.h"
-#include "formats/mlir_text/schema.h"
+#include "ir/schema.h"
+#include "ir/tensor_text.h"
 
 enum {
     MOST_DECIMAL_ELEMENTS = 100, /* as in MLIR */
-    MOST_PARTS = 1 << 22,        /* of one attribute, which aliases can make exponentially large */
+    MOST_REPEATED_PARTS = 64,    /* of an attribute that stands twice; a larger one gets an alias */
 };
 
 static const char *dialect_of(const hlo_writer *w)
@@ -23,17 +23,16 @@ static void write_element(hlo_writer *w, hlo_element element, const void *from)
 
 static void write_hexadecimal(hlo_writer *w, const hlo_value *tensor)
 {
-    static const char digits[] = "0123456789ABCDEF";
-    char text[1024];
-    const unsigned char *bytes = (const unsigned char *)tensor->data;
+    const size_t count = hlo_tensor_bytes(tensor);
+    const bool has_gap = w->source && count >= HLO_LEAST_RUN;
     hlo_write(w, "dense<\"0x");
-    for (size_t left = hlo_tensor_bytes(tensor); left;) {
-        size_t length = 0;
-        for (; left && length < sizeof text; left--, bytes++) {
-            text[length++] = digits[*bytes >> 4];
-            text[length++] = digits[*bytes & 15];
-        }
-        hlo_write_span(w, (hlo_span){text, length});
+    hlo_print_hexadecimal(tensor->data, has_gap ? HLO_GAP_MARGIN : count, false, w->stream);
+    if (has_gap) {
+        HLO_APPEND(&w->arena, w->gaps, w->gap_count,
+                   (hlo_gap){hlo_written_place(w).offset, tensor->data + HLO_GAP_MARGIN,
+                             count - 2 * HLO_GAP_MARGIN, false});
+        hlo_print_hexadecimal(tensor->data + count - HLO_GAP_MARGIN, HLO_GAP_MARGIN, false,
+                              w->stream);
     }
     hlo_write(w, "\">");
 }
@@ -208,69 +207,152 @@ static void write_members(hlo_writer *w, const hlo_attr_schema *entry, hlo_field
     hlo_write(w, "]");
 }
 
-/* The length of the string, the name with a sigil, or else the character that `text` starts with.
- */
-static size_t token_length(const char *text)
+/* An attribute that has members, as far as the module has been surveyed. */
+typedef struct {
+    const hlo_attr *attr;
+    int64_t part_count;
+    int alias; /* from 1; 0 if it has none */
+} surveyed;
+
+static surveyed *find_surveyed(const hlo_writer *w, const hlo_attr *attr)
 {
-    static const char name_characters[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.-";
-    if (*text == '#' || *text == '!')
-        return 1 + strspn(text + 1, name_characters);
-    size_t length = 1;
-    if (*text != '"')
-        return length;
-    while (text[length] && text[length] != '"')
-        length += text[length] == '\\' && text[length + 1] ? 2 : 1;
-    return length + (text[length] == '"');
+    return hlo_names_get(&w->surveyed, (hlo_span){(const char *)&attr, sizeof attr});
 }
 
-/* As the source has it, but for aliases, whose definitions are not printed. */
-static void write_spelling(hlo_writer *w, hlo_span spelling)
+static bool write_alias(hlo_writer *w, const hlo_attr *attr)
 {
-    if (strncmp(spelling.text, "loc(", strlen("loc(")) == 0)
-        spelling = hlo_span_of("loc(unknown)");
-    for (const char *at = spelling.text; at < spelling.text + spelling.length;) {
-        const hlo_span token = {at, token_length(at)};
-        at += token.length;
-        const void *aliased = strchr("#!", *token.text) && *at != '<'
-                                  ? hlo_names_get(&w->module->aliases, token)
-                                  : NULL;
-        if (!aliased)
-            hlo_write_span(w, token);
-        else if (*token.text == '#')
-            hlo_write_attribute(w, NULL, aliased);
-        else
-            hlo_write_type(w, aliased);
+    const surveyed *found = w->alias_count ? find_surveyed(w, attr) : NULL;
+    if (found && found->alias)
+        hlo_write(w, "#shared%d", found->alias);
+    return found && found->alias;
+}
+
+/* Returns the number of parts that a use of the attribute will print. */
+static int64_t survey(hlo_writer *w, const hlo_attr *attr)
+{
+    if (!attr->fields.count)
+        return 1;
+    surveyed *found = find_surveyed(w, attr);
+    if (!found) {
+        hlo_arena_check_stack(&w->arena);
+        found = hlo_arena_copy(&w->arena, &(surveyed){attr, .part_count = 1}, sizeof *found);
+        for (int i = 0; i < attr->fields.count; i++)
+            found->part_count += survey(w, attr->fields.items[i].value);
+        hlo_names_set(&w->surveyed, &w->arena, (hlo_span){(char *)&found->attr, sizeof attr},
+                      found);
+    } else if (!found->alias && found->part_count > MOST_REPEATED_PARTS) {
+        hlo_write(w, "#shared%d = ", w->alias_count + 1);
+        hlo_write_attribute(w, NULL, attr);
+        hlo_write(w, "\n");
+        found->alias = ++w->alias_count;
     }
+    return found->alias ? 1 : found->part_count;
+}
+
+void hlo_define_aliases(hlo_writer *w, hlo_fields fields)
+{
+    for (int i = 0; i < fields.count; i++)
+        survey(w, fields.items[i].value);
+}
+
+static void enter_attribute(hlo_writer *w)
+{
+    if (++w->attribute_depth > HLO_MAX_NESTING)
+        hlo_arena_abandon(&w->arena, hlo_limit("an attribute is nested too deeply to be printed"));
+}
+
+/* Within a dialect's attribute, numbers and lists stand without their types. */
+static void write_parameter(hlo_writer *w, const char *name, const hlo_attr *attr)
+{
+    const hlo_element element = attr->type ? attr->type->element : HLO_NO_ELEMENT;
+    if (attr->kind == HLO_ATTR_INTEGER && attr->integer < 0 && strcmp(name, "bounds") == 0) {
+        hlo_write(w, "?");
+    } else if ((attr->kind == HLO_ATTR_INTEGER || attr->kind == HLO_ATTR_FLOAT) &&
+               (element == HLO_I64 || element == HLO_F64)) {
+        write_element(w, element, attr->tensor->data);
+    } else if (attr->kind == HLO_ATTR_INTEGERS && !attr->type) {
+        hlo_write_integer_list(w, attr->integers);
+    } else if (attr->kind != HLO_ATTR_ARRAY) {
+        hlo_write_attribute(w, NULL, attr);
+    } else if (!write_alias(w, attr)) {
+        enter_attribute(w);
+        hlo_write(w, "[");
+        for (int i = 0; i < attr->fields.count; i++) {
+            hlo_write(w, "%s", i ? ", " : "");
+            write_parameter(w, name, attr->fields.items[i].value);
+        }
+        hlo_write(w, "]");
+        w->attribute_depth--;
+    }
+}
+
+static void write_dialect_attribute(hlo_writer *w, const hlo_attr *attr)
+{
+    const char *dot = strchr(attr->name, '.');
+    hlo_write(w, "%s%s<%s", *attr->name ? "#" : "", attr->name,
+              dot && strcmp(dot, ".conv") == 0 ? "raw " : "");
+    if (attr->mnemonic)
+        hlo_write(w, "%s ", attr->mnemonic);
+    hlo_write_span(w, attr->text);
+    for (int i = 0; i < attr->fields.count; i++) {
+        const hlo_field field = attr->fields.items[i];
+        hlo_write(w, "%s", i ? ", " : "");
+        hlo_write_name(w, hlo_span_of(field.name));
+        if (field.value->kind != HLO_ATTR_UNIT) {
+            hlo_write(w, " = ");
+            write_parameter(w, field.name, field.value);
+        }
+    }
+    hlo_write(w, ">");
+}
+
+static void write_symbol(hlo_writer *w, const hlo_attr *attr)
+{
+    hlo_write(w, "@");
+    for (int i = 0; !attr->function && i < attr->fields.count; i++) {
+        hlo_write_name(w, hlo_span_of(attr->fields.items[i].name));
+        hlo_write(w, "::@");
+    }
+    hlo_write_name(w, attr->function ? hlo_span_of(attr->function->name) : attr->text);
+}
+
+static void write_opaque(hlo_writer *w, const hlo_attr *attr)
+{
+    for (int i = 0; i < attr->fields.count; i++) {
+        hlo_write(w, "%s", attr->fields.items[i].name);
+        hlo_write_attribute(w, NULL, attr->fields.items[i].value);
+    }
+    hlo_write_span(w, attr->text);
 }
 
 static void write_without_schema(hlo_writer *w, const hlo_attr *attr)
 {
-    if (attr->tensor || attr->kind == HLO_ATTR_CONSTANT) {
+    if (write_alias(w, attr))
+        return;
+    if (attr->tensor || attr->kind == HLO_ATTR_CONSTANT)
         write_constant(w, attr);
-    } else if (attr->kind == HLO_ATTR_STRING) {
+    else if (attr->kind == HLO_ATTR_STRING)
         hlo_write_string(w, attr->text);
-    } else if (attr->kind == HLO_ATTR_TYPE) {
+    else if (attr->kind == HLO_ATTR_TYPE)
         hlo_write_type(w, attr->type);
-    } else if (attr->kind == HLO_ATTR_UNIT) {
+    else if (attr->kind == HLO_ATTR_UNIT)
         hlo_write(w, "unit");
-    } else if (attr->kind == HLO_ATTR_ARRAY) {
+    else if (attr->kind == HLO_ATTR_ARRAY)
         write_members(w, NULL, attr->fields);
-    } else if (attr->function) {
-        hlo_write(w, "@");
-        hlo_write_name(w, hlo_span_of(attr->function->name));
-    } else if (attr->spelling.length && attr->spelling.text[0] != '{') {
-        write_spelling(w, attr->spelling);
-    } else if (attr->kind == HLO_ATTR_DICT) {
+    else if (attr->kind == HLO_ATTR_SYMBOL)
+        write_symbol(w, attr);
+    else if (attr->kind == HLO_ATTR_OPAQUE)
+        write_opaque(w, attr);
+    else if (attr->name)
+        write_dialect_attribute(w, attr);
+    else if (attr->kind == HLO_ATTR_DICT)
         write_fields(w, NULL, attr->fields);
-    } else if (attr->kind == HLO_ATTR_INTEGERS) {
+    else if (attr->kind == HLO_ATTR_INTEGERS)
         write_array(w, attr->type ? attr->type->element : HLO_I64, attr->integers);
-    } else if (attr->kind == HLO_ATTR_BOOL) {
+    else if (attr->kind == HLO_ATTR_BOOL)
         write_items(w, HLO_I1, &attr->integer, 1);
-    } else {
-        hlo_write(w, "%s", attr->kind == HLO_ATTR_SYMBOL ? "@" : "");
+    else
         hlo_write_name(w, attr->text);
-    }
 }
 
 static hlo_element float_element(const hlo_attr_schema *entry, const hlo_attr *attr)
@@ -306,11 +388,7 @@ void hlo_write_attribute(hlo_writer *w, const hlo_attr_schema *entry, const hlo_
 {
     if (!w->stream)
         return;
-    if (w->attribute_depth++ == 0)
-        w->attribute_count = 0;
-    if (w->attribute_depth > HLO_MAX_NESTING || ++w->attribute_count > MOST_PARTS)
-        hlo_arena_abandon(&w->arena,
-                          hlo_limit("an attribute is too large to print without its aliases"));
+    enter_attribute(w);
     if (entry)
         write_by_schema(w, entry, attr);
     else

@@ -4,6 +4,10 @@
 
 #include "formats/mlir_text/writer.h"
 
+/* Call it for all the attributes of a module, before it is written. It defines an alias for each
+ * large one that stands twice, since sharing can make an attribute exponentially large. */
+void hlo_define_aliases(hlo_writer *w, hlo_fields fields);
+
 /* `entry` is NULL for an attribute that no schema names. */
 void hlo_write_attribute(hlo_writer *w, const hlo_attr_schema *entry, const hlo_attr *attr);
 /* As a pretty form has it: 3, [1, 2], LT. */

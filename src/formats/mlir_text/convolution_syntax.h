@@ -4,9 +4,6 @@
 
 #include "formats/mlir_text/op_syntax.h"
 
-/* "dim_numbers = [b, 0, f]x[0, i, o]->[b, 0, f], window = {stride = [2]}". */
-extern const hlo_syntax_hook hlo_convolution_syntax;
-
 /* What follows #stablehlo.conv: such layouts, or "raw" and fields. Both give the same dictionary.
  */
 hlo_attr *hlo_parse_convolution_attribute(hlo_parser *p);

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "formats/mlir_text/hexadecimal.h"
 #include "formats/mlir_text/type_parser.h"
 #include "ir/type_text.h"
 
@@ -111,58 +112,42 @@ static char *parse_lists(hlo_parser *p, const hlo_type *type, int d, element_par
     return to;
 }
 
-static void decode_hexadecimal(hlo_parser *p, const char *digits, size_t bytes, char *to)
-{
-    for (size_t i = 0; i < bytes; i++) {
-        const int high = hlo_hex_digit(digits[2 * i]), low = hlo_hex_digit(digits[2 * i + 1]);
-        if ((high | low) < 0)
-            hlo_fail(p, digits + 2 * i, "expected two hexadecimal digits");
-        to[i] = (char)(high << 4 | low);
-    }
-}
-
-/* The digits of "0x...", from `skipped_bytes` on. */
-static hlo_span hexadecimal_digits(hlo_parser *p, hlo_span string, size_t skipped_bytes)
-{
-    const size_t skipped = 2 + 2 * skipped_bytes;
-    if (string.length < skipped || string.length % 2 || memcmp(string.text, "0x", 2) != 0)
-        hlo_fail(p, string.text, "expected \"0x\" and an even number of hexadecimal digits");
-    return (hlo_span){string.text + skipped, string.length - skipped};
-}
-
 /* Older MLIR packs eight booleans to a byte, and writes a splat as 0x00 or 0xFF. */
-static hlo_value *decode_packed_bools(hlo_parser *p, hlo_span digits, const hlo_type *type)
+static hlo_value *unpack_bools(hlo_parser *p, hlo_span packed, const hlo_type *type)
 {
-    const size_t count = (size_t)hlo_type_count(type), bytes = digits.length / 2;
-    char *packed = HLO_NEW(p->arena, char, bytes);
-    decode_hexadecimal(p, digits.text, bytes, packed);
-    const bool is_splat = bytes != (count + 7) / 8;
+    const size_t count = (size_t)hlo_type_count(type);
+    const bool is_splat = packed.length != (count + 7) / 8;
     hlo_value *tensor = new_constant(p, type, is_splat);
     for (size_t i = 0; i < (is_splat ? 1 : count); i++)
-        tensor->data[i] = (char)(packed[i / 8] >> i % 8 & 1);
+        tensor->data[i] = (char)(packed.text[i / 8] >> i % 8 & 1);
     return tensor;
 }
 
-static hlo_value *decode_bytes(hlo_parser *p, hlo_span digits, const hlo_type *type)
+static hlo_value *decode_bytes(hlo_parser *p, hlo_span string, size_t header_bytes,
+                               const hlo_type *type)
 {
     const hlo_element element = type->element;
-    const size_t count = (size_t)hlo_type_count(type), bytes = digits.length / 2;
+    const hlo_span data = hlo_hexadecimal_bytes(p, string, header_bytes);
+    const size_t count = (size_t)hlo_type_count(type), bytes = data.length;
     if (element == HLO_I1 && bytes != count && (bytes == 1 || bytes == (count + 7) / 8))
-        return decode_packed_bools(p, digits, type);
+        return unpack_bools(p, data, type);
 
     const size_t size = ((size_t)hlo_elements[element].bits + 7) / 8;
     assert(size > 0);
     if (bytes != count * size && bytes != size)
-        hlo_fail(p, digits.text, "the data has %zu bytes, but %s has %zu", bytes,
-                 HLO_TYPE_TEXT(type), count * size);
-    hlo_value *tensor = new_constant(p, type, bytes == size);
-    if (hlo_elements[element].bits % 8 == 0) {
-        decode_hexadecimal(p, digits.text, bytes, tensor->data);
+        hlo_fail(p, string.text + 2 + 2 * header_bytes, "the data has %zu bytes, but %s has %zu",
+                 bytes, HLO_TYPE_TEXT(type), count * size);
+    const bool is_as_stored = hlo_elements[element].bits % 8 == 0;
+    hlo_value *tensor = new_constant(p, type, is_as_stored || bytes == size);
+    if (is_as_stored) {
+        tensor->data = (char *)data.text;
+        if (bytes != size)
+            hlo_row_major_strides(tensor->rank, tensor->dims, tensor->strides);
         return tensor;
     }
     for (size_t i = 0; i < bytes / size; i++) {
         uint64_t bits = 0;
-        decode_hexadecimal(p, digits.text + 2 * i * size, size, (char *)&bits);
+        memcpy(&bits, data.text + i * size, size);
         hlo_store_bits(element, tensor->data + i * hlo_element_bytes(element), bits);
     }
     return tensor;
@@ -183,7 +168,7 @@ static hlo_value *parse_literal(hlo_parser *p, const hlo_type *type, size_t lite
 {
     const int64_t count = hlo_type_count(type);
     if (*p->at == '"')
-        return decode_bytes(p, hexadecimal_digits(p, hlo_parse_raw_string(p), 0), type);
+        return decode_bytes(p, hlo_parse_raw_string(p), 0, type);
     if (*p->at == '>' && count > 0)
         fail_shape(p, p->at, type);
     if (*p->at == '>')
@@ -342,7 +327,6 @@ void hlo_parse_file_metadata(hlo_parser *p)
 
 void hlo_resolve_resources(hlo_parser *p)
 {
-    enum { ALIGNMENT_FIELD_BYTES = 4 };
     for (int i = 0; i < p->resource_uses.count; i++) {
         const hlo_reference *use = &p->resource_uses.items[i];
         const hlo_span *blob = hlo_names_get(&p->resources, use->name);
@@ -351,7 +335,6 @@ void hlo_resolve_resources(hlo_parser *p)
                      "the resource '%.*s' is not in the file: it was elided or cut off; print "
                      "the module again with its resources",
                      HLO_SPAN(use->name));
-        use->attr->tensor =
-            decode_bytes(p, hexadecimal_digits(p, *blob, ALIGNMENT_FIELD_BYTES), use->attr->type);
+        use->attr->tensor = decode_bytes(p, *blob, HLO_RESOURCE_HEADER_BYTES, use->attr->type);
     }
 }

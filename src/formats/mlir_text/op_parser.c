@@ -4,13 +4,13 @@
 #include <string.h>
 
 #include "formats/mlir_text/attribute_parser.h"
-#include "formats/mlir_text/dialects/forward_uses.h"
+#include "formats/mlir_text/forward_uses.h"
 #include "formats/mlir_text/location_parser.h"
 #include "formats/mlir_text/op_syntax.h"
-#include "formats/mlir_text/schema.h"
-#include "formats/mlir_text/spellings.h"
 #include "formats/mlir_text/type_parser.h"
+#include "ir/schema.h"
 #include "ir/type_text.h"
+#include "ir/upgrade.h"
 
 struct hlo_labels {
     hlo_region *region;
@@ -233,7 +233,7 @@ static void name_op(hlo_parser *p, hlo_op *op, hlo_span written)
 {
     const hlo_op *known = hlo_names_get(&p->known_ops, written);
     if (!known) {
-        hlo_op_set_name(op, hlo_modern_name(p, written));
+        hlo_op_set_name(op, hlo_modern_name(p->arena, p->module->table, written));
         hlo_names_set(&p->known_ops, p->arena, written, hlo_arena_copy(p->arena, op, sizeof *op));
         return;
     }
@@ -297,9 +297,8 @@ hlo_op *hlo_parse_op(hlo_parser *p, hlo_block *block)
 
     name_results(p, op, groups, group_count);
     if (op->def) {
-        hlo_modernize_op(p, op, written);
-        hlo_apply_schema(p, op, op->def->attrs);
-        hlo_refuse_unknown_attributes(p, op, properties);
+        hlo_upgrade_op(op, written);
+        hlo_refuse_unknown_attributes(op, properties);
     }
     return op;
 }

@@ -7,9 +7,9 @@
 #include "formats/mlir_text/attribute_parser.h"
 #include "formats/mlir_text/attribute_printer.h"
 #include "formats/mlir_text/op_parser.h"
-#include "formats/mlir_text/schema.h"
 #include "formats/mlir_text/syntax_printer.h"
 #include "formats/mlir_text/type_parser.h"
+#include "ir/schema.h"
 
 enum { LONGEST_TOKEN = 63 };
 

@@ -22,6 +22,7 @@
 #define HLO_FORMATS_MLIR_TEXT_OP_SYNTAX_H
 
 #include "formats/mlir_text/scanner.h"
+#include "formats/mlir_text/syntax_hooks.h"
 #include "formats/mlir_text/writer.h"
 
 /* Reads and writes what a syntax string cannot describe. */
@@ -43,12 +44,5 @@ hlo_span hlo_next_syntax_item(const char **syntax);
 void hlo_skip_syntax_group(const char **syntax);
 /* The schema's entry for an item such as "$name". */
 const hlo_attr_schema *hlo_syntax_item_entry(const hlo_op *op, hlo_span item);
-
-/* "dense<1> : T", with an attribute dictionary before or after it. */
-extern const hlo_syntax_hook hlo_constant_syntax;
-/* "e5m10". */
-extern const hlo_syntax_hook hlo_float_format_syntax;
-/* "@target", which becomes a string. */
-extern const hlo_syntax_hook hlo_call_target_syntax;
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "formats/mlir_text/attribute_parser.h"
 #include "formats/mlir_text/file_kind.h"
+#include "formats/mlir_text/hexadecimal.h"
 #include "formats/mlir_text/literal_parser.h"
 #include "formats/mlir_text/location_parser.h"
 #include "formats/mlir_text/op_parser.h"
@@ -208,9 +209,7 @@ static void parse_alias(hlo_parser *p)
         hlo_fail(p, name.text, "%.*s is already defined", HLO_SPAN(name));
     hlo_expect(p, "=");
     if (!is_type && hlo_peek(p, "loc")) {
-        static const hlo_attr as_attribute = {.kind = HLO_ATTR_OPAQUE, .spelling = {"loc(", 4}};
         hlo_parse_location_alias(p, name);
-        hlo_names_set(&p->aliases, p->arena, name, &as_attribute);
         return;
     }
     if (is_type)
@@ -232,7 +231,7 @@ static void parse_file(void *data)
     hlo_arena *arena = &module->arena;
     hlo_source *source = &module->source;
     source->name = hlo_arena_string(arena, source->name, strlen(source->name));
-    source->text = hlo_arena_string(arena, source->text, source->size);
+    hlo_keep_source(arena, source);
 
     hlo_parser parser, *p = &parser;
     hlo_parser_start(p, arena, source);
@@ -250,7 +249,6 @@ static void parse_file(void *data)
             parse_module_member(p);
     }
     resolve_references(p);
-    module->aliases = p->aliases;
 }
 
 hloref_error *hlo_parse_module(const hlo_source *source, hlo_op_table table,

@@ -13,6 +13,15 @@ static void start_line(hlo_writer *w)
     hlo_write(w, "%*s", 2 * w->indent, "");
 }
 
+static void start_at(hlo_writer *w, const hlo_place *place)
+{
+    start_line(w);
+    if (!w->source)
+        return;
+    w->written.location = place->location;
+    *(hlo_place *)place = hlo_written_place(w);
+}
+
 static void define_argument(hlo_writer *w, const hlo_ssa *argument)
 {
     w->value_names[argument->slot] = hlo_arena_format(&w->arena, "%%arg%d", w->argument_count++);
@@ -90,7 +99,7 @@ static void write_generic_form(hlo_writer *w, const hlo_op *op)
 static void write_op(hlo_writer *w, const hlo_op *op)
 {
     w->op = op;
-    start_line(w);
+    start_at(w, &op->place);
     define_results(w, op->results);
     if (!hlo_write_pretty_form(w, op))
         write_generic_form(w, op);
@@ -140,7 +149,7 @@ static void start_names(hlo_writer *w, const hlo_function *function)
 static void write_function(hlo_writer *w, const hlo_function *function)
 {
     start_names(w, function);
-    start_line(w);
+    start_at(w, &function->place);
     /* MLIR no longer allows a public declaration. */
     hlo_write(w, "func.func %s@",
               function->is_public && function->body.block_count ? "" : "private ");
@@ -158,10 +167,28 @@ static void write_function(hlo_writer *w, const hlo_function *function)
     hlo_write(w, "\n");
 }
 
+static hloref_error *define_aliases_of_op(hlo_op *op, void *w)
+{
+    hlo_define_aliases(w, op->attrs);
+    return NULL;
+}
+
+static void define_aliases(hlo_writer *w)
+{
+    const hlo_module *module = w->module;
+    hlo_define_aliases(w, module->attrs);
+    for (int i = -1; i < module->function_count; i++) {
+        const hlo_function *function = i < 0 ? &module->globals : module->functions[i];
+        hlo_define_aliases(w, function->attrs);
+        hlo_walk(&function->body, define_aliases_of_op, w);
+    }
+}
+
 static void write_module(void *data)
 {
     hlo_writer *w = data;
     const hlo_module *module = w->module;
+    define_aliases(w);
     hlo_write(w, "module");
     if (module->name) {
         hlo_write(w, " @");
@@ -170,8 +197,7 @@ static void write_module(void *data)
     hlo_write_dict(w, " attributes ", NULL, module->attrs);
     hlo_write(w, " {\n");
     start_names(w, &module->globals);
-    if (module->globals.body.block_count)
-        write_ops(w, module->globals.body.blocks[0]);
+    write_ops(w, module->globals.body.blocks[0]);
     w->indent++;
     for (int i = 0; i < module->function_count; i++)
         write_function(w, module->functions[i]);
@@ -190,8 +216,37 @@ hloref_error *hlo_print_as_given(const hlo_module *module, FILE *stream)
 {
     if (!module->has_own_text)
         return hlo_print_module(module, stream);
-    fwrite(module->source.text, 1, module->source.size, stream);
+    hlo_source_print(&module->source, stream);
     return NULL;
+}
+
+static void keep_source(void *data)
+{
+    const hlo_writer *w = data;
+    hlo_module *module = (hlo_module *)w->module;
+    hlo_arena *arena = &module->arena;
+    module->source =
+        (hlo_source){module->source.name,
+                     hlo_arena_string(arena, w->source->text, w->source->size),
+                     w->source->size,
+                     .first_line = 1,
+                     hlo_arena_copy(arena, w->gaps, (size_t)w->gap_count * sizeof *w->gaps),
+                     w->gap_count};
+    module->has_own_text = true;
+}
+
+hloref_error *hlo_print_as_source(hlo_module *module)
+{
+    hlo_text_stream stream;
+    HLO_TRY(hlo_text_stream_open(&stream));
+    hlo_writer w = {.module = module, .stream = stream.file, .source = &stream, .written.line = 1};
+    hloref_error *error = hlo_text_stream_close(&stream, hlo_arena_run(&w.arena, write_module, &w));
+    if (!error) {
+        error = hlo_arena_run(&module->arena, keep_source, &w);
+        free(stream.text);
+    }
+    hlo_arena_free(&w.arena);
+    return error;
 }
 
 hloref_error *hlo_module_text(const hlo_module *module, char **out_text, size_t *out_size)

@@ -11,6 +11,8 @@
 hloref_error *hlo_print_module(const hlo_module *module, FILE *stream);
 /* The text that the module was read from, if it has one. */
 hloref_error *hlo_print_as_given(const hlo_module *module, FILE *stream);
+/* Makes the printed module its own source, so that its places are lines of that text. */
+hloref_error *hlo_print_as_source(hlo_module *module);
 /* Into memory, which the caller frees. The text ends with a NUL. */
 hloref_error *hlo_module_text(const hlo_module *module, char **out_text, size_t *out_size);
 

@@ -84,6 +84,13 @@ bool hlo_is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+/* The value of a hexadecimal digit, or -1. */
+static int hex_digit(char c)
+{
+    const char lower = (char)(c | ' ');
+    return hlo_is_digit(c) ? c - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+}
+
 static bool starts_word(char c)
 {
     return ((c | ' ') >= 'a' && (c | ' ') <= 'z') || c == '_';
@@ -171,6 +178,12 @@ static const char *closing_quote(hlo_parser *p, const char *opening)
     }
 }
 
+hlo_span hlo_token_at(hlo_parser *p, const char *place)
+{
+    const char *end = *place == '"' ? closing_quote(p, place) + 1 : end_of_name(place + 1);
+    return (hlo_span){place, (size_t)(end - place)};
+}
+
 hlo_span hlo_parse_raw_string(hlo_parser *p)
 {
     if (*p->at != '"')
@@ -182,21 +195,22 @@ hlo_span hlo_parse_raw_string(hlo_parser *p)
 
 hlo_span hlo_parse_string(hlo_parser *p)
 {
-    const hlo_span raw = hlo_parse_raw_string(p);
-    char *text = hlo_arena_string(p->arena, raw.text, raw.length);
-    if (!memchr(text, '\\', raw.length))
-        return (hlo_span){text, raw.length};
+    const char *start = p->at + 1;
+    const hlo_span raw = hlo_source_copy(p->arena, &p->source, hlo_parse_raw_string(p));
+    if (!memchr(raw.text, '\\', raw.length))
+        return raw;
+    char *text = (char *)raw.text;
     size_t length = 0;
     for (const char *c = raw.text; c < raw.text + raw.length; c++) {
         if (*c != '\\') {
             text[length++] = *c;
-        } else if (hlo_hex_digit(c[1]) >= 0 && hlo_hex_digit(c[2]) >= 0) {
-            text[length++] = (char)(16 * hlo_hex_digit(c[1]) + hlo_hex_digit(c[2]));
+        } else if (hex_digit(c[1]) >= 0 && hex_digit(c[2]) >= 0) {
+            text[length++] = (char)(16 * hex_digit(c[1]) + hex_digit(c[2]));
             c += 2;
         } else if (strchr("nt\"\\", *++c)) {
             text[length++] = *c == 'n' ? '\n' : *c == 't' ? '\t' : *c;
         } else {
-            hlo_fail(p, c - 1, "unknown escape in a string");
+            hlo_fail(p, start + (c - 1 - raw.text), "unknown escape in a string");
         }
     }
     text[length] = '\0';
@@ -222,11 +236,11 @@ uint64_t hlo_parse_unsigned(hlo_parser *p)
     const char *c = p->at;
     if (!hlo_is_digit(*c))
         hlo_fail_expected(p, "an integer");
-    const int base = c[0] == '0' && c[1] == 'x' && hlo_hex_digit(c[2]) >= 0 ? 16 : 10;
+    const int base = c[0] == '0' && c[1] == 'x' && hex_digit(c[2]) >= 0 ? 16 : 10;
     uint64_t value = 0;
-    for (c += base == 16 ? 2 : 0; hlo_hex_digit(*c) >= 0 && hlo_hex_digit(*c) < base; c++)
+    for (c += base == 16 ? 2 : 0; hex_digit(*c) >= 0 && hex_digit(*c) < base; c++)
         if (__builtin_mul_overflow(value, base, &value) ||
-            __builtin_add_overflow(value, hlo_hex_digit(*c), &value))
+            __builtin_add_overflow(value, hex_digit(*c), &value))
             hlo_fail(p, p->at, "the integer is out of range for 64 bits");
     if (*c == '.')
         hlo_fail(p, p->at, "expected an integer, but found a float");

@@ -60,12 +60,6 @@ void hlo_nest(hlo_parser *p);
 void hlo_unnest(hlo_parser *p);
 
 bool hlo_is_digit(char c);
-/* The value of a hexadecimal digit, or -1. It has no branch: weights would mispredict it. */
-static inline int hlo_hex_digit(char c)
-{
-    const int is_digit = (unsigned)(c - '0') < 10, is_letter = (unsigned)((c | ' ') - 'a') < 6;
-    return ((c & 15) + 9 * is_letter) | ((is_digit | is_letter) - 1);
-}
 
 /* A token is punctuation or a keyword; a keyword does not match the start of a longer word. */
 bool hlo_peek(const hlo_parser *p, const char *token);
@@ -79,6 +73,8 @@ hlo_span hlo_peek_word(const hlo_parser *p);
 hlo_span hlo_parse_word(hlo_parser *p);
 /* A name such as %0, ^bb1, #loc or !shape.size, with its sigil. */
 hlo_span hlo_parse_name(hlo_parser *p, char sigil);
+/* The string, with its quotes, or else the name with a sigil that starts at `place`. */
+hlo_span hlo_token_at(hlo_parser *p, const char *place);
 /* The text between the quotes, as written. */
 hlo_span hlo_parse_raw_string(hlo_parser *p);
 /* These three decode escapes, and give text that ends with a NUL. */

@@ -4,7 +4,7 @@
 
 #include "formats/mlir_text/attribute_printer.h"
 #include "formats/mlir_text/op_syntax.h"
-#include "formats/mlir_text/schema.h"
+#include "ir/schema.h"
 
 static bool is_taken(const hlo_writer *w, const char *name)
 {

@@ -5,7 +5,7 @@
 
 #include "formats/mlir_text/attribute_parser.h"
 #include "formats/mlir_text/literal_parser.h"
-#include "formats/mlir_text/spellings.h"
+#include "ir/upgrade.h"
 
 static bool has_prefix_and_width(hlo_span word, const char *prefix)
 {
@@ -150,7 +150,6 @@ static const hlo_type *parse_quantized(hlo_parser *p, const char *start)
         parse_scale(p, quantization);
     }
     hlo_expect(p, ">");
-    quantization->spelling = hlo_span_since(p, start);
     type->quantization = quantization;
     return type;
 }
@@ -171,8 +170,9 @@ static const hlo_type *parse_dialect_type(hlo_parser *p)
     if (has_body)
         hlo_skip_brackets(p);
 
-    const hlo_span spelling = hlo_span_since(p, name.text);
-    const char *modern = hlo_modern_name(p, (hlo_span){spelling.text + 1, spelling.length - 1});
+    const hlo_span spelling = hlo_source_copy(p->arena, &p->source, hlo_span_since(p, name.text));
+    const char *modern =
+        hlo_modern_name(p->arena, NULL, (hlo_span){spelling.text + 1, spelling.length - 1});
     const bool is_token = !strcmp(modern, "stablehlo.token") || !strcmp(modern, "mhlo.token");
     if (!is_token && dot &&
         (hlo_dialect_named((hlo_span){modern, strcspn(modern, ".")}) & HLO_CORE))
@@ -182,7 +182,7 @@ static const hlo_type *parse_dialect_type(hlo_parser *p)
                                  : !strcmp(modern, "shape.size")    ? HLO_SIZE
                                  : !strcmp(modern, "shape.witness") ? HLO_WITNESS
                                                                     : HLO_OPAQUE);
-    type->spelling = is_token ? hlo_span_of(hlo_arena_format(p->arena, "!%s", modern)) : spelling;
+    type->name = is_token ? hlo_arena_format(p->arena, "!%s", modern) : spelling.text;
     return type;
 }
 
@@ -328,7 +328,7 @@ static const hlo_type *parse_compound(hlo_parser *p)
                                  : hlo_accept(p, "tuple") ? HLO_TUPLE
                                                           : HLO_FUNCTION);
     if (type->kind == HLO_ASYNC)
-        type->spelling = hlo_parse_name(p, '!');
+        type->name = hlo_source_copy(p->arena, &p->source, hlo_parse_name(p, '!')).text;
     if (type->kind != HLO_FUNCTION) {
         type->members = parse_list(p, "<", ">");
     } else {
@@ -357,7 +357,7 @@ static const hlo_type *parse_unnested(hlo_parser *p)
         return parse_shaped(p, HLO_MEMREF);
     if (hlo_peek(p, "none")) {
         hlo_type *type = new_type(p, HLO_OPAQUE);
-        type->spelling = hlo_parse_word(p);
+        type->name = hlo_parse_word_or_string(p).text;
         return type;
     }
     return hlo_scalar_type(p, parse_element(p));

@@ -15,6 +15,14 @@ void hlo_write(hlo_writer *w, const char *format, ...)
     va_end(arguments);
 }
 
+hlo_place hlo_written_place(hlo_writer *w)
+{
+    fflush(w->stream);
+    for (; w->written.offset < w->source->size; w->written.offset++)
+        w->written.line += w->source->text[w->written.offset] == '\n';
+    return w->written;
+}
+
 void hlo_write_span(hlo_writer *w, hlo_span text)
 {
     if (w->stream && text.length)

@@ -2,6 +2,7 @@
 #ifndef HLO_FORMATS_MLIR_TEXT_WRITER_H
 #define HLO_FORMATS_MLIR_TEXT_WRITER_H
 
+#include "base/text_stream.h"
 #include "ir/module.h"
 
 enum { HLO_MOST_SHORT_ATTRIBUTES = 16 };
@@ -20,16 +21,25 @@ typedef struct {
     FILE *stream; /* NULL during a trial, which only finds out whether a pretty form fits */
     int indent;
 
+    /* Only where the text is to become the module's source. */
+    hlo_text_stream *source;
+    hlo_place written;
+    hlo_gap *gaps;
+    int gap_count;
+
     const char **value_names; /* by slot */
     int result_count, argument_count;
 
     const hlo_op *op; /* whose dialect spells the attributes of a schema */
     hlo_printed_parts parts;
     int attribute_depth;
-    int64_t attribute_count;
+    hlo_names surveyed; /* attributes, by address */
+    int alias_count;
 } hlo_writer;
 
 HLO_PRINTF(2, 3) void hlo_write(hlo_writer *w, const char *format, ...);
+/* The end of the source so far. */
+hlo_place hlo_written_place(hlo_writer *w);
 void hlo_write_span(hlo_writer *w, hlo_span text);
 /* With quotes and escapes. */
 void hlo_write_string(hlo_writer *w, hlo_span text);

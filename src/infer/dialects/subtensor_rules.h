@@ -4,9 +4,6 @@
 
 #include "infer/infer.h"
 
-/* In a list such as static_offsets, the place of an entry that the next operand gives. */
-#define HLO_FROM_OPERAND INT64_MIN
-
 /* The lists of a slice, and those of a pad. */
 enum { HLO_OFFSETS, HLO_SIZES, HLO_STRIDES };
 enum { HLO_LOW_PADDING, HLO_HIGH_PADDING };

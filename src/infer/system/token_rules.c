@@ -1,5 +1,7 @@
 #include "infer/system/token_rules.h"
 
+#include <string.h>
+
 #include "infer/system/collective_rules.h"
 
 enum { DEVICE_TO_DEVICE = 1, DEVICE_TO_HOST, HOST_TO_DEVICE };
@@ -115,7 +117,7 @@ hloref_error *hlo_infer_recv(hlo_inference *in)
 
 static bool is_bundle(const hlo_type *type)
 {
-    return hlo_span_is(type->spelling, "!mhlo.async_bundle");
+    return type->kind == HLO_ASYNC && strcmp(type->name, "!mhlo.async_bundle") == 0;
 }
 
 /* Each dialect has its own type. A bundle holds the operands, the results, then any context. */

@@ -10,7 +10,6 @@
 #include "ir/type_text.h"
 #include "judge/case/check_program.h"
 #include "judge/case/made_case.h"
-#include "judge/case/renaming.h"
 #include "judge/compare/findings.h"
 
 enum { JSON_STYLE = JSON_INDENT(2) | JSON_REAL_PRECISION(15) };
@@ -18,25 +17,42 @@ enum { JSON_STYLE = JSON_INDENT(2) | JSON_REAL_PRECISION(15) };
 typedef hloref_error *text_writer(const hlo_case_recipe *recipe, const hloref_case *golden,
                                   FILE *stream);
 
-/* Prints the module with the function under another name, and without the closing brace. */
-static hloref_error *write_open_module(const hloref_function *function, const char *name,
-                                       FILE *stream)
+/* Moves any other function of that name out of the way. */
+static void take_name(hlo_function *function, const char *name)
+{
+    hlo_module *module = function->module;
+    hlo_function *holder = hlo_names_get(&module->functions_by_name, hlo_span_of(name));
+    if (holder && holder != function)
+        hlo_function_set_name(holder, hlo_unused_function_name(module, name));
+    hlo_function_set_name(function, name);
+}
+
+typedef struct {
+    hlo_function *entry;
+    const hlo_check_data *check;
+} entry_choice;
+
+static void set_entry(void *data)
+{
+    const entry_choice *self = data;
+    self->entry->is_public = !self->check;
+    take_name(self->entry, "main");
+    if (self->check) {
+        take_name(self->entry, "model");
+        hlo_add_check_main(self->entry, self->check);
+    }
+}
+
+/* Its main is the function, or else, given `check`, calls and checks the function. */
+static hloref_error *write_program(const hlo_function *function, const hlo_check_data *check,
+                                   FILE *stream)
 {
     hlo_module *copy;
-    HLO_TRY(hlo_module_clone(function->module->ir, &copy));
-    hlo_function *entry = copy->functions[function->ir->index];
-    entry->is_public = strcmp(name, "main") == 0;
-    char *text = NULL;
-    size_t size;
-    /* Taking that name first moves any other @main out of the way. */
-    hloref_error *error = hlo_rename_function(entry, "main");
+    HLO_TRY(hlo_module_clone(function->module, &copy));
+    hloref_error *error = hlo_arena_run(&copy->arena, set_entry,
+                                        &(entry_choice){copy->functions[function->index], check});
     if (!error)
-        error = hlo_rename_function(entry, name);
-    if (!error)
-        error = hlo_module_text(copy, &text, &size);
-    if (!error)
-        fwrite(text, 1, size - strlen("}\n"), stream);
-    free(text);
+        error = hlo_print_module(copy, stream);
     hlo_module_free(copy);
     return error;
 }
@@ -46,11 +62,9 @@ static hloref_error *write_model(const hlo_case_recipe *recipe, const hloref_cas
                                  FILE *stream)
 {
     (void)golden;
-    if (strcmp(recipe->function->ir->name, "main") == 0)
-        return hlo_print_as_given(recipe->function->module->ir, stream);
-    HLO_TRY(write_open_module(recipe->function, "main", stream));
-    fputs("}\n", stream);
-    return NULL;
+    const hlo_function *function = recipe->function->ir;
+    return strcmp(function->name, "main") == 0 ? hlo_print_as_given(function->module, stream)
+                                               : write_program(function, NULL, stream);
 }
 
 static hloref_error *write_check(const hlo_case_recipe *recipe, const hloref_case *golden,
@@ -58,10 +72,7 @@ static hloref_error *write_check(const hlo_case_recipe *recipe, const hloref_cas
 {
     const hlo_check_data data = {golden->inputs, golden->expected, golden->marks,
                                  golden->tolerance};
-    HLO_TRY(write_open_module(recipe->function, "model", stream));
-    HLO_TRY(hlo_write_check_main(recipe->function->ir, &data, stream));
-    fputs("}\n", stream);
-    return NULL;
+    return write_program(recipe->function->ir, &data, stream);
 }
 
 /* Takes over `root`, which is NULL if memory ran out. */

@@ -1,12 +1,13 @@
 #include "judge/case/check_program.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-#include "formats/mlir_text/literal_printer.h"
+#include "ir/emit.h"
+#include "ir/schema.h"
+#include "ir/type_text.h"
 
-enum { MOST_READABLE_ELEMENTS = 64, HEX_CHUNK = 2048 };
+enum { MOST_READABLE_ELEMENTS = 100 };
 
 /* The ops that take a tensor to a value of another kind, and back. */
 static const struct {
@@ -37,18 +38,11 @@ hloref_error *hlo_check_program_admits(const hlo_function *function)
 }
 
 typedef struct {
-    FILE *stream;
-    hlo_arena arena;
-    const hlo_function *function;
+    hlo_op *end; /* of main */
+    hlo_arena *arena;
     const hlo_check_data *data;
-    int value_count, input_count, result_count;
-} writer;
-
-/* A value of main: its number, and its type. */
-typedef struct {
-    int number;
-    hlo_type type;
-} value;
+    int input_count, result_count;
+} builder;
 
 static hlo_type type_of(const hlo_value *tensor)
 {
@@ -61,65 +55,33 @@ static hlo_type with_element(hlo_type type, hlo_element element)
     return type;
 }
 
-static value begin(writer *w, hlo_type type)
+static const hlo_type *keep(const builder *b, hlo_type type)
 {
-    fprintf(w->stream, "    %%%d = ", w->value_count);
-    return (value){w->value_count++, type};
+    return hlo_type_keep(hlo_op_module(b->end), &type);
 }
 
-static void write_type(writer *w, const char *before, const hlo_type *type, const char *after)
+static hlo_ssa *unary(const builder *b, const char *name, hlo_ssa *operand, hlo_type type)
 {
-    fputs(before, w->stream);
-    hlo_type_print(type, w->stream);
-    fputs(after, w->stream);
+    return hlo_emit(b->end, name, HLO_VALUES(operand), keep(b, type));
 }
 
-/* In the generic form, which every version of MLIR reads. */
-static value apply(writer *w, const char *name, const char *attributes, int count,
-                   const value operands[], hlo_type type)
+static hlo_ssa *binary(const builder *b, const char *name, hlo_ssa *lhs, hlo_ssa *rhs)
 {
-    const value result = begin(w, type);
-    fprintf(w->stream, "\"%s\"(", name);
-    for (int i = 0; i < count; i++)
-        fprintf(w->stream, "%s%%%d", i ? ", " : "", operands[i].number);
-    fprintf(w->stream, ")%s : (", attributes);
-    for (int i = 0; i < count; i++)
-        write_type(w, i ? ", " : "", &operands[i].type, "");
-    write_type(w, ") -> ", &type, "\n");
-    return result;
+    return hlo_emit(b->end, name, HLO_VALUES(lhs, rhs), lhs->type);
 }
 
-static value unary(writer *w, const char *name, value operand, hlo_type type)
+/* Of the op that was made last. */
+static void set_attribute(const builder *b, const char *name, const hlo_attr *value)
 {
-    return apply(w, name, "", 1, &operand, type);
+    hlo_set(b->arena, &b->end->previous->attrs, name, value);
+    hlo_apply_schema(b->end->previous);
 }
 
-static value binary(writer *w, const char *name, value lhs, value rhs)
+static hlo_ssa *convert(const builder *b, hlo_ssa *operand, hlo_element element)
 {
-    return apply(w, name, "", 2, (value[]){lhs, rhs}, lhs.type);
-}
-
-static value convert(writer *w, value operand, hlo_element element)
-{
-    return operand.type.element == element
+    return operand->type->element == element
                ? operand
-               : unary(w, "stablehlo.convert", operand, with_element(operand.type, element));
-}
-
-static void write_hexadecimal(writer *w, const hlo_value *tensor)
-{
-    const unsigned char *bytes = (const unsigned char *)tensor->data;
-    char text[2 * HEX_CHUNK];
-    fputs("dense<\"0x", w->stream);
-    for (size_t left = hlo_tensor_bytes(tensor), count; left; left -= count, bytes += count) {
-        count = left < HEX_CHUNK ? left : HEX_CHUNK;
-        for (size_t i = 0; i < count; i++) {
-            text[2 * i] = "0123456789ABCDEF"[bytes[i] >> 4];
-            text[2 * i + 1] = "0123456789ABCDEF"[bytes[i] & 15];
-        }
-        fwrite(text, 2, count, w->stream);
-    }
-    fputs("\">", w->stream);
+               : unary(b, "stablehlo.convert", operand, with_element(*operand->type, element));
 }
 
 static bool is_every_16_bit_pattern(const hlo_value *tensor)
@@ -132,46 +94,40 @@ static bool is_every_16_bit_pattern(const hlo_value *tensor)
     return true;
 }
 
-static value constant(writer *w, const hlo_value *tensor)
+static hlo_ssa *constant(const builder *b, const hlo_value *tensor)
 {
     const hlo_type type = type_of(tensor);
     if (is_every_16_bit_pattern(tensor)) {
-        const value bits = apply(w, "stablehlo.iota", " {iota_dimension = 0 : i64}", 0, NULL,
-                                 with_element(type, HLO_U16));
-        return unary(w, "stablehlo.bitcast_convert", bits, type);
+        hlo_ssa *bits =
+            hlo_emit(b->end, "stablehlo.iota", (hlo_ssas){0}, keep(b, with_element(type, HLO_U16)));
+        set_attribute(b, "iota_dimension", hlo_attr_integer(b->arena, 0));
+        return unary(b, "stablehlo.bitcast_convert", bits, type);
     }
     /* Versions of MLIR disagree on how booleans are packed in hexadecimal, so they go as bytes. */
-    const bool is_long = tensor->count > MOST_READABLE_ELEMENTS;
-    const hlo_element stored = is_long && type.element == HLO_I1 ? HLO_I8 : type.element;
-    const value result = begin(w, with_element(type, stored));
-    fputs(stored == HLO_INDEX ? "arith.constant " : "stablehlo.constant ", w->stream);
-    if (is_long && hlo_elements[stored].bits == 8 * hlo_elements[stored].bytes)
-        write_hexadecimal(w, tensor);
-    else
-        hlo_print_dense(tensor, w->stream);
-    write_type(w, " : ", &result.type, "\n");
-    return convert(w, result, type.element);
+    hlo_value *stored = hlo_arena_copy(b->arena, tensor, sizeof *tensor);
+    if (tensor->count > MOST_READABLE_ELEMENTS && type.element == HLO_I1)
+        stored->element = HLO_I8;
+    return convert(b, hlo_emit_constant(b->end, HLO_STABLEHLO, keep(b, type_of(stored)), stored),
+                   type.element);
 }
 
-static value splat(writer *w, hlo_type type, double number)
+static hlo_ssa *splat(const builder *b, hlo_type type, double number)
 {
-    char stored[sizeof(double)];
-    hlo_store_float(type.element, stored, fmin(number, type.element == HLO_F32 ? 3e38 : INFINITY));
-    const value result = begin(w, type);
-    fprintf(w->stream, "stablehlo.constant dense<%s>", hlo_element_text(type.element, stored).text);
-    write_type(w, " : ", &type, "\n");
-    return result;
+    hlo_value *tensor = hlo_tensor_constant(b->arena, type.element, type.rank, type.dims, true);
+    hlo_store_float(type.element, tensor->data,
+                    fmin(number, type.element == HLO_F32 ? 3e38 : INFINITY));
+    return hlo_emit_constant(b->end, HLO_STABLEHLO, keep(b, type), tensor);
 }
 
 /* Between two tensor types that differ only in what they know of the shape, or in quantisation. */
-static value cast(writer *w, value from, hlo_type to)
+static hlo_ssa *cast(const builder *b, hlo_ssa *from, hlo_type to)
 {
-    if (hlo_types_equal(&from.type, &to))
+    if (hlo_types_equal(from->type, &to))
         return from;
-    if (from.type.quantization || to.quantization)
-        return unary(w, "stablehlo.bitcast_convert", from, to);
-    const bool is_core = to.element != HLO_INDEX && to.rank >= 0 && from.type.rank >= 0;
-    return unary(w, is_core ? "stablehlo.convert" : "tensor.cast", from, to);
+    if (from->type->quantization || to.quantization)
+        return unary(b, "stablehlo.bitcast_convert", from, to);
+    const bool is_core = to.element != HLO_INDEX && to.rank >= 0 && from->type->rank >= 0;
+    return unary(b, is_core ? "stablehlo.convert" : "tensor.cast", from, to);
 }
 
 /* The type that an adapter joins with `type`, whose value is `tensor`. */
@@ -182,132 +138,112 @@ static hlo_type adapted_type(const hlo_type *type, const hlo_value *tensor)
     return adapted;
 }
 
-static value make_argument(writer *w, const hlo_type *type)
+static hlo_ssa *make_argument(builder *b, const hlo_type *type);
+
+static hlo_ssas make_arguments(builder *b, hlo_types types)
+{
+    const hlo_ssas made = {HLO_NEW(b->arena, hlo_ssa *, types.count), types.count};
+    for (int i = 0; i < types.count; i++)
+        made.items[i] = make_argument(b, types.items[i]);
+    return made;
+}
+
+static hlo_ssa *make_argument(builder *b, const hlo_type *type)
 {
     if (type->kind == HLO_TOKEN) {
-        const bool is_mhlo = strncmp(type->spelling.text, "!mhlo", strlen("!mhlo")) == 0;
-        return apply(w, is_mhlo ? "mhlo.after_all" : "stablehlo.after_all", "", 0, NULL, *type);
+        const bool is_mhlo = strncmp(type->name, "!mhlo", strlen("!mhlo")) == 0;
+        return hlo_emit(b->end, is_mhlo ? "mhlo.after_all" : "stablehlo.after_all", (hlo_ssas){0},
+                        type);
     }
-    if (type->kind == HLO_TUPLE) {
-        value *members = HLO_NEW(&w->arena, value, type->members.count);
-        for (int i = 0; i < type->members.count; i++)
-            members[i] = make_argument(w, type->members.items[i]);
-        return apply(w, "stablehlo.tuple", "", type->members.count, members, *type);
-    }
-    const hlo_value *tensor = w->data->inputs[w->input_count++];
-    value made = constant(w, tensor);
+    if (type->kind == HLO_TUPLE)
+        return hlo_emit(b->end, "stablehlo.tuple", make_arguments(b, type->members), type);
+    const hlo_value *tensor = b->data->inputs[b->input_count++];
+    hlo_ssa *made = constant(b, tensor);
     if (type->kind == HLO_TENSOR)
-        return cast(w, made, *type);
+        return cast(b, made, *type);
     const hlo_type adapted = adapted_type(type, tensor);
-    made = type->kind == HLO_SIZE ? unary(w, adapters[HLO_SCALAR].from_tensor, made, adapted)
-                                  : cast(w, made, adapted);
-    return unary(w, adapters[type->kind].from_tensor, made, *type);
+    made = type->kind == HLO_SIZE ? unary(b, adapters[HLO_SCALAR].from_tensor, made, adapted)
+                                  : cast(b, made, adapted);
+    return unary(b, adapters[type->kind].from_tensor, made, *type);
 }
 
 /* |actual - expected| <= atol + rtol * |expected|, and false wherever either is not finite. */
-static value is_near(writer *w, value actual, value expected)
+static hlo_ssa *is_near(const builder *b, hlo_ssa *actual, hlo_ssa *expected)
 {
-    const hlo_element wide = hlo_compute_element(hlo_elements[expected.type.element].compute);
-    const hlo_type real = with_element(expected.type, hlo_element_part(wide));
+    const hlo_element wide = hlo_compute_element(hlo_elements[expected->type->element].compute);
+    const hlo_type real = with_element(*expected->type, hlo_element_part(wide));
     const hlo_type boolean = with_element(real, HLO_I1);
-    actual = convert(w, actual, wide);
-    expected = convert(w, expected, wide);
-    const value error =
-        unary(w, "stablehlo.abs", binary(w, "stablehlo.subtract", actual, expected), real);
-    const value size = unary(w, "stablehlo.abs", expected, real);
-    const value share =
-        binary(w, "stablehlo.multiply", size, splat(w, real, w->data->tolerance.rtol));
-    const value bound = binary(w, "stablehlo.add", share, splat(w, real, w->data->tolerance.atol));
-    const value is_within = apply(w, "stablehlo.compare",
-                                  " {comparison_direction = #stablehlo<comparison_direction LE>}",
-                                  2, (value[]){error, bound}, boolean);
-    const value is_sound =
-        unary(w, "stablehlo.is_finite", binary(w, "stablehlo.maximum", error, size), boolean);
-    return binary(w, "stablehlo.and", is_within, is_sound);
+    actual = convert(b, actual, wide);
+    expected = convert(b, expected, wide);
+    hlo_ssa *error =
+        unary(b, "stablehlo.abs", binary(b, "stablehlo.subtract", actual, expected), real);
+    hlo_ssa *size = unary(b, "stablehlo.abs", expected, real);
+    hlo_ssa *share = binary(b, "stablehlo.multiply", size, splat(b, real, b->data->tolerance.rtol));
+    hlo_ssa *bound = binary(b, "stablehlo.add", share, splat(b, real, b->data->tolerance.atol));
+    hlo_ssa *is_within =
+        hlo_emit(b->end, "stablehlo.compare", HLO_VALUES(error, bound), keep(b, boolean));
+    set_attribute(b, "comparison_direction", hlo_attr_text(b->arena, HLO_ATTR_ENUM, "LE"));
+    hlo_ssa *is_sound =
+        unary(b, "stablehlo.is_finite", binary(b, "stablehlo.maximum", error, size), boolean);
+    return binary(b, "stablehlo.and", is_within, is_sound);
 }
 
-static value excuse(writer *w, value is_excused, value actual, value expected)
+static hlo_ssa *excuse(const builder *b, hlo_ssa *is_excused, hlo_ssa *actual, hlo_ssa *expected)
 {
-    return apply(w, "stablehlo.select", "", 3, (value[]){is_excused, expected, actual},
-                 expected.type);
+    return hlo_emit(b->end, "stablehlo.select", HLO_VALUES(is_excused, expected, actual),
+                    expected->type);
 }
 
 /* No check op has a relative bound or skips elements. So an element that passes on those grounds is
  * replaced with its expected value first. */
-static void check_tensor(writer *w, value actual)
+static void check_tensor(builder *b, hlo_ssa *actual)
 {
-    const int index = w->result_count++;
-    const hlo_tolerance *tolerance = &w->data->tolerance;
-    value expected = constant(w, w->data->expected[index]);
-    actual = cast(w, actual, expected.type);
-    if (expected.type.element == HLO_INDEX) {
-        const hlo_type type = with_element(expected.type, HLO_I64);
-        actual = unary(w, "arith.index_cast", actual, type);
-        expected = unary(w, "arith.index_cast", expected, type);
+    const int index = b->result_count++;
+    const hlo_tolerance *tolerance = &b->data->tolerance;
+    hlo_ssa *expected = constant(b, b->data->expected[index]);
+    actual = cast(b, actual, *expected->type);
+    if (expected->type->element == HLO_INDEX) {
+        const hlo_type type = with_element(*expected->type, HLO_I64);
+        actual = unary(b, "arith.index_cast", actual, type);
+        expected = unary(b, "arith.index_cast", expected, type);
     }
-    if (w->data->marks[index])
-        actual = excuse(w, constant(w, w->data->marks[index]), actual, expected);
-    if (!hlo_element_is(expected.type.element, HLO_FLOAT | HLO_COMPLEX)) {
-        fprintf(w->stream, "    check.expect_eq %%%d, %%%d", actual.number, expected.number);
-        write_type(w, " : ", &expected.type, "\n");
+    if (b->data->marks[index])
+        actual = excuse(b, constant(b, b->data->marks[index]), actual, expected);
+    if (!hlo_element_is(expected->type->element, HLO_FLOAT | HLO_COMPLEX)) {
+        hlo_emit(b->end, "check.expect_eq", HLO_VALUES(actual, expected), NULL);
         return;
     }
     if (tolerance->atol > 0 || tolerance->rtol > 0)
-        actual = excuse(w, is_near(w, actual, expected), actual, expected);
-    fprintf(w->stream, "    check.expect_close %%%d, %%%d, max_ulp_difference = %" PRIu64,
-            actual.number, expected.number, tolerance->ulp);
-    write_type(w, " : ", &expected.type, "");
-    write_type(w, ", ", &expected.type, "\n");
+        actual = excuse(b, is_near(b, actual, expected), actual, expected);
+    hlo_emit(b->end, "check.expect_close", HLO_VALUES(actual, expected), NULL);
+    set_attribute(b, "max_ulp_difference", hlo_attr_integer(b->arena, (int64_t)tolerance->ulp));
 }
 
-static void check_result(writer *w, value result)
+static void check_result(builder *b, hlo_ssa *result)
 {
-    const hlo_type *type = &result.type;
+    const hlo_type *type = result->type;
     if (type->kind == HLO_TUPLE) {
-        for (int i = 0; i < type->members.count; i++)
-            check_result(w, apply(w, "stablehlo.get_tuple_element",
-                                  hlo_arena_format(&w->arena, " {index = %d : i32}", i), 1, &result,
-                                  *type->members.items[i]));
+        for (int i = 0; i < type->members.count; i++) {
+            hlo_ssa *member =
+                unary(b, "stablehlo.get_tuple_element", result, *type->members.items[i]);
+            set_attribute(b, "index", hlo_attr_integer(b->arena, i));
+            check_result(b, member);
+        }
     } else if (type->kind == HLO_TENSOR) {
-        check_tensor(w, result);
+        check_tensor(b, result);
     } else if (type->kind != HLO_TOKEN) {
-        const hlo_value *expected = w->data->expected[w->result_count];
-        const value adapted =
-            unary(w, adapters[type->kind].to_tensor, result, adapted_type(type, expected));
-        check_result(w, adapted);
+        const hlo_value *expected = b->data->expected[b->result_count];
+        check_result(
+            b, unary(b, adapters[type->kind].to_tensor, result, adapted_type(type, expected)));
     }
 }
 
-static void write_main(void *data)
+void hlo_add_check_main(const hlo_function *model, const hlo_check_data *data)
 {
-    writer *w = data;
-    const hlo_types arguments = w->function->arguments, results = w->function->results;
-    fputs("  func.func @main() {\n", w->stream);
-    int *numbers = HLO_NEW(&w->arena, int, arguments.count);
-    for (int i = 0; i < arguments.count; i++)
-        numbers[i] = make_argument(w, arguments.items[i]).number;
-
-    const int first_result = w->value_count;
-    fputs("    ", w->stream);
-    for (int i = 0; i < results.count; i++)
-        fprintf(w->stream, "%%%d%s", w->value_count++, i + 1 < results.count ? ", " : " = ");
-    fputs("func.call @model(", w->stream);
-    for (int i = 0; i < arguments.count; i++)
-        fprintf(w->stream, "%s%%%d", i ? ", " : "", numbers[i]);
-    write_type(w,
-               ") : ", &(hlo_type){.kind = HLO_FUNCTION, .members = arguments, .results = results},
-               "\n");
-
-    for (int i = 0; i < results.count; i++)
-        check_result(w, (value){first_result + i, *results.items[i]});
-    fputs("    func.return\n  }\n", w->stream);
-}
-
-hloref_error *hlo_write_check_main(const hlo_function *function, const hlo_check_data *data,
-                                   FILE *stream)
-{
-    writer w = {.stream = stream, .function = function, .data = data};
-    hloref_error *error = hlo_arena_run(&w.arena, write_main, &w);
-    hlo_arena_free(&w.arena);
-    return error;
+    builder b = {hlo_start_function(model->module, "main"), &model->module->arena, .data = data};
+    hlo_emit(b.end, "func.call", make_arguments(&b, model->arguments), NULL);
+    set_attribute(&b, "callee", hlo_attr_symbol(b.arena, model));
+    hlo_op *call = b.end->previous;
+    for (int i = 0; i < model->results.count; i++)
+        check_result(&b, hlo_op_add_result(call, model->results.items[i]));
 }

@@ -14,9 +14,8 @@ typedef struct {
     hlo_tolerance tolerance;
 } hlo_check_data;
 
-/* Writes a main that calls @model, which has the signature of `function`, and checks its results.
- */
-hloref_error *hlo_write_check_main(const hlo_function *function, const hlo_check_data *data,
-                                   FILE *stream);
+/* Adds a main that calls `model` and checks its results, under the module's arena. The module then
+ * refers to the tensors, and is only fit to be printed. */
+void hlo_add_check_main(const hlo_function *model, const hlo_check_data *data);
 
 #endif

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "formats/mlir_text/literal_printer.h"
+#include "ir/tensor_text.h"
 #include "judge/compare/findings.h"
 
 enum { SHOWN_IF_FAILED = 8, SHOWN_IF_PASSED = 3 };

@@ -19,7 +19,6 @@ typedef struct {
     const hlo_function *original;
     hlo_piece *piece;
     hlo_module *module;
-    hlo_function *main;
     hlo_op *end;
     hlo_value *const *values;
     bool is_dynamic;
@@ -109,7 +108,6 @@ static void provide(cutter *self, hlo_ssa *value, int depth)
     }
     hlo_ssas *arguments = &self->piece->arguments;
     HLO_APPEND(&self->piece->arena, arguments->items, arguments->count, value);
-    HLO_APPEND(arena, self->main->arguments.items, self->main->arguments.count, value->type);
     hlo_map_value(&self->copies, arena, value,
                   hlo_block_add_argument(self->end->block, value->type));
 }
@@ -177,17 +175,12 @@ static void copy_ops(cutter *self)
 
 static void build_main(cutter *self)
 {
-    hlo_function *main = self->main = hlo_function_add(self->module);
-    hlo_function_set_name(main, "main");
-    hlo_region_add_block(&main->body);
-    hlo_op *end = self->end =
-        hlo_op_append(main->body.blocks[0], "func.return", self->cut->last->place);
+    hlo_op *end = self->end = hlo_start_function(self->module, "main");
+    end->place = self->cut->last->place;
     copy_ops(self);
-    for (int i = 0; i < self->piece->results.count; i++) {
-        const hlo_ssa *result = self->piece->results.items[i];
-        hlo_op_add_operand(end, hlo_mapped_value(&self->copies, result));
-        HLO_APPEND(&self->module->arena, main->results.items, main->results.count, result->type);
-    }
+    for (int i = 0; i < self->piece->results.count; i++)
+        hlo_op_add_operand(end, hlo_mapped_value(&self->copies, self->piece->results.items[i]));
+    hlo_finish_function(end);
 }
 
 static void build_module(void *data)

@@ -1,7 +1,8 @@
 #include "judge/inputs/suite_plan.h"
 
 #include "infer/infer.h"
-#include "ir/type_text.h"
+#include "ir/emit.h"
+#include "ir/schema.h"
 #include "ops/registry.h"
 
 enum {
@@ -26,10 +27,9 @@ const char *hlo_type_folder_name(hlo_element element)
                                  : hlo_elements[element].name;
 }
 
-static void add(planner *self, hlo_suite_entry entry, const char *variant, const char *attributes)
+static void add(planner *self, hlo_suite_entry entry, const char *variant)
 {
     entry.variant = variant;
-    entry.attributes = attributes;
     entry.folder =
         hlo_arena_format(self->arena, "%s/%s%s%s", entry.op, hlo_type_folder_name(entry.element),
                          variant ? "-" : "", variant ? variant : "");
@@ -78,14 +78,22 @@ static void add_conversions(planner *self, hlo_suite_entry entry)
             entry.def->tile ? is_worth_converting(from, to) : is_worth_bitcasting(from, to);
         entry.result = to;
         if (is_wanted && to != from && is_official(to))
-            add(self, entry, hlo_arena_format(self->arena, "to_%s", hlo_type_folder_name(to)), "");
+            add(self, entry, hlo_arena_format(self->arena, "to_%s", hlo_type_folder_name(to)));
     }
 }
 
-static const char *comparison(hlo_arena *arena, const char *dialect, const char *direction)
+static hlo_suite_entry with(planner *self, hlo_suite_entry entry, const char *name,
+                            const hlo_attr *value)
 {
-    return hlo_arena_format(arena, "comparison_direction = #%s<comparison_direction %s>", dialect,
-                            direction);
+    entry.attributes = hlo_fields_copy(self->arena, entry.attributes);
+    hlo_set(self->arena, &entry.attributes, name, value);
+    return entry;
+}
+
+static hlo_suite_entry with_choice(planner *self, hlo_suite_entry entry, const char *name,
+                                   const char *choice)
+{
+    return with(self, entry, name, hlo_attr_text(self->arena, HLO_ATTR_ENUM, choice));
 }
 
 static void add_comparisons(planner *self, hlo_suite_entry entry)
@@ -93,22 +101,22 @@ static void add_comparisons(planner *self, hlo_suite_entry entry)
     static const char *const directions[][2] = {{"eq", "EQ"}, {"ne", "NE"}, {"lt", "LT"},
                                                 {"le", "LE"}, {"gt", "GT"}, {"ge", "GE"}};
     for (size_t i = 0; i < sizeof directions / sizeof *directions; i++)
-        add(self, entry, directions[i][0], comparison(self->arena, "stablehlo", directions[i][1]));
+        add(self, with_choice(self, entry, "comparison_direction", directions[i][1]),
+            directions[i][0]);
+    entry = with_choice(self, entry, "comparison_direction", "LT");
     if (hlo_element_is(entry.element, HLO_FLOAT))
-        add(self, entry, "lt_totalorder",
-            hlo_arena_format(self->arena,
-                             "%s, compare_type = #stablehlo<comparison_type TOTALORDER>",
-                             comparison(self->arena, "stablehlo", "LT")));
+        add(self, with_choice(self, entry, "compare_type", "TOTALORDER"), "lt_totalorder");
 }
 
 static void add_precisions(planner *self, hlo_suite_entry entry)
 {
     static const int formats[][2] = {{2, 1}, {5, 10}, {8, 7}};
-    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
+        entry = with(self, entry, "exponent_bits", hlo_attr_integer(self->arena, formats[i][0]));
+        entry = with(self, entry, "mantissa_bits", hlo_attr_integer(self->arena, formats[i][1]));
         if (i == 0 || hlo_elements[entry.element].bits > MOST_EXHAUSTIVE_BITS)
-            add(self, entry, hlo_arena_format(self->arena, "e%dm%d", formats[i][0], formats[i][1]),
-                hlo_arena_format(self->arena, "exponent_bits = %d : i32, mantissa_bits = %d : i32",
-                                 formats[i][0], formats[i][1]));
+            add(self, entry, hlo_arena_format(self->arena, "e%dm%d", formats[i][0], formats[i][1]));
+    }
 }
 
 /* Broadcasting depends on an element's size alone, so one type of each size and class serves. */
@@ -118,18 +126,19 @@ static void add_broadcasts(planner *self, hlo_suite_entry entry)
     if (element != HLO_I1 && element != HLO_U8 && element != HLO_BF16 && element != HLO_F64 &&
         element != HLO_C64 && !is_hub(element))
         return;
-    const char *attributes =
-        entry.def->role == HLO_COMPARES ? comparison(self->arena, "chlo", "LT") : "";
+    if (entry.def->role == HLO_COMPARES)
+        entry = with_choice(self, entry, "comparison_direction", "LT");
     entry.op = hlo_arena_format(self->arena, "chlo.%s", entry.def->broadcast_name);
     entry.shapes = HLO_OUTER;
-    add(self, entry, "outer", attributes);
+    add(self, entry, "outer");
     entry.shapes = HLO_SCALARS;
-    add(self, entry, "scalar", attributes);
+    add(self, entry, "scalar");
     entry.shapes = HLO_MAPPED;
     if (entry.def->operands == 2)
-        add(self, entry, "mapped",
-            hlo_arena_format(self->arena, "%s%sbroadcast_dimensions = array<i64: 0>", attributes,
-                             *attributes ? ", " : ""));
+        add(self,
+            with(self, entry, "broadcast_dimensions",
+                 hlo_attr_integers(self->arena, (int64_t[]){0}, 1)),
+            "mapped");
 }
 
 /* What the op's rule makes of scalars, or HLO_NO_ELEMENT if it refuses them. */
@@ -157,12 +166,12 @@ static void add_variants(planner *self, hlo_suite_entry entry)
     else if (def->role == HLO_REDUCES_PRECISION)
         add_precisions(self, entry);
     else
-        add(self, entry, NULL, "");
+        add(self, entry, NULL);
     if (def->broadcast_name)
         add_broadcasts(self, entry);
     entry.shapes = HLO_SCALARS;
     if (def->operands == 3 && is_hub(entry.element))
-        add(self, entry, "scalar", "");
+        add(self, entry, "scalar");
 }
 
 static unsigned classes_of(const hlo_op_def *def)
@@ -252,27 +261,18 @@ static hlo_type type_of(const hlo_suite_entry *entry, int operand, int64_t count
                            operand >= 0 && entry->shapes == HLO_OUTER ? column : matrix);
 }
 
-const char *hlo_suite_program(hlo_arena *arena, const hlo_suite_entry *entry)
+void hlo_build_suite_program(hlo_module *module, const hlo_suite_entry *entry)
 {
+    hlo_arena *arena = &module->arena;
     const int64_t count = entry->shapes == HLO_SAME_SHAPES ? element_count(arena, entry) : 0;
-    const char *arguments = "", *names = "", *types = "";
+    hlo_op *exit = hlo_start_function(module, "main"), *op = hlo_op_insert_before(exit, entry->op);
     for (int i = 0; i < entry->def->operands; i++) {
         const hlo_type type = type_of(entry, i, count);
-        const hlo_short_text text = hlo_type_text(&type);
-        const char *comma = i ? ", " : "";
-        arguments = hlo_arena_format(arena, "%s%s%%arg%d: %s", arguments, comma, i, text.text);
-        names = hlo_arena_format(arena, "%s%s%%arg%d", names, comma, i);
-        types = hlo_arena_format(arena, "%s%s%s", types, comma, text.text);
+        hlo_op_add_operand(op, hlo_block_add_argument(exit->block, hlo_type_keep(module, &type)));
     }
     const hlo_type type = type_of(entry, -1, count);
-    const hlo_short_text result = hlo_type_text(&type);
-    const bool has_attributes = *entry->attributes;
-    return hlo_arena_format(arena,
-                            "func.func @main(%s) -> %s {\n"
-                            "  %%0 = \"%s\"(%s)%s%s%s : (%s) -> %s\n"
-                            "  func.return %%0 : %s\n"
-                            "}\n",
-                            arguments, result.text, entry->op, names, has_attributes ? " {" : "",
-                            entry->attributes, has_attributes ? "}" : "", types, result.text,
-                            result.text);
+    hlo_op_add_operand(exit, hlo_op_add_result(op, hlo_type_keep(module, &type)));
+    op->attrs = hlo_fields_copy(arena, entry->attributes);
+    hlo_apply_schema(op);
+    hlo_finish_function(exit);
 }

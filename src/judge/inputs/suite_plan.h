@@ -15,7 +15,7 @@ typedef struct {
     const hlo_op_def *def;
     const char *op;      /* with its dialect */
     const char *variant; /* may be NULL */
-    const char *attributes;
+    hlo_fields attributes;
     const char *folder;
     hlo_element element, result;
     hlo_suite_shapes shapes;
@@ -33,7 +33,7 @@ hlo_suite_entries hlo_plan_suite(hlo_arena *arena);
 const char *hlo_type_folder_name(hlo_element element);
 
 hlo_fill_kind hlo_suite_fill(const hlo_suite_entry *entry);
-/* Call under hlo_arena_run. */
-const char *hlo_suite_program(hlo_arena *arena, const hlo_suite_entry *entry);
+/* Adds the entry's main to an empty module, under its arena. */
+void hlo_build_suite_program(hlo_module *module, const hlo_suite_entry *entry);
 
 #endif

@@ -1,7 +1,6 @@
 /* Calls and returns. */
 #include "exec/execute.h"
-#include "formats/mlir_text/op_parser.h"
-#include "formats/mlir_text/op_syntax.h"
+#include "formats/mlir_text/syntax_hooks.h"
 #include "infer/control/call_rules.h"
 #include "infer/system/custom_call_rules.h"
 #include "ops/registry.h"
@@ -29,22 +28,6 @@ static hloref_error *eval_custom_call(hlo_step *step)
 {
     return step->op->target->eval(step);
 }
-
-/* A composite may carry regions for a compiler that knows its name. They are never run. */
-static void parse_composite_regions(hlo_parser *p, hlo_op *op)
-{
-    if (hlo_accept(p, "("))
-        while (hlo_more(p, op->region_count, ")"))
-            hlo_parse_region(p, hlo_op_add_region(op), (hlo_arguments){0});
-}
-
-static bool print_without_regions(hlo_writer *w, const hlo_op *op)
-{
-    (void)w;
-    return !op->region_count;
-}
-
-static const hlo_syntax_hook composite_regions = {parse_composite_regions, print_without_regions};
 
 #define PASSES_ANYTHING                                      \
     .operands = HLO_AT_LEAST(0), .results = HLO_AT_LEAST(0), \
@@ -80,7 +63,7 @@ const hlo_op_def hlo_call_ops[] = {
                          {.name = "version", .kind = HLO_ATTR_INTEGER, .element = HLO_I32}),
      .regions = HLO_AT_LEAST(0),
      .syntax = "$name %* @ attrs :function",
-     .hook = &composite_regions,
+     .hook = &hlo_composite_syntax,
      .infer = hlo_infer_call,
      .eval = eval_call,
      .summary = "The CHLO op of that name, or else its decomposition"},

@@ -1,10 +1,10 @@
 /* Loops and branches. Values are handed over, not shared, so that a body can update in place. */
 #include <stdlib.h>
 
+#include "formats/mlir_text/syntax_hooks.h"
 #include "infer/control/control_rules.h"
 #include "ops/control/scalar_loop.h"
 #include "ops/reduce/arrange.h"
-#include "ops/region_syntax.h"
 #include "ops/registry.h"
 #include "tensor/layout.h"
 

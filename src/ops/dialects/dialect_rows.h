@@ -3,7 +3,7 @@
 #define HLO_OPS_DIALECTS_DIALECT_ROWS_H
 
 #include "exec/execute.h"
-#include "formats/mlir_text/dialects/dialect_syntax.h"
+#include "formats/mlir_text/syntax_hooks.h"
 #include "infer/dialects/shape_values.h"
 #include "infer/dialects/signatures.h"
 #include "ops/registry.h"

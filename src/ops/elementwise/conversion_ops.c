@@ -1,6 +1,6 @@
 /* Ops that change the element type, or take complex numbers apart and put them together. */
 #include "exec/execute.h"
-#include "formats/mlir_text/op_syntax.h"
+#include "formats/mlir_text/syntax_hooks.h"
 #include "infer/movement/shape_change_rules.h"
 #include "ops/elementwise/elementwise_rows.h"
 #include "tensor/layout.h"

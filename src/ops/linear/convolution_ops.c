@@ -1,6 +1,6 @@
 /* A convolution is a contraction whose batch is the groups, whose rows are the windows and whose
  * depth is their taps and features. The kernels gather the windows a block at a time. */
-#include "formats/mlir_text/convolution_syntax.h"
+#include "formats/mlir_text/syntax_hooks.h"
 #include "infer/movement/indexing.h"
 #include "infer/system/quantized_rules.h"
 #include "ops/linear/convolution_input.h"

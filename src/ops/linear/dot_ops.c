@@ -1,7 +1,7 @@
 /* dot, dot_general, einsum and ragged_dot. */
 #include <string.h>
 
-#include "formats/mlir_text/dot_syntax.h"
+#include "formats/mlir_text/syntax_hooks.h"
 #include "infer/linear/dot_rules.h"
 #include "infer/linear/labels.h"
 #include "infer/movement/indexing.h"

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "formats/mlir_text/schema.h"
+#include "ir/schema.h"
 #include "ops/linear/operands.h"
 #include "ops/reduce/arrange.h"
 #include "tensor/reader.h"

@@ -2,7 +2,7 @@
 #include "ops/movement/shape_change_ops.h"
 
 #include "exec/map.h"
-#include "formats/mlir_text/op_syntax.h"
+#include "formats/mlir_text/syntax_hooks.h"
 #include "infer/movement/shape_change_rules.h"
 #include "infer/system/quantized_rules.h"
 #include "ops/registry.h"

@@ -1,7 +1,6 @@
 /* Ops that read or replace a box of a tensor. */
 #include "exec/execute.h"
-#include "formats/mlir_text/op_syntax.h"
-#include "formats/mlir_text/syntax_printer.h"
+#include "formats/mlir_text/syntax_hooks.h"
 #include "infer/movement/movement_checks.h"
 #include "infer/movement/slice_rules.h"
 #include "ops/registry.h"
@@ -102,41 +101,6 @@ static const hlo_attr_schema range_attrs[] = {
     {0},
 };
 
-/* "[0:4, 1:7:2]". */
-static void parse_ranges(hlo_parser *p, hlo_op *op)
-{
-    hlo_integers lists[3] = {{0}};
-    hlo_expect(p, "[");
-    for (int d = 0; hlo_more(p, d, "]"); d++) {
-        int64_t range[3] = {hlo_parse_integer(p)};
-        hlo_expect(p, ":");
-        range[1] = hlo_parse_integer(p);
-        range[2] = hlo_accept(p, ":") ? hlo_parse_integer(p) : 1;
-        for (int i = 0; i < 3; i++)
-            HLO_APPEND(p->arena, lists[i].items, lists[i].count, range[i]);
-    }
-    for (int i = 0; i < 3; i++)
-        hlo_set(p->arena, &op->attrs, range_attrs[i].name,
-                hlo_attr_integers(p->arena, lists[i].items, lists[i].count));
-}
-
-static bool print_ranges(hlo_writer *w, const hlo_op *op)
-{
-    hlo_integers lists[3];
-    for (int i = 0; i < 3; i++)
-        lists[i] = hlo_take_attribute(w, op, range_attrs[i].name)->integers;
-    hlo_write(w, " [");
-    for (int d = 0; d < lists[0].count; d++) {
-        hlo_write(w, "%s%" PRId64 ":%" PRId64, d ? ", " : "", lists[0].items[d], lists[1].items[d]);
-        if (lists[2].items[d] != 1)
-            hlo_write(w, ":%" PRId64, lists[2].items[d]);
-    }
-    hlo_write(w, "]");
-    return true;
-}
-
-static const hlo_syntax_hook ranges_syntax = {parse_ranges, print_ranges};
-
 const hlo_op_def hlo_slice_ops[] = {
     {.name = "slice",
      .dialects = HLO_CORE,
@@ -146,7 +110,7 @@ const hlo_op_def hlo_slice_ops[] = {
      .traits = HLO_QUANTIZED,
      .attrs = range_attrs,
      .syntax = "% @ attrs :function",
-     .hook = &ranges_syntax,
+     .hook = &hlo_slice_syntax,
      .infer = hlo_infer_slice,
      .eval = eval_slice,
      .summary = "A strided range of each dimension"},

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 
 #include "exec/region_tiles.h"
+#include "formats/mlir_text/syntax_hooks.h"
 #include "infer/reduce/reduce_rules.h"
 #include "ops/reduce/arrange.h"
 #include "ops/reduce/reducer.h"
-#include "ops/region_syntax.h"
 #include "ops/registry.h"
 
 static hloref_error *check_reduce(const hlo_op *op)

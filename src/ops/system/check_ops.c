@@ -4,9 +4,9 @@
 #include <math.h>
 
 #include "exec/execute.h"
-#include "formats/mlir_text/dialects/dialect_syntax.h"
-#include "formats/mlir_text/literal_printer.h"
+#include "formats/mlir_text/syntax_hooks.h"
 #include "infer/control/call_rules.h"
+#include "ir/tensor_text.h"
 #include "numeric/ulp.h"
 #include "ops/registry.h"
 

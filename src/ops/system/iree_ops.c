@@ -1,18 +1,9 @@
 /* The constants that IREE's tests use to keep its compiler from folding them. */
 #include "exec/execute.h"
-#include "formats/mlir_text/op_parser.h"
-#include "formats/mlir_text/op_syntax.h"
-#include "formats/mlir_text/type_parser.h"
+#include "formats/mlir_text/syntax_hooks.h"
 #include "infer/movement/shape_change_rules.h"
 #include "ops/movement/shape_change_ops.h"
 #include "ops/registry.h"
-
-static void parse_result_type(hlo_parser *p, hlo_op *op)
-{
-    hlo_op_add_result(op, hlo_parse_type(p));
-}
-
-static const hlo_syntax_hook result_type = {.parse = parse_result_type};
 
 #define LITERAL(op_name, dialect, more_traits)                                           \
     .name = (op_name), .dialects = (dialect), .role = HLO_GENERATES, .results = 1,       \
@@ -26,6 +17,6 @@ const hlo_op_def hlo_iree_ops[] = {
     {LITERAL("tensor.constant", HLO_FLOW, HLO_CONSTANT), .syntax = "@",
      .hook = &hlo_constant_syntax, .summary = "A literal"},
     {LITERAL("tensor.dynamic_constant", HLO_FLOW, 0), .syntax = "attrs $value -> @",
-     .hook = &result_type, .summary = "A literal whose type hides some of its sizes"},
+     .hook = &hlo_result_type_syntax, .summary = "A literal whose type hides some of its sizes"},
     {0},
 };

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "exec/world.h"
-#include "formats/mlir_text/op_syntax.h"
+#include "formats/mlir_text/syntax_hooks.h"
 #include "infer/system/mhlo_rules.h"
 #include "infer/system/token_rules.h"
 #include "ops/registry.h"
@@ -118,14 +118,6 @@ static hloref_error *eval_rng_state(hlo_step *step)
     return NULL;
 }
 
-static void add_state_result(hlo_parser *p, hlo_op *op)
-{
-    const hlo_type state = hlo_tensor_type(HLO_U64, 1, (int64_t[]){2});
-    hlo_op_add_result(op, hlo_type_keep(p->module, &state));
-}
-
-static const hlo_syntax_hook unwritten_state_type = {.parse = add_state_result};
-
 #define UNARY(op_name) .name = (op_name), .dialects = HLO_MHLO, .operands = 1, .results = 1
 
 const hlo_op_def hlo_mhlo_ops[] = {
@@ -155,7 +147,7 @@ const hlo_op_def hlo_mhlo_ops[] = {
      .traits = HLO_SIDE_EFFECT | HLO_HAS_STATE,
      .attrs = HLO_SCHEMA({.name = "delta", .kind = HLO_ATTR_INTEGER, .required = true}),
      .syntax = "attrs @",
-     .hook = &unwritten_state_type,
+     .hook = &hlo_gives_state_syntax,
      .infer = hlo_infer_rng_state,
      .eval = eval_rng_state,
      .summary = "Reads a counter, then advances it"},

@@ -1,6 +1,6 @@
 /* Shardy's ops on whole tensors. They say which devices hold which part of a value, so even the
  * collectives among them leave the value as it is. */
-#include "formats/mlir_text/dialects/dialect_syntax.h"
+#include "formats/mlir_text/syntax_hooks.h"
 #include "infer/system/custom_call_rules.h"
 #include "ops/registry.h"
 #include "ops/system/enclosure.h"

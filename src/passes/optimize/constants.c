@@ -12,7 +12,10 @@ hloref_error *hlo_constants_open(hlo_constants *out_constants, const hloref_cont
                                  const hlo_module *module)
 {
     out_constants->evaluator.context = *context;
-    out_constants->bytes_left = BASE_BUDGET_BYTES + 2 * module->source.size;
+    out_constants->bytes_left =
+        BASE_BUDGET_BYTES +
+        2 * hlo_source_measure(&module->source,
+                               (hlo_span){module->source.text, module->source.size});
     const size_t limit = hlo_heap_stated_limit(context->heap);
     if (limit && limit / 4 < out_constants->bytes_left)
         out_constants->bytes_left = limit / 4;

@@ -22,14 +22,15 @@ def encode(what: str, text: object) -> bytes:
 
 
 class ModuleBase:
-    def __init__(self, source: bytes, name: str):
-        self._handle = _core.parse(source, encode("the name", name))
-        self._source = source
+    def __init__(self, source: "bytes | _core.Module", name: str):
+        if isinstance(source, bytes):
+            source = _core.parse(source, encode("the name", name))
+        self._handle = source
         self._name = name
         self._functions: dict[str | None, _core.Function] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._source, self._name)
+        return type(self), (self.text.encode(errors="surrogateescape"), self._name)
 
     def __repr__(self) -> str:
         return f"<hloref.Module {self._name}: {', '.join(self.functions)}>"
@@ -51,7 +52,7 @@ class ModuleBase:
     @property
     def text(self) -> str:
         """The program as it was given."""
-        return self._source.decode(errors="surrogateescape")
+        return _core.source(self._handle)
 
     @property
     def functions(self) -> list[str]:

@@ -33,5 +33,5 @@ class InferenceMethods(ModuleBase):
         """A module in today's spelling, after the chosen rewrites. Input types imply `refine`."""
         in_order_of_bits = refine, expand_broadcasts, fold, reify_shapes, lower_shapes
         bits = sum(1 << bit for bit, is_chosen in enumerate(in_order_of_bits) if is_chosen)
-        text = _core.rewrite(self._handle, _entry(function, input_types), bits)
-        return type(self)(text.encode(), f"{self._name} (rewritten)")
+        handle = _core.rewrite(self._handle, _entry(function, input_types), bits)
+        return type(self)(handle, f"{self._name} (rewritten)")

@@ -1,10 +1,10 @@
 /* The arith and math dialects. */
 #include "formats/mlir_text/attribute_parser.h"
-#include "formats/mlir_text/dialects/dialect_syntax.h"
 #include "formats/mlir_text/op_parser.h"
-#include "formats/mlir_text/schema.h"
+#include "formats/mlir_text/op_syntax.h"
 #include "formats/mlir_text/syntax_printer.h"
 #include "formats/mlir_text/type_parser.h"
+#include "ir/schema.h"
 
 /* All but the rounding mode only allow a compiler more, so they are not kept. */
 static void parse_flags(hlo_parser *p, hlo_op *op)

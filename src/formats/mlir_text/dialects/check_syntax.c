@@ -1,8 +1,8 @@
 /* StableHLO and IREE each have a dialect named check, with the same names for their ops. IREE's
  * form has parentheses. It is printed in StableHLO's form, with the attribute `iree`. */
-#include "formats/mlir_text/dialects/dialect_syntax.h"
-#include "formats/mlir_text/schema.h"
+#include "formats/mlir_text/op_syntax.h"
 #include "formats/mlir_text/syntax_printer.h"
+#include "ir/schema.h"
 
 static const char *operands_syntax(const hlo_op *op)
 {

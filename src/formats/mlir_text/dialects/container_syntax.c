@@ -2,8 +2,8 @@
 
 #include "formats/mlir_text/attribute_parser.h"
 #include "formats/mlir_text/dialects/building.h"
-#include "formats/mlir_text/dialects/dialect_syntax.h"
 #include "formats/mlir_text/literal_parser.h"
+#include "formats/mlir_text/op_syntax.h"
 #include "formats/mlir_text/syntax_printer.h"
 #include "formats/mlir_text/type_parser.h"
 #include "infer/dialects/subtensor_rules.h"
@@ -32,7 +32,7 @@ static void parse_dim(hlo_parser *p, hlo_op *op)
 {
     if (hlo_accept(p, ","))
         hlo_op_add_operand(op, *p->at == '%' ? hlo_parse_use(p)
-                                             : hlo_insert_index(p, op, hlo_parse_integer(p)));
+                                             : hlo_emit_index(op, hlo_parse_integer(p)));
     parse_type_of(p, op, 0);
     hlo_op_add_result(op, hlo_scalar_type(p, HLO_INDEX));
 }

@@ -1,6 +1,6 @@
 /* The scf and cf dialects. */
 #include "formats/mlir_text/dialects/building.h"
-#include "formats/mlir_text/dialects/dialect_syntax.h"
+#include "formats/mlir_text/op_syntax.h"
 #include "formats/mlir_text/type_parser.h"
 
 static void parse_argument_name(hlo_parser *p, hlo_arguments *arguments, const hlo_type *type)

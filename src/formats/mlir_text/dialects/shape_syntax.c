@@ -3,7 +3,7 @@
 
 #include "formats/mlir_text/attribute_parser.h"
 #include "formats/mlir_text/dialects/building.h"
-#include "formats/mlir_text/dialects/dialect_syntax.h"
+#include "formats/mlir_text/op_syntax.h"
 #include "formats/mlir_text/syntax_printer.h"
 #include "formats/mlir_text/type_parser.h"
 

@@ -2,8 +2,8 @@
  * ops are printed in the generic form. */
 #include "formats/mlir_text/attribute_parser.h"
 #include "formats/mlir_text/dialects/building.h"
-#include "formats/mlir_text/dialects/dialect_syntax.h"
 #include "formats/mlir_text/op_parser.h"
+#include "formats/mlir_text/op_syntax.h"
 
 static void parse_stripped(hlo_parser *p, hlo_op *op, const char *name, const char *before,
                            const char *after)
@@ -15,10 +15,10 @@ static void parse_stripped(hlo_parser *p, hlo_op *op, const char *name, const ch
     }
     hlo_skip_brackets(p);
     const hlo_span body = hlo_span_since(p, start);
-    hlo_attr *attr = hlo_attr_create(p->arena, HLO_ATTR_OPAQUE);
-    attr->spelling = hlo_span_of(
-        hlo_arena_format(p->arena, "%s%.*s%s", before, (int)body.length, body.text, after));
-    hlo_set(p->arena, &op->attrs, name, attr);
+    hlo_set(p->arena, &op->attrs, name,
+            hlo_attr_text(p->arena, HLO_ATTR_OPAQUE,
+                          hlo_arena_format(p->arena, "%s%.*s%s", before, (int)body.length,
+                                           body.text, after)));
 }
 
 /* [max] {"x"} %a out_sharding=<...> */

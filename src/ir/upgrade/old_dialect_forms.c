@@ -1,23 +1,21 @@
 #include <string.h>
 
-#include "formats/mlir_text/dialects/building.h"
-#include "formats/mlir_text/dialects/old_forms.h"
-#include "infer/dialects/subtensor_rules.h"
+#include "ir/emit.h"
+#include "ir/upgrade/old_forms.h"
 
 /* dim and rank once served tensors and memrefs under one name. */
-static void name_by_operand(hlo_parser *p, hlo_op *op)
+static void name_by_operand(hlo_op *op)
 {
     if (op->operands.count)
         hlo_op_set_name(
-            op, hlo_arena_format(p->arena, "%s.%s",
+            op, hlo_arena_format(hlo_op_arena(op), "%s.%s",
                                  hlo_operand_type(op, 0)->kind == HLO_MEMREF ? "memref" : "tensor",
                                  op->def->name));
 }
 
-static hlo_ssa *insert_index_op(hlo_parser *p, hlo_op *user, const char *name, hlo_ssa *operand,
-                                int64_t number)
+static hlo_ssa *insert_index_op(hlo_op *user, const char *name, hlo_ssa *operand, int64_t number)
 {
-    hlo_ssa *constant = hlo_insert_index(p, user, number);
+    hlo_ssa *constant = hlo_emit_index(user, number);
     hlo_op *op = hlo_op_insert_before(user, name);
     hlo_op_add_operand(op, operand);
     hlo_op_add_operand(op, constant);
@@ -25,13 +23,13 @@ static hlo_ssa *insert_index_op(hlo_parser *p, hlo_op *user, const char *name, h
 }
 
 /* Without output_shape, a group's one dynamic size follows from the operand's. */
-static void derive_output_shape(hlo_parser *p, hlo_op *op)
+static void derive_output_shape(hlo_op *op)
 {
     if (hlo_get(op->attrs, "static_output_shape") || op->operands.count != 1 ||
         op->results.count != 1 || hlo_result_type(op, 0)->rank == HLO_UNRANKED)
         return;
     const hlo_type *result = hlo_result_type(op, 0);
-    hlo_attr *sizes = hlo_attr_integers(p->arena, result->dims, result->rank);
+    hlo_attr *sizes = hlo_attr_integers(hlo_op_arena(op), result->dims, result->rank);
     const hlo_fields groups = hlo_get_fields(op->attrs, "reassociation");
     for (int g = 0, d = 0; g < groups.count; g++) {
         int open_count = 0;
@@ -44,24 +42,24 @@ static void derive_output_shape(hlo_parser *p, hlo_op *op)
             open_count += result->dims[d] == HLO_DYNAMIC;
         }
         if (open_count > 1 || (open_count && !product))
-            hlo_fail_in_op(p, op, "the sizes of group %d are ambiguous without output_shape", g);
+            hlo_abandon_at(
+                op, hlo_invalid("the sizes of group %d are ambiguous without output_shape", g));
         if (open_count) {
-            hlo_ssa *whole = insert_index_op(p, op, "tensor.dim", op->operands.items[0], g);
-            hlo_op_add_operand(op, insert_index_op(p, op, "arith.divui", whole, product));
+            hlo_ssa *whole = insert_index_op(op, "tensor.dim", op->operands.items[0], g);
+            hlo_op_add_operand(op, insert_index_op(op, "arith.divui", whole, product));
         }
     }
-    hlo_set(p->arena, &op->attrs, "static_output_shape", sizes);
+    hlo_set(hlo_op_arena(op), &op->attrs, "static_output_shape", sizes);
 }
 
-static void complete_branches(hlo_parser *p, hlo_op *op)
+static void complete_branches(hlo_op *op)
 {
-    (void)p;
     if (op->region_count == 2 && !op->regions[1]->block_count)
         hlo_complete_region(op->regions[1], "scf.yield");
 }
 
 /* Until 2023 each reduction was an op of its own, anywhere before a yield. */
-static void merge_reductions(hlo_parser *p, hlo_op *op)
+static void merge_reductions(hlo_op *op)
 {
     if (op->region_count != 1 || op->regions[0]->block_count != 1)
         return;
@@ -76,7 +74,7 @@ static void merge_reductions(hlo_parser *p, hlo_op *op)
             hlo_op_add_operand(merged, part->operands.items[i]);
         for (int r = 0; r < part->region_count; r++) {
             part->regions[r]->op = merged;
-            HLO_APPEND(p->arena, merged->regions, merged->region_count, part->regions[r]);
+            HLO_APPEND(hlo_op_arena(op), merged->regions, merged->region_count, part->regions[r]);
         }
         part->region_count = 0;
         merged->place = part->place;
@@ -84,11 +82,11 @@ static void merge_reductions(hlo_parser *p, hlo_op *op)
     }
 }
 
-void hlo_modernize_dialect_form(hlo_parser *p, hlo_op *op)
+void hlo_modernize_dialect_form(hlo_op *op)
 {
     static const struct {
         const char *name;
-        void (*modernize)(hlo_parser *p, hlo_op *op);
+        void (*modernize)(hlo_op *op);
     } changes[] = {
         {"tensor.dim", name_by_operand},  {"memref.dim", name_by_operand},
         {"tensor.rank", name_by_operand}, {"tensor.expand_shape", derive_output_shape},
@@ -96,5 +94,5 @@ void hlo_modernize_dialect_form(hlo_parser *p, hlo_op *op)
     };
     for (size_t i = 0; i < sizeof changes / sizeof *changes; i++)
         if (strcmp(op->name, changes[i].name) == 0)
-            changes[i].modernize(p, op);
+            changes[i].modernize(op);
 }

@@ -1,26 +1,26 @@
-#include "formats/mlir_text/spellings.h"
+#include "ir/upgrade.h"
 
 #include <string.h>
 
-#include "formats/mlir_text/dialects/old_forms.h"
-#include "formats/mlir_text/schema.h"
+#include "ir/schema.h"
+#include "ir/upgrade/old_forms.h"
 
 /* A composite holds the dimension numbers of a ragged_dot as six lists. */
-static const hlo_attr *name_members(hlo_parser *p, const hlo_attr_schema *entry,
+static const hlo_attr *name_members(hlo_arena *arena, const hlo_attr_schema *entry,
                                     const hlo_attr *attr)
 {
     if (entry->kind != HLO_ATTR_DICT || !entry->fields || attr->kind != HLO_ATTR_ARRAY)
         return attr;
-    hlo_attr *dict = hlo_attr_create(p->arena, HLO_ATTR_DICT);
+    hlo_attr *dict = hlo_attr_create(arena, HLO_ATTR_DICT);
     int i = 0;
     for (; entry->fields[i].name && i < attr->fields.count; i++)
-        hlo_set(p->arena, &dict->fields, entry->fields[i].name, attr->fields.items[i].value);
+        hlo_set(arena, &dict->fields, entry->fields[i].name, attr->fields.items[i].value);
     return i == attr->fields.count && !entry->fields[i].name ? dict : NULL;
 }
 
 /* Turns a wrapper into the op that it is named after, if hloref has that op and knows all of the
  * wrapper's attributes. */
-static bool unwrap(hlo_parser *p, hlo_op *op, const char *name, const char *attrs_key)
+static bool unwrap(hlo_op *op, const char *name, const char *attrs_key)
 {
     hlo_op inner = *op;
     hlo_op_set_name(&inner, name);
@@ -33,10 +33,11 @@ static bool unwrap(hlo_parser *p, hlo_op *op, const char *name, const char *attr
     for (int i = 0; i < attrs.count; i++) {
         const hlo_field field = attrs.items[i];
         const hlo_attr_schema *entry = hlo_schema_entry(def->attrs, hlo_span_of(field.name));
-        const hlo_attr *value = entry ? name_members(p, entry, field.value) : field.value;
+        const hlo_attr *value =
+            entry ? name_members(hlo_op_arena(op), entry, field.value) : field.value;
         if (!value || (!entry && !strchr(field.name, '.')))
             return false;
-        hlo_set(p->arena, &inner.attrs, field.name, value);
+        hlo_set(hlo_op_arena(op), &inner.attrs, field.name, value);
     }
     for (const hlo_attr_schema *entry = def->attrs; entry && entry->name; entry++)
         if (entry->required && !hlo_get(inner.attrs, entry->name))
@@ -47,54 +48,61 @@ static bool unwrap(hlo_parser *p, hlo_op *op, const char *name, const char *attr
 
 /* Exports wrap a CHLO op in a composite, or an MHLO op in a custom call. A decomposition rounds
  * at each step, so the op itself is what runs. */
-static void resolve_wrapper(hlo_parser *p, hlo_op *op)
+static void resolve_wrapper(hlo_op *op)
 {
     if (strcmp(op->def->name, "composite") == 0) {
         const char *name = hlo_get_text(op->attrs, "name", "");
         if (strncmp(name, "chlo.", strlen("chlo.")) == 0)
-            unwrap(p, op, name, "composite_attributes");
+            unwrap(op, name, "composite_attributes");
     } else if (strcmp(op->def->name, "custom_call") == 0) {
         const char *name = hlo_get_text(op->attrs, "call_target_name", "");
-        if (strncmp(name, "mhlo.", strlen("mhlo.")) != 0 || !unwrap(p, op, name, "mhlo.attributes"))
-            op->target = hlo_op_table_find(p->module->table, HLO_CALL_TARGET, hlo_span_of(name));
+        if (strncmp(name, "mhlo.", strlen("mhlo.")) != 0 || !unwrap(op, name, "mhlo.attributes"))
+            op->target =
+                hlo_op_table_find(hlo_op_module(op)->table, HLO_CALL_TARGET, hlo_span_of(name));
     }
 }
 
-static void rename_attribute(hlo_parser *p, hlo_op *op, const char *old, const char *modern)
+static void rename_attribute(hlo_op *op, const char *old, const char *modern)
 {
     const hlo_attr *value = hlo_get(op->attrs, old);
     if (value && !hlo_get(op->attrs, modern)) {
         hlo_remove(&op->attrs, old);
-        hlo_set(p->arena, &op->attrs, modern, value);
+        hlo_set(hlo_op_arena(op), &op->attrs, modern, value);
     }
 }
 
 /* Until 2022 the distribution was part of the name. */
-static void name_distribution(hlo_parser *p, hlo_op *op, hlo_span written)
+static void name_distribution(hlo_op *op, hlo_span written)
 {
-    const char *name = hlo_arena_string(p->arena, written.text, written.length);
+    const char *name = hlo_arena_string(hlo_op_arena(op), written.text, written.length);
     if (!strstr(name, ".rng_"))
         return;
-    hlo_attr *choice = hlo_attr_create(p->arena, HLO_ATTR_ENUM);
-    choice->text = hlo_span_of(strstr(name, "normal") ? "NORMAL" : "UNIFORM");
-    hlo_set(p->arena, &op->attrs, "rng_distribution", choice);
+    hlo_set(hlo_op_arena(op), &op->attrs, "rng_distribution",
+            hlo_attr_text(hlo_op_arena(op), HLO_ATTR_ENUM,
+                          strstr(name, "normal") ? "NORMAL" : "UNIFORM"));
 }
 
-void hlo_modernize_op(hlo_parser *p, hlo_op *op, hlo_span written)
+static void modernize(hlo_op *op, hlo_span written)
 {
-    resolve_wrapper(p, op);
+    resolve_wrapper(op);
     if (!(op->dialect & HLO_ANY_HLO)) {
-        rename_attribute(p, op, "operand_segment_sizes", "operandSegmentSizes");
-        hlo_modernize_dialect_form(p, op);
+        rename_attribute(op, "operand_segment_sizes", "operandSegmentSizes");
+        hlo_modernize_dialect_form(op);
         return;
     }
     /* Until 2020 the plain ops broadcast, too. */
     if (op->def->broadcast_name && !op->broadcasts && hlo_get(op->attrs, "broadcast_dimensions"))
-        hlo_op_set_name(op, hlo_arena_format(p->arena, "chlo.%s", op->def->broadcast_name));
+        hlo_op_set_name(op, hlo_arena_format(hlo_op_arena(op), "chlo.%s", op->def->broadcast_name));
     if (strcmp(op->def->name, "rng") == 0)
-        name_distribution(p, op, written);
+        name_distribution(op, written);
     if (hlo_get_fields(op->attrs, "channel_id").count)
-        rename_attribute(p, op, "channel_id", "channel_handle");
+        rename_attribute(op, "channel_id", "channel_handle");
     if (op->dialect == HLO_MHLO || op->target)
-        hlo_modernize_hlo_form(p, op);
+        hlo_modernize_hlo_form(op);
+}
+
+void hlo_upgrade_op(hlo_op *op, hlo_span written)
+{
+    modernize(op, written);
+    hlo_apply_schema(op);
 }

@@ -1,7 +1,7 @@
 /* The names that ops and dialects have had. */
 #include <string.h>
 
-#include "formats/mlir_text/spellings.h"
+#include "ir/upgrade.h"
 
 typedef struct {
     const char *old, *modern;
@@ -102,18 +102,17 @@ hlo_span hlo_modern_dialect(hlo_span written)
 }
 
 /* The other standard ops kept their names, in one of the dialects that replaced it. */
-static const char *modern_standard_name(hlo_parser *p, hlo_span name)
+static const char *modern_standard_name(hlo_arena *arena, hlo_op_table table, hlo_span name)
 {
     static const unsigned heirs[] = {HLO_FUNC, HLO_ARITH, HLO_MATH, HLO_CF, HLO_MEMREF_DIALECT};
     const char *modern = find_renaming(standard_names, name);
-    for (size_t i = 0; !modern && p->module && i < sizeof heirs / sizeof *heirs; i++)
-        if (hlo_op_table_find(p->module->table, heirs[i], name))
-            modern =
-                hlo_arena_format(p->arena, "%s.%.*s", hlo_dialect_name(heirs[i]), HLO_SPAN(name));
+    for (size_t i = 0; !modern && table && i < sizeof heirs / sizeof *heirs; i++)
+        if (hlo_op_table_find(table, heirs[i], name))
+            modern = hlo_arena_format(arena, "%s.%.*s", hlo_dialect_name(heirs[i]), HLO_SPAN(name));
     return modern;
 }
 
-const char *hlo_modern_name(hlo_parser *p, hlo_span written)
+const char *hlo_modern_name(hlo_arena *arena, hlo_op_table table, hlo_span written)
 {
     const char *dot = memchr(written.text, '.', written.length);
     const hlo_span dialect =
@@ -121,11 +120,11 @@ const char *hlo_modern_name(hlo_parser *p, hlo_span written)
     const size_t skipped = dot ? (size_t)(dot + 1 - written.text) : 0;
     const hlo_span name = {written.text + skipped, written.length - skipped};
     const bool is_standard = !dot || hlo_span_is(dialect, "std");
-    const char *modern =
-        is_standard ? modern_standard_name(p, name) : find_renaming(moved_names, written);
+    const char *modern = is_standard ? modern_standard_name(arena, table, name)
+                                     : find_renaming(moved_names, written);
     if (modern || is_standard)
-        return modern ? modern : hlo_arena_string(p->arena, written.text, written.length);
+        return modern ? modern : hlo_arena_string(arena, written.text, written.length);
     modern = hlo_span_is(dialect, "mhlo") ? find_renaming(mhlo_names, name) : NULL;
-    return hlo_arena_format(p->arena, "%.*s.%s", HLO_SPAN(dialect),
-                            modern ? modern : hlo_arena_string(p->arena, name.text, name.length));
+    return hlo_arena_format(arena, "%.*s.%s", HLO_SPAN(dialect),
+                            modern ? modern : hlo_arena_string(arena, name.text, name.length));
 }

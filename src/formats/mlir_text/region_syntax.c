@@ -1,8 +1,8 @@
-#include "ops/region_syntax.h"
-
-#include "exec/region_program.h"
+/* The pretty forms of HLO's ops with regions. */
 #include "formats/mlir_text/op_parser.h"
-#include "formats/mlir_text/spellings.h"
+#include "formats/mlir_text/op_syntax.h"
+#include "ir/roles.h"
+#include "ir/upgrade.h"
 
 /* "(%x init: %zero), (%y init: %one)". */
 static void parse_inputs_with_inits(hlo_parser *p, hlo_op *op)
@@ -55,8 +55,9 @@ static void build_reducer(hlo_parser *p, hlo_op *op, const char *name)
 static void parse_reduce(hlo_parser *p, hlo_op *op)
 {
     parse_inputs_with_inits(p, op);
-    const char *applied =
-        hlo_accept(p, "applies") ? hlo_modern_name(p, hlo_parse_word_or_string(p)) : NULL;
+    const char *applied = hlo_accept(p, "applies") ? hlo_modern_name(p->arena, p->module->table,
+                                                                     hlo_parse_word_or_string(p))
+                                                   : NULL;
     hlo_parse_syntax(p, op, "across dimensions = $dimensions attrs :function");
     if (applied) {
         build_reducer(p, op, applied);
@@ -103,3 +104,19 @@ static void parse_scan(hlo_parser *p, hlo_op *op)
 }
 
 const hlo_syntax_hook hlo_scan_syntax = {.parse = parse_scan};
+
+/* A composite may carry regions for a compiler that knows its name. They are never run. */
+static void parse_composite_regions(hlo_parser *p, hlo_op *op)
+{
+    if (hlo_accept(p, "("))
+        while (hlo_more(p, op->region_count, ")"))
+            hlo_parse_region(p, hlo_op_add_region(op), (hlo_arguments){0});
+}
+
+static bool print_without_regions(hlo_writer *w, const hlo_op *op)
+{
+    (void)w;
+    return !op->region_count;
+}
+
+const hlo_syntax_hook hlo_composite_syntax = {parse_composite_regions, print_without_regions};

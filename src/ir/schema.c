@@ -1,4 +1,4 @@
-#include "formats/mlir_text/schema.h"
+#include "ir/schema.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -33,7 +33,7 @@ static bool holds_integers(const hlo_attr *attr)
            hlo_element_is(attr->tensor->element, HLO_BOOL | HLO_INTEGER);
 }
 
-static bool make_integers(hlo_parser *p, const hlo_attr_schema *entry, hlo_attr *attr)
+static bool make_integers(hlo_arena *arena, const hlo_attr_schema *entry, hlo_attr *attr)
 {
     hlo_integers *list = &attr->integers;
     if (holds_integers(attr)) {
@@ -41,7 +41,7 @@ static bool make_integers(hlo_parser *p, const hlo_attr_schema *entry, hlo_attr 
         if (tensor->count > MOST_LIST_ITEMS ||
             (entry->is_matrix ? tensor->rank != 2 : tensor->rank > 1))
             return false;
-        *list = (hlo_integers){HLO_NEW(p->arena, int64_t, tensor->count), (int)tensor->count};
+        *list = (hlo_integers){HLO_NEW(arena, int64_t, tensor->count), (int)tensor->count};
         for (int i = 0; i < list->count; i++)
             list->items[i] = hlo_load_integer(tensor->element, hlo_tensor_element(tensor, i));
         return true;
@@ -50,7 +50,7 @@ static bool make_integers(hlo_parser *p, const hlo_attr_schema *entry, hlo_attr 
         return attr->kind == HLO_ATTR_INTEGERS && attr->type && attr->type->rank == 2;
     if (attr->kind != HLO_ATTR_ARRAY)
         return attr->kind == HLO_ATTR_INTEGERS;
-    *list = (hlo_integers){HLO_NEW(p->arena, int64_t, attr->fields.count), attr->fields.count};
+    *list = (hlo_integers){HLO_NEW(arena, int64_t, attr->fields.count), attr->fields.count};
     for (int i = 0; i < list->count; i++) {
         if (!is_integer(attr->fields.items[i].value))
             return false;
@@ -74,7 +74,7 @@ static bool make_enum(const hlo_attr_schema *entry, hlo_attr *attr)
     return false;
 }
 
-static bool make_simple(hlo_parser *p, const hlo_attr_schema *entry, hlo_attr *attr)
+static bool make_simple(hlo_arena *arena, const hlo_attr_schema *entry, hlo_attr *attr)
 {
     switch (entry->kind) {
     case HLO_ATTR_INTEGER:
@@ -88,7 +88,7 @@ static bool make_simple(hlo_parser *p, const hlo_attr_schema *entry, hlo_attr *a
             attr->real = (double)attr->integer;
         return attr->kind == HLO_ATTR_FLOAT || attr->kind == HLO_ATTR_INTEGER;
     case HLO_ATTR_INTEGERS:
-        return make_integers(p, entry, attr);
+        return make_integers(arena, entry, attr);
     case HLO_ATTR_CONSTANT:
         return attr->kind == HLO_ATTR_CONSTANT || attr->tensor;
     case HLO_ATTR_ENUM:
@@ -98,7 +98,7 @@ static bool make_simple(hlo_parser *p, const hlo_attr_schema *entry, hlo_attr *a
     }
 }
 
-static const char *describe(hlo_parser *p, const hlo_attr_schema *entry)
+static const char *describe(hlo_arena *arena, const hlo_attr_schema *entry)
 {
     static const char *const kinds[] = {
         [HLO_ATTR_UNIT] = "without a value", [HLO_ATTR_BOOL] = "true or false",
@@ -112,18 +112,12 @@ static const char *describe(hlo_parser *p, const hlo_attr_schema *entry)
         return entry->is_matrix ? "a matrix of integers" : kinds[entry->kind];
     const char *text = "one of";
     for (int i = 0; entry->choices[i]; i++)
-        text = hlo_arena_format(p->arena, "%s%s %s", text, i ? "," : "", entry->choices[i]);
+        text = hlo_arena_format(arena, "%s%s %s", text, i ? "," : "", entry->choices[i]);
     return text;
 }
 
-static _Noreturn void fail(hlo_parser *p, const hlo_op *op, hloref_error *error)
-{
-    hlo_arena_abandon(p->arena, hlo_error_in_op(error, op));
-}
-
 /* The attribute may be written with a wider type than it is printed with. */
-static void check_range(hlo_parser *p, const hlo_op *op, const hlo_attr_schema *entry,
-                        const hlo_attr *attr)
+static void check_range(const hlo_op *op, const hlo_attr_schema *entry, const hlo_attr *attr)
 {
     if (entry->element != HLO_I32 && entry->element != HLO_U32)
         return;
@@ -132,30 +126,29 @@ static void check_range(hlo_parser *p, const hlo_op *op, const hlo_attr_schema *
     for (int i = 0; i < (is_list ? attr->integers.count : 1); i++) {
         const int64_t value = is_list ? attr->integers.items[i] : attr->integer;
         if (value < least || value > least + UINT32_MAX)
-            fail(p, op,
-                 hlo_invalid("'%s' has %" PRId64 ", which is out of range for %s", entry->name,
-                             value, hlo_elements[entry->element].name));
+            hlo_abandon_at(op, hlo_invalid("'%s' has %" PRId64 ", which is out of range for %s",
+                                           entry->name, value, hlo_elements[entry->element].name));
     }
 }
 
-static void conform_fields(hlo_parser *p, const hlo_op *op, const hlo_attr_schema *schema,
-                           hlo_fields *fields);
+static void conform_fields(const hlo_op *op, const hlo_attr_schema *schema, hlo_fields *fields);
 
 /* Aliases share attributes, so the result is always a copy. */
-static const hlo_attr *conform(hlo_parser *p, const hlo_op *op, const hlo_attr_schema *entry,
+static const hlo_attr *conform(const hlo_op *op, const hlo_attr_schema *entry,
                                const hlo_attr *written)
 {
     if (entry->kind == HLO_ATTR_ANY)
         return written;
-    /* These are completed at the end of the file, so they must stay the same object. */
+    /* A reader may complete these later, so they must stay the same object. */
     if (entry->kind == written->kind &&
         (entry->kind == HLO_ATTR_SYMBOL || entry->kind == HLO_ATTR_CONSTANT))
         return written;
-    hlo_attr *attr = hlo_arena_copy(p->arena, written, sizeof *written);
-    if (!make_simple(p, entry, attr))
-        fail(p, op, hlo_invalid("'%s' must be %s", entry->name, describe(p, entry)));
+    hlo_arena *arena = hlo_op_arena(op);
+    hlo_attr *attr = hlo_arena_copy(arena, written, sizeof *written);
+    if (!make_simple(arena, entry, attr))
+        hlo_abandon_at(op, hlo_invalid("'%s' must be %s", entry->name, describe(arena, entry)));
     attr->kind = entry->kind;
-    check_range(p, op, entry, attr);
+    check_range(op, entry, attr);
     if (!entry->fields)
         return attr;
 
@@ -163,42 +156,39 @@ static const hlo_attr *conform(hlo_parser *p, const hlo_op *op, const hlo_attr_s
     for (int i = 0; i < written->fields.count; i++) {
         hlo_field field = written->fields.items[i];
         if (entry->kind == HLO_ATTR_ARRAY)
-            field.value = conform(p, op, entry->fields, field.value);
+            field.value = conform(op, entry->fields, field.value);
         else if (!hlo_schema_entry(entry->fields, hlo_span_of(field.name)))
-            fail(p, op, hlo_invalid("'%s' has no field '%s'", entry->name, field.name));
-        HLO_APPEND(p->arena, attr->fields.items, attr->fields.count, field);
+            hlo_abandon_at(op, hlo_invalid("'%s' has no field '%s'", entry->name, field.name));
+        HLO_APPEND(arena, attr->fields.items, attr->fields.count, field);
     }
     if (entry->kind == HLO_ATTR_DICT)
-        conform_fields(p, op, entry->fields, &attr->fields);
+        conform_fields(op, entry->fields, &attr->fields);
     return attr;
 }
 
-static void conform_fields(hlo_parser *p, const hlo_op *op, const hlo_attr_schema *schema,
-                           hlo_fields *fields)
+static void conform_fields(const hlo_op *op, const hlo_attr_schema *schema, hlo_fields *fields)
 {
     for (const hlo_attr_schema *entry = schema; entry && entry->name; entry++) {
         const hlo_attr *written = hlo_get(*fields, entry->name);
         if (written)
-            hlo_set(p->arena, fields, entry->name, conform(p, op, entry, written));
+            hlo_set(hlo_op_arena(op), fields, entry->name, conform(op, entry, written));
         else if (entry->required)
-            fail(p, op, hlo_invalid("the attribute '%s' is missing", entry->name));
+            hlo_abandon_at(op, hlo_invalid("the attribute '%s' is missing", entry->name));
     }
 }
 
-void hlo_apply_schema(hlo_parser *p, hlo_op *op, const hlo_attr_schema *schema)
+void hlo_apply_schema(hlo_op *op)
 {
-    conform_fields(p, op, schema, &op->attrs);
+    conform_fields(op, op->def->attrs, &op->attrs);
 }
 
 /* Such as #stablehlo<precision HIGH>, under a name that is no other dialect's. */
 static bool is_of_hlo(hlo_field field)
 {
-    const hlo_attr *attr = field.value;
-    return (attr->kind == HLO_ATTR_ENUM || attr->kind == HLO_ATTR_DICT) && attr->spelling.length &&
-           attr->spelling.text[0] == '#' && !strchr(field.name, '.');
+    return field.value->name && *field.value->name && !strchr(field.name, '.');
 }
 
-void hlo_refuse_unknown_attributes(hlo_parser *p, const hlo_op *op, hlo_fields properties)
+void hlo_refuse_unknown_attributes(const hlo_op *op, hlo_fields properties)
 {
     /* A custom call's other attributes are its target's business. */
     const bool is_open = hlo_get(op->attrs, "call_target_name");
@@ -206,6 +196,7 @@ void hlo_refuse_unknown_attributes(hlo_parser *p, const hlo_op *op, hlo_fields p
         const hlo_field field = op->attrs.items[i];
         if ((hlo_get(properties, field.name) || (!is_open && is_of_hlo(field))) &&
             !hlo_schema_entry(op->def->attrs, hlo_span_of(field.name)))
-            fail(p, op, hlo_unsupported("the attribute '%.200s' is not supported", field.name));
+            hlo_abandon_at(op,
+                           hlo_unsupported("the attribute '%.200s' is not supported", field.name));
     }
 }

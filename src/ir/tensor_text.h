@@ -1,6 +1,6 @@
 /* Writes elements and tensor literals that read back to the same bits. */
-#ifndef HLO_FORMATS_MLIR_TEXT_LITERAL_PRINTER_H
-#define HLO_FORMATS_MLIR_TEXT_LITERAL_PRINTER_H
+#ifndef HLO_IR_TENSOR_TEXT_H
+#define HLO_IR_TENSOR_TEXT_H
 
 #include "ir/type_text.h"
 

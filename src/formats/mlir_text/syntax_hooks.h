@@ -1,8 +1,32 @@
-/* The syntax hooks of the dialects that stand beside HLO, in all their past forms. */
-#ifndef HLO_FORMATS_MLIR_TEXT_DIALECTS_DIALECT_SYNTAX_H
-#define HLO_FORMATS_MLIR_TEXT_DIALECTS_DIALECT_SYNTAX_H
+/* The hooks that rows may name in their syntax. It is all that a row knows of the text format.
+ * formats/mlir_text/op_syntax.h explains syntax strings. */
+#ifndef HLO_FORMATS_MLIR_TEXT_SYNTAX_HOOKS_H
+#define HLO_FORMATS_MLIR_TEXT_SYNTAX_HOOKS_H
 
-#include "formats/mlir_text/op_syntax.h"
+#include "ir/op_def.h"
+
+/* "dense<1> : T", with an attribute dictionary before or after it. */
+extern const hlo_syntax_hook hlo_constant_syntax;
+/* "e5m10". */
+extern const hlo_syntax_hook hlo_float_format_syntax;
+/* "@target", which becomes a string. */
+extern const hlo_syntax_hook hlo_call_target_syntax;
+/* ", precision = [DEFAULT, HIGH]", which is optional. */
+extern const hlo_syntax_hook hlo_precision_syntax;
+/* ", batching_dims = [0] x [0], contracting_dims = [2] x [1]", a precision and an algorithm. */
+extern const hlo_syntax_hook hlo_dot_general_syntax;
+/* "dim_numbers = [b, 0, f]x[0, i, o]->[b, 0, f], window = {stride = [2]}". */
+extern const hlo_syntax_hook hlo_convolution_syntax;
+/* "[0:4, 1:7:2]". */
+extern const hlo_syntax_hook hlo_slice_syntax;
+/* A type, which is that of the result. */
+extern const hlo_syntax_hook hlo_result_type_syntax;
+/* Nothing: the result is the state of a random generator. */
+extern const hlo_syntax_hook hlo_gives_state_syntax;
+extern const hlo_syntax_hook hlo_composite_syntax, hlo_reduce_syntax, hlo_while_syntax,
+    hlo_scan_syntax;
+
+/* The dialects that stand beside HLO, in all their past forms. */
 
 /* ": A, B -> R", where the arrow and even the colon may be missing. The result is then a shape, a
  * size, an index, a witness or an i1. */

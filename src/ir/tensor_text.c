@@ -1,4 +1,4 @@
-#include "formats/mlir_text/literal_printer.h"
+#include "ir/tensor_text.h"
 
 #include <inttypes.h>
 #include <math.h>

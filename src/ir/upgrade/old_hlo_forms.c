@@ -1,7 +1,6 @@
 #include <string.h>
 
-#include "formats/mlir_text/dialects/building.h"
-#include "formats/mlir_text/dialects/old_forms.h"
+#include "ir/upgrade/old_forms.h"
 
 static bool is_one_of(const hlo_op *op, const char *const names[])
 {
@@ -11,57 +10,59 @@ static bool is_one_of(const hlo_op *op, const char *const names[])
     return false;
 }
 
-static hlo_op *insert_like(hlo_parser *p, hlo_op *next, const hlo_op *origin, const char *name)
+static hlo_op *insert_like(hlo_op *next, const hlo_op *origin, const char *name)
 {
-    const char *full = hlo_arena_format(p->arena, "%s.%s", hlo_dialect_name(origin->dialect), name);
+    const char *full =
+        hlo_arena_format(hlo_op_arena(origin), "%s.%s", hlo_dialect_name(origin->dialect), name);
     return next ? hlo_op_insert_before(next, full)
                 : hlo_op_append(origin->block, full, origin->place);
 }
 
 /* Gives `op` one result for each leaf of a tuple, and appends the op that packs them. */
-static hlo_op *pack_results(hlo_parser *p, hlo_op *op, const hlo_type *type)
+static hlo_op *pack_results(hlo_op *op, const hlo_type *type)
 {
-    hlo_ssa **members = HLO_NEW(p->arena, hlo_ssa *, type->members.count);
+    hlo_ssa **members = HLO_NEW(hlo_op_arena(op), hlo_ssa *, type->members.count);
     for (int i = 0; i < type->members.count; i++) {
         const hlo_type *member = type->members.items[i];
         members[i] =
-            hlo_op_add_result(member->kind == HLO_TUPLE ? pack_results(p, op, member) : op, member);
+            hlo_op_add_result(member->kind == HLO_TUPLE ? pack_results(op, member) : op, member);
     }
-    hlo_op *tuple = insert_like(p, NULL, op, "tuple");
+    hlo_op *tuple = insert_like(NULL, op, "tuple");
     for (int i = 0; i < type->members.count; i++)
         hlo_op_add_operand(tuple, members[i]);
     return tuple;
 }
 
-static void flatten_result(hlo_parser *p, hlo_op *op)
+static void flatten_result(hlo_op *op)
 {
     if (op->results.count != 1 || hlo_result_type(op, 0)->kind != HLO_TUPLE)
         return;
     const hlo_ssas whole = op->results;
     op->results = (hlo_ssas){0};
-    hlo_op *tuple = pack_results(p, op, whole.items[0]->type);
+    hlo_op *tuple = pack_results(op, whole.items[0]->type);
     tuple->results = whole;
     whole.items[0]->op = tuple;
 }
 
-static void add_leaves(hlo_parser *p, hlo_op *user, hlo_ssa *value)
+static void add_leaves(hlo_op *user, hlo_ssa *value)
 {
     if (value->type->kind != HLO_TUPLE)
         hlo_op_add_operand(user, value);
     for (int i = 0; value->type->kind == HLO_TUPLE && i < value->type->members.count; i++) {
-        hlo_op *member = insert_like(p, user, user, "get_tuple_element");
+        hlo_op *member = insert_like(user, user, "get_tuple_element");
         hlo_op_add_operand(member, value);
-        hlo_set(p->arena, &member->attrs, "index", hlo_attr_integer(p->arena, i));
-        add_leaves(p, user, hlo_op_add_result(member, value->type->members.items[i]));
+        hlo_set(hlo_op_arena(user), &member->attrs, "index",
+                hlo_attr_integer(hlo_op_arena(user), i));
+        add_leaves(user, hlo_op_add_result(member, value->type->members.items[i]));
     }
 }
 
-static void flatten_operands(hlo_parser *p, hlo_op *op)
+static void flatten_operands(hlo_op *op)
 {
     const hlo_ssas operands = op->operands;
     hlo_op_set_operands(op, (hlo_ssas){0});
     for (int i = 0; i < operands.count; i++)
-        add_leaves(p, op, operands.items[i]);
+        add_leaves(op, operands.items[i]);
 }
 
 /* Each branch took one operand as its argument. Today it uses that value directly. */
@@ -94,7 +95,7 @@ static void add_fusion_arguments(const hlo_op *op)
         hlo_block_add_argument(op->regions[0]->blocks[0], hlo_operand_type(op, i));
 }
 
-void hlo_modernize_hlo_form(hlo_parser *p, hlo_op *op)
+void hlo_modernize_hlo_form(hlo_op *op)
 {
     static const char *const gave_tuples[] = {"sort",
                                               "reduce",
@@ -113,12 +114,12 @@ void hlo_modernize_hlo_form(hlo_parser *p, hlo_op *op)
     if (is_one_of(op, branches))
         capture_branch_operands(op);
     if (is_one_of(op, took_tuples))
-        flatten_operands(p, op);
+        flatten_operands(op);
     if (is_one_of(op, reductions) && op->region_count == 1) {
         const hlo_op *exit = hlo_region_exit(op->regions[0]);
         if (exit && exit->dialect == op->dialect && exit->operands.count == 1)
-            flatten_operands(p, exit->block->last);
+            flatten_operands(exit->block->last);
     }
     if (is_one_of(op, gave_tuples) || (op->target && op->target->results > 1))
-        flatten_result(p, op);
+        flatten_result(op);
 }

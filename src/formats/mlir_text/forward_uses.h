@@ -1,6 +1,6 @@
 /* Values that the text uses before it defines them, as it may in a region of several blocks. */
-#ifndef HLO_FORMATS_MLIR_TEXT_DIALECTS_FORWARD_USES_H
-#define HLO_FORMATS_MLIR_TEXT_DIALECTS_FORWARD_USES_H
+#ifndef HLO_FORMATS_MLIR_TEXT_FORWARD_USES_H
+#define HLO_FORMATS_MLIR_TEXT_FORWARD_USES_H
 
 #include "formats/mlir_text/scanner.h"
 

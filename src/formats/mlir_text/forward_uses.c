@@ -1,4 +1,4 @@
-#include "formats/mlir_text/dialects/forward_uses.h"
+#include "formats/mlir_text/forward_uses.h"
 
 #include <inttypes.h>
 
@@ -15,7 +15,7 @@ struct hlo_forward_uses {
     int count;
 };
 
-static const hlo_type not_yet_known = {.kind = HLO_OPAQUE, .spelling = {"?", 1}};
+static const hlo_type not_yet_known = {.kind = HLO_OPAQUE, .name = "?"};
 
 static hlo_span key_of(hlo_parser *p, hlo_span name, uint64_t index)
 {
