@@ -5,8 +5,11 @@
 
 #include "kernels/kernels.h"
 
-#define HLO_JOIN_NOW(name, isa) name##_##isa
-#define HLO_JOIN(name, isa) HLO_JOIN_NOW(name, isa)
+/* Only for templates, which are compiled once for each type or instruction set. A name that other
+ * code uses is written out where it is defined, so that a search finds it. */
+#define PASTE_NOW(first, second) first##second
+#define PASTE(first, second) PASTE_NOW(first, second)
+#define HLO_JOIN(name, suffix) PASTE(PASTE(name, _), suffix)
 #define HLO_ISA_NAME(name) HLO_JOIN(name, HLO_ISA)
 
 void HLO_ISA_NAME(hlo_add_kernels)(hlo_kernels *kernels);

@@ -4,19 +4,16 @@
 
 #include "kernels/simd.h"
 
-/* Defines the type v<narrow>_for_<wide>, which has as many lanes as v<wide>. */
-#define V_PARTIAL(narrow, wide, scalar, ratio) \
-    typedef scalar v##narrow##_for_##wide __attribute__((vector_size(V_BYTES / (ratio))));
-
-V_PARTIAL(i8, i32, int8_t, 4)
-V_PARTIAL(i16, i32, int16_t, 2)
-V_PARTIAL(i32, i64, int32_t, 2)
-V_PARTIAL(u8, u16, uint8_t, 2)
-V_PARTIAL(u8, u32, uint8_t, 4)
-V_PARTIAL(u8, u64, uint8_t, 8)
-V_PARTIAL(u16, u32, uint16_t, 2)
-V_PARTIAL(u32, u64, uint32_t, 2)
-V_PARTIAL(f32, f64, float, 2)
+/* Each has as many lanes as the wide vector that its name ends with. */
+typedef int8_t vi8_for_i32 __attribute__((vector_size(V_BYTES / 4)));
+typedef int16_t vi16_for_i32 __attribute__((vector_size(V_BYTES / 2)));
+typedef int32_t vi32_for_i64 __attribute__((vector_size(V_BYTES / 2)));
+typedef uint8_t vu8_for_u16 __attribute__((vector_size(V_BYTES / 2)));
+typedef uint8_t vu8_for_u32 __attribute__((vector_size(V_BYTES / 4)));
+typedef uint8_t vu8_for_u64 __attribute__((vector_size(V_BYTES / 8)));
+typedef uint16_t vu16_for_u32 __attribute__((vector_size(V_BYTES / 2)));
+typedef uint32_t vu32_for_u64 __attribute__((vector_size(V_BYTES / 2)));
+typedef float vf32_for_f64 __attribute__((vector_size(V_BYTES / 2)));
 
 /* GCC 12 splits or scalarises a widening __builtin_convertvector, so x86 names the instruction. */
 #if defined(HLO_AVX512)
@@ -40,36 +37,36 @@ V_INLINE __m128i v_low_bytes(const void *from, size_t bytes)
 }
 #endif
 
-/* Defines v_load_<narrow>_as_<wide>, which fills one wide vector. */
-#define V_WIDENING_LOAD(narrow, wide, instruction, x86_source)            \
-    V_INLINE v##wide v_load_##narrow##_as_##wide(const void *from)        \
-    {                                                                     \
-        v##narrow##_for_##wide part;                                      \
-        memcpy(&part, from, sizeof part);                                 \
-        return (v##wide)V_EXTEND(part, v##wide, instruction, x86_source); \
+/* Defines a load that fills one wide vector. */
+#define V_WIDENING_LOAD(name, narrow, wide, instruction, x86_source) \
+    V_INLINE wide name(const void *from)                             \
+    {                                                                \
+        narrow part;                                                 \
+        memcpy(&part, from, sizeof part);                            \
+        return (wide)V_EXTEND(part, wide, instruction, x86_source);  \
     }
 
-V_WIDENING_LOAD(i8, i32, cvtepi8_epi32, v_low_bytes(from, sizeof part))
-V_WIDENING_LOAD(i16, i32, cvtepi16_epi32, (V_HALF)part)
-V_WIDENING_LOAD(i32, i64, cvtepi32_epi64, (V_HALF)part)
-V_WIDENING_LOAD(u8, u16, cvtepu8_epi16, (V_HALF)part)
-V_WIDENING_LOAD(u8, u32, cvtepu8_epi32, v_low_bytes(from, sizeof part))
-V_WIDENING_LOAD(u8, u64, cvtepu8_epi64, v_low_bytes(from, sizeof part))
-V_WIDENING_LOAD(u16, u32, cvtepu16_epi32, (V_HALF)part)
-V_WIDENING_LOAD(u32, u64, cvtepu32_epi64, (V_HALF)part)
-V_WIDENING_LOAD(f32, f64, cvtps_pd, (V_HALF_F32)part)
+V_WIDENING_LOAD(v_load_i8_as_i32, vi8_for_i32, vi32, cvtepi8_epi32, v_low_bytes(from, sizeof part))
+V_WIDENING_LOAD(v_load_i16_as_i32, vi16_for_i32, vi32, cvtepi16_epi32, (V_HALF)part)
+V_WIDENING_LOAD(v_load_i32_as_i64, vi32_for_i64, vi64, cvtepi32_epi64, (V_HALF)part)
+V_WIDENING_LOAD(v_load_u8_as_u16, vu8_for_u16, vu16, cvtepu8_epi16, (V_HALF)part)
+V_WIDENING_LOAD(v_load_u8_as_u32, vu8_for_u32, vu32, cvtepu8_epi32, v_low_bytes(from, sizeof part))
+V_WIDENING_LOAD(v_load_u8_as_u64, vu8_for_u64, vu64, cvtepu8_epi64, v_low_bytes(from, sizeof part))
+V_WIDENING_LOAD(v_load_u16_as_u32, vu16_for_u32, vu32, cvtepu16_epi32, (V_HALF)part)
+V_WIDENING_LOAD(v_load_u32_as_u64, vu32_for_u64, vu64, cvtepu32_epi64, (V_HALF)part)
+V_WIDENING_LOAD(v_load_f32_as_f64, vf32_for_f64, vf64, cvtps_pd, (V_HALF_F32)part)
 
-/* Defines v_store_<wide>_as_<narrow>, which converts as a C cast does. */
-#define V_NARROWING_STORE(wide, narrow)                                                         \
-    V_INLINE void v_store_##wide##_as_##narrow(void *to, v##wide x)                             \
-    {                                                                                           \
-        const v##narrow##_for_##wide part = __builtin_convertvector(x, v##narrow##_for_##wide); \
-        memcpy(to, &part, sizeof part);                                                         \
+/* Defines a store that converts as a C cast does. */
+#define V_NARROWING_STORE(name, wide, narrow)                   \
+    V_INLINE void name(void *to, wide x)                        \
+    {                                                           \
+        const narrow part = __builtin_convertvector(x, narrow); \
+        memcpy(to, &part, sizeof part);                         \
     }
 
-V_NARROWING_STORE(u32, u16)
-V_NARROWING_STORE(u64, u32)
-V_NARROWING_STORE(f64, f32)
+V_NARROWING_STORE(v_store_u32_as_u16, vu32, vu16_for_u32)
+V_NARROWING_STORE(v_store_u64_as_u32, vu64, vu32_for_u64)
+V_NARROWING_STORE(v_store_f64_as_f32, vf64, vf32_for_f64)
 
 V_INLINE void v_store_u32_as_u8(void *to, vu32 x)
 {
@@ -117,33 +114,63 @@ V_INLINE vi8 v_pack_masks(vi8 first, vi8 second)
 #define V_INDICES_f64(index) V_LIST_2(index, 2)
 #endif
 
+#define V_INDEX(i, n) (i)
 #define V_EVEN(i, n) (2 * (i))
 #define V_ODD(i, n) (2 * (i) + 1)
 #define V_ZIP_LOW(i, n) ((i) / 2 + (i) % 2 * (n))
 #define V_ZIP_HIGH(i, n) (V_ZIP_LOW(i, n) + (n) / 2)
 
-/* Defines v<name>, two planes of complex numbers, which memory holds as interleaved pairs. */
-#define V_COMPLEX(name, part)                                                                    \
-    typedef struct {                                                                             \
-        v##part re, im;                                                                          \
-    } v##name;                                                                                   \
-    V_INLINE v##name v_split_##name(v##part low, v##part high)                                   \
-    {                                                                                            \
-        return (v##name){__builtin_shufflevector(low, high, V_INDICES_##part(V_EVEN)),           \
-                         __builtin_shufflevector(low, high, V_INDICES_##part(V_ODD))};           \
-    }                                                                                            \
-    V_INLINE v##name v_load_##name(const void *from)                                             \
-    {                                                                                            \
-        return v_split_##name(v_load_##part(from), v_load_##part((const char *)from + V_BYTES)); \
-    }                                                                                            \
-    V_INLINE void v_store_##name(void *to, v##name z)                                            \
-    {                                                                                            \
-        v_store_##part(to, __builtin_shufflevector(z.re, z.im, V_INDICES_##part(V_ZIP_LOW)));    \
-        v_store_##part((char *)to + V_BYTES,                                                     \
-                       __builtin_shufflevector(z.re, z.im, V_INDICES_##part(V_ZIP_HIGH)));       \
-    }
+/* Interleaves the low or the high halves of two vectors whose lanes have 4 or 8 bytes. */
+V_INLINE vu8 v_zip(vu8 a, vu8 b, size_t bytes, bool is_high)
+{
+    if (bytes == 4)
+        return (vu8)(is_high ? __builtin_shufflevector((vf32)a, (vf32)b, V_INDICES_f32(V_ZIP_HIGH))
+                             : __builtin_shufflevector((vf32)a, (vf32)b, V_INDICES_f32(V_ZIP_LOW)));
+    return (vu8)(is_high ? __builtin_shufflevector((vf64)a, (vf64)b, V_INDICES_f64(V_ZIP_HIGH))
+                         : __builtin_shufflevector((vf64)a, (vf64)b, V_INDICES_f64(V_ZIP_LOW)));
+}
 
-V_COMPLEX(c64, f32)
-V_COMPLEX(c128, f64)
+/* Two planes of complex numbers, which memory holds as interleaved pairs. */
+typedef struct {
+    vf32 re, im;
+} vc64;
+
+V_INLINE vc64 v_split_c64(vf32 low, vf32 high)
+{
+    return (vc64){__builtin_shufflevector(low, high, V_INDICES_f32(V_EVEN)),
+                  __builtin_shufflevector(low, high, V_INDICES_f32(V_ODD))};
+}
+
+V_INLINE vc64 v_load_c64(const void *from)
+{
+    return v_split_c64(v_load_f32(from), v_load_f32((const char *)from + V_BYTES));
+}
+
+V_INLINE void v_store_c64(void *to, vc64 z)
+{
+    v_store_u8(to, v_zip((vu8)z.re, (vu8)z.im, sizeof(float), false));
+    v_store_u8((char *)to + V_BYTES, v_zip((vu8)z.re, (vu8)z.im, sizeof(float), true));
+}
+
+typedef struct {
+    vf64 re, im;
+} vc128;
+
+V_INLINE vc128 v_split_c128(vf64 low, vf64 high)
+{
+    return (vc128){__builtin_shufflevector(low, high, V_INDICES_f64(V_EVEN)),
+                   __builtin_shufflevector(low, high, V_INDICES_f64(V_ODD))};
+}
+
+V_INLINE vc128 v_load_c128(const void *from)
+{
+    return v_split_c128(v_load_f64(from), v_load_f64((const char *)from + V_BYTES));
+}
+
+V_INLINE void v_store_c128(void *to, vc128 z)
+{
+    v_store_u8(to, v_zip((vu8)z.re, (vu8)z.im, sizeof(double), false));
+    v_store_u8((char *)to + V_BYTES, v_zip((vu8)z.re, (vu8)z.im, sizeof(double), true));
+}
 
 #endif

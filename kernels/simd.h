@@ -24,38 +24,38 @@
 #define V_INLINE static inline __attribute__((always_inline))
 #define V_LANES(type) (V_BYTES / (int)sizeof(type))
 
-/* Defines v<name>, with its unaligned load and store, splat and select. */
-#define V_DEFINE(name, scalar, mask)                                       \
-    typedef scalar v##name __attribute__((vector_size(V_BYTES)));          \
-    V_INLINE v##name v_load_##name(const void *from)                       \
-    {                                                                      \
-        v##name x;                                                         \
-        memcpy(&x, from, sizeof x);                                        \
-        return x;                                                          \
-    }                                                                      \
-    V_INLINE void v_store_##name(void *to, v##name x)                      \
-    {                                                                      \
-        memcpy(to, &x, sizeof x);                                          \
-    }                                                                      \
-    V_INLINE v##name v_splat_##name(scalar x)                              \
-    {                                                                      \
-        return x - (v##name){0};                                           \
-    }                                                                      \
-    V_INLINE v##name v_select_##name(mask chosen, v##name yes, v##name no) \
-    {                                                                      \
-        return (v##name)((chosen & (mask)yes) | (~chosen & (mask)no));     \
+/* Defines a vector type, with its unaligned load and store, its splat and its select. */
+#define V_DEFINE(vector, scalar, mask, load, store, splat, select)    \
+    typedef scalar vector __attribute__((vector_size(V_BYTES)));      \
+    V_INLINE vector load(const void *from)                            \
+    {                                                                 \
+        vector x;                                                     \
+        memcpy(&x, from, sizeof x);                                   \
+        return x;                                                     \
+    }                                                                 \
+    V_INLINE void store(void *to, vector x)                           \
+    {                                                                 \
+        memcpy(to, &x, sizeof x);                                     \
+    }                                                                 \
+    V_INLINE vector splat(scalar x)                                   \
+    {                                                                 \
+        return x - (vector){0};                                       \
+    }                                                                 \
+    V_INLINE vector select(mask chosen, vector yes, vector no)        \
+    {                                                                 \
+        return (vector)((chosen & (mask)yes) | (~chosen & (mask)no)); \
     }
 
-V_DEFINE(i8, int8_t, vi8)
-V_DEFINE(i16, int16_t, vi16)
-V_DEFINE(i32, int32_t, vi32)
-V_DEFINE(i64, int64_t, vi64)
-V_DEFINE(u8, uint8_t, vi8)
-V_DEFINE(u16, uint16_t, vi16)
-V_DEFINE(u32, uint32_t, vi32)
-V_DEFINE(u64, uint64_t, vi64)
-V_DEFINE(f32, float, vi32)
-V_DEFINE(f64, double, vi64)
+V_DEFINE(vi8, int8_t, vi8, v_load_i8, v_store_i8, v_splat_i8, v_select_i8)
+V_DEFINE(vi16, int16_t, vi16, v_load_i16, v_store_i16, v_splat_i16, v_select_i16)
+V_DEFINE(vi32, int32_t, vi32, v_load_i32, v_store_i32, v_splat_i32, v_select_i32)
+V_DEFINE(vi64, int64_t, vi64, v_load_i64, v_store_i64, v_splat_i64, v_select_i64)
+V_DEFINE(vu8, uint8_t, vi8, v_load_u8, v_store_u8, v_splat_u8, v_select_u8)
+V_DEFINE(vu16, uint16_t, vi16, v_load_u16, v_store_u16, v_splat_u16, v_select_u16)
+V_DEFINE(vu32, uint32_t, vi32, v_load_u32, v_store_u32, v_splat_u32, v_select_u32)
+V_DEFINE(vu64, uint64_t, vi64, v_load_u64, v_store_u64, v_splat_u64, v_select_u64)
+V_DEFINE(vf32, float, vi32, v_load_f32, v_store_f32, v_splat_f32, v_select_f32)
+V_DEFINE(vf64, double, vi64, v_load_f64, v_store_f64, v_splat_f64, v_select_f64)
 
 /* Takes a mask of any lane width, cast to vi64. */
 V_INLINE bool v_any(vi64 mask)
@@ -67,6 +67,41 @@ V_INLINE bool v_any(vi64 mask)
 #else
     return (mask[0] | mask[1]) != 0;
 #endif
+}
+
+V_INLINE vi32 is_nan_f32(vf32 x)
+{
+    return x != x; // NOLINT(misc-redundant-expression)
+}
+
+V_INLINE vi64 is_nan_f64(vf64 x)
+{
+    return x != x; // NOLINT(misc-redundant-expression)
+}
+
+/* The sign and payload of a computed NaN depend on the instruction set, so they are dropped. */
+V_INLINE vf32 canonical_f32(vf32 x)
+{
+#if defined(HLO_AVX512)
+    return _mm512_mask_mov_ps(x, _mm512_cmp_ps_mask(x, x, _CMP_UNORD_Q), v_splat_f32(NAN));
+#else
+    return v_select_f32(is_nan_f32(x), v_splat_f32(NAN), x);
+#endif
+}
+
+V_INLINE vf64 canonical_f64(vf64 x)
+{
+#if defined(HLO_AVX512)
+    return _mm512_mask_mov_pd(x, _mm512_cmp_pd_mask(x, x, _CMP_UNORD_Q), v_splat_f64(NAN));
+#else
+    return v_select_f64(is_nan_f64(x), v_splat_f64(NAN), x);
+#endif
+}
+
+/* For floats of 4 or 8 bytes, in code that serves both. */
+V_INLINE vu8 canonical_lanes(vu8 x, size_t bytes)
+{
+    return bytes == 4 ? (vu8)canonical_f32((vf32)x) : (vu8)canonical_f64((vf64)x);
 }
 
 /* a * b + c with one rounding on every instruction set, so that all give the same bits. */

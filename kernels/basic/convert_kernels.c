@@ -54,26 +54,39 @@ RESIZE(f32_to_f64, f32, load_f32, f64, v_store_f64, LANES(f64))
 RESIZE(f64_to_f32, f64, load_f64, f32, v_store_f64_as_f32, LANES(f64))
 RESIZE(f64_to_odd_f32, f64, load_f64, f32, store_rounded_to_odd, LANES(f64))
 
-/* Truncates to the range of args->element, in lanes that are wide enough for it. */
-#define SATURATE(name, width, scalar, integer)                                                 \
-    KERNEL(name)                                                                               \
-    {                                                                                          \
-        const bool is_signed = hlo_element_is(args->element, HLO_SIGNED);                      \
-        const uint##width##_t largest =                                                        \
-            UINT##width##_MAX >> ((width)-hlo_elements[args->element].bits + is_signed);       \
-        const scalar above = 2 * (scalar)((largest >> 1) + 1), least = is_signed ? -above : 0; \
-        const void *const operand = in[0];                                                     \
-        for (size_t i = 0; i < count; i += LANES(f##width)) {                                  \
-            const vf##width x = LOAD(f##width, operand, i);                                    \
-            const vf##width raised = v_select_f##width(x < least, v_splat_f##width(least), x); \
-            const vf##width within = (vf##width)((vi##width)raised & (x < above));             \
-            const vu##width whole = (vu##width) __builtin_convertvector(within, v##integer);   \
-            STORE(u##width, out, i, whole | ((vu##width)(x >= above) & largest));              \
-        }                                                                                      \
+/* These two truncate to the range of args->element, in lanes that are wide enough for it. */
+KERNEL(f32_to_i32)
+{
+    const bool is_signed = hlo_element_is(args->element, HLO_SIGNED);
+    const uint32_t largest = UINT32_MAX >> (32 - hlo_elements[args->element].bits + is_signed);
+    const float above = 2 * (float)((largest >> 1) + 1), least = is_signed ? -above : 0;
+    const void *const operand = in[0];
+    for (size_t i = 0; i < count; i += LANES(f32)) {
+        const vf32 x = LOAD(f32, operand, i);
+        const vf32 raised = v_select_f32(x < least, v_splat_f32(least), x);
+        const vi32 whole = __builtin_convertvector((vf32)((vi32)raised & (x < above)), vi32);
+        STORE(u32, out, i, (vu32)whole | ((vu32)(x >= above) & largest));
     }
-SATURATE(f32_to_i32, 32, float, i32)
-SATURATE(f64_to_i64, 64, double, i64)
-SATURATE(f64_to_u64, 64, double, u64)
+}
+
+V_INLINE void saturate_f64(void *out, const void *operand, size_t count, hlo_element element,
+                           bool is_u64)
+{
+    const bool is_signed = hlo_element_is(element, HLO_SIGNED);
+    const uint64_t largest = UINT64_MAX >> (64 - hlo_elements[element].bits + is_signed);
+    const double above = 2 * (double)((largest >> 1) + 1), least = is_signed ? -above : 0;
+    for (size_t i = 0; i < count; i += LANES(f64)) {
+        const vf64 x = LOAD(f64, operand, i);
+        const vf64 raised = v_select_f64(x < least, v_splat_f64(least), x);
+        const vf64 within = (vf64)((vi64)raised & (x < above));
+        const vu64 whole = is_u64 ? __builtin_convertvector(within, vu64)
+                                  : (vu64) __builtin_convertvector(within, vi64);
+        STORE(u64, out, i, whole | ((vu64)(x >= above) & largest));
+    }
+}
+
+CALL(f64_to_i64, saturate_f64(out, in[0], count, args->element, false))
+CALL(f64_to_u64, saturate_f64(out, in[0], count, args->element, true))
 
 MAP_1(c64_to_f32, c64, f32, x.re)
 MAP_1(c128_to_f64, c128, f64, x.re)
@@ -205,29 +218,24 @@ static void convert(hlo_element source, char *out, const char *operand, size_t c
     }
 }
 
-#define CONVERT_FROM(source)                            \
-    KERNEL(from_##source)                               \
-    {                                                   \
-        convert(HLO_##source, out, in[0], count, args); \
-    }
-CONVERT_FROM(I8)
-CONVERT_FROM(I16)
-CONVERT_FROM(I32)
-CONVERT_FROM(I64)
-CONVERT_FROM(U8)
-CONVERT_FROM(U16)
-CONVERT_FROM(U32)
-CONVERT_FROM(U64)
-CONVERT_FROM(F32)
-CONVERT_FROM(F64)
-CONVERT_FROM(C64)
-CONVERT_FROM(C128)
+CALL(from_i8, convert(HLO_I8, out, in[0], count, args))
+CALL(from_i16, convert(HLO_I16, out, in[0], count, args))
+CALL(from_i32, convert(HLO_I32, out, in[0], count, args))
+CALL(from_i64, convert(HLO_I64, out, in[0], count, args))
+CALL(from_u8, convert(HLO_U8, out, in[0], count, args))
+CALL(from_u16, convert(HLO_U16, out, in[0], count, args))
+CALL(from_u32, convert(HLO_U32, out, in[0], count, args))
+CALL(from_u64, convert(HLO_U64, out, in[0], count, args))
+CALL(from_f32, convert(HLO_F32, out, in[0], count, args))
+CALL(from_f64, convert(HLO_F64, out, in[0], count, args))
+CALL(from_c64, convert(HLO_C64, out, in[0], count, args))
+CALL(from_c128, convert(HLO_C128, out, in[0], count, args))
 
 void HLO_ISA_NAME(hlo_add_convert_kernels)(hlo_kernels *kernels)
 {
     static hlo_kernel_fn *const from[HLO_COMPUTE_COUNT] = {
-        from_I8,  from_I16, from_I32, from_I64, from_U8,  from_U16,
-        from_U32, from_U64, from_F32, from_F64, from_C64, from_C128,
+        from_i8,  from_i16, from_i32, from_i64, from_u8,  from_u16,
+        from_u32, from_u64, from_f32, from_f64, from_c64, from_c128,
     };
     for (hlo_compute source = 0; source < HLO_COMPUTE_COUNT; source++)
         for (hlo_compute target = 0; target < HLO_COMPUTE_COUNT; target++)

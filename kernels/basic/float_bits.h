@@ -1,4 +1,4 @@
-/* Floats as bits: NaNs, rounding to odd, and the vector form of numeric/float_format.h. */
+/* Floats as bits: rounding to odd, and the vector form of numeric/float_format.h. */
 #ifndef HLO_KERNELS_BASIC_FLOAT_BITS_H
 #define HLO_KERNELS_BASIC_FLOAT_BITS_H
 
@@ -6,35 +6,6 @@
 #include "numeric/element.h"
 
 enum { F32_MANTISSA_BITS = 23, F32_BIAS = 127, F32_INFINITY = 0x7F800000, F32_NAN = 0x7FC00000 };
-
-V_INLINE vi32 is_nan_f32(vf32 x)
-{
-    return x != x; // NOLINT(misc-redundant-expression)
-}
-
-V_INLINE vi64 is_nan_f64(vf64 x)
-{
-    return x != x; // NOLINT(misc-redundant-expression)
-}
-
-/* The sign and payload of a computed NaN depend on the instruction set, so they are dropped. */
-V_INLINE vf32 canonical_f32(vf32 x)
-{
-#if defined(HLO_AVX512)
-    return _mm512_mask_mov_ps(x, _mm512_cmp_ps_mask(x, x, _CMP_UNORD_Q), v_splat_f32(NAN));
-#else
-    return v_select_f32(is_nan_f32(x), v_splat_f32(NAN), x);
-#endif
-}
-
-V_INLINE vf64 canonical_f64(vf64 x)
-{
-#if defined(HLO_AVX512)
-    return _mm512_mask_mov_pd(x, _mm512_cmp_pd_mask(x, x, _CMP_UNORD_Q), v_splat_f64(NAN));
-#else
-    return v_select_f64(is_nan_f64(x), v_splat_f64(NAN), x);
-#endif
-}
 
 /* Stores x rounded to odd, so that a second rounding, to fewer bits, is as good as the only one. */
 V_INLINE void store_rounded_to_odd(void *to, vf64 x)

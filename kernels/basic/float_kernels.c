@@ -47,13 +47,17 @@ V_INLINE vf64 numbered_f64(const numbering *values, vu64 number)
 #define BITS 32
 #define C c64
 #define SCALAR float
-#define LIMIT(name) FLT_##name
+#define LEAST_NORMAL FLT_MIN
+#define EPSILON FLT_EPSILON
+#define ADD_KERNELS add_f32_kernels
 #include "kernels/basic/float_template.h"
 
 #define BITS 64
 #define C c128
 #define SCALAR double
-#define LIMIT(name) DBL_##name
+#define LEAST_NORMAL DBL_MIN
+#define EPSILON DBL_EPSILON
+#define ADD_KERNELS add_f64_kernels
 #include "kernels/basic/float_template.h" // NOLINT(readability-duplicate-include)
 
 /* Rounding to f32 first is harmless while f32 has over twice a narrow element's digits. Among its
@@ -72,6 +76,7 @@ static void through_f64(void *out, const void *lhs, const void *rhs, size_t coun
     }
 }
 
+/* The other elements take the kernels of float_template.h. */
 KERNEL(multiply_any_f32)
 {
     if (suffers_from_underflow(args->element))
@@ -98,10 +103,8 @@ KERNEL(square_any_f32)
 
 void HLO_ISA_NAME(hlo_add_float_kernels)(hlo_kernels *kernels)
 {
-    add_rows(kernels, HLO_COMPUTE_F32, real_rows_f32);
-    add_rows(kernels, HLO_COMPUTE_F64, real_rows_f64);
-    add_rows(kernels, HLO_COMPUTE_C64, complex_rows_f32);
-    add_rows(kernels, HLO_COMPUTE_C128, complex_rows_f64);
+    add_f32_kernels(kernels, HLO_COMPUTE_F32, HLO_COMPUTE_C64);
+    add_f64_kernels(kernels, HLO_COMPUTE_F64, HLO_COMPUTE_C128);
     kernels->map[HLO_K_MULTIPLY][HLO_COMPUTE_F32] = multiply_any_f32;
     kernels->map[HLO_K_DIVIDE][HLO_COMPUTE_F32] = divide_any_f32;
     kernels->map[HLO_K_SQUARE][HLO_COMPUTE_F32] = square_any_f32;

@@ -1,5 +1,5 @@
-/* The kernels for floats of BITS bits, which C calls SCALAR and describes by LIMIT, and for their
- * complex type C. Included once per width. */
+/* The kernels for floats of BITS bits, which C calls SCALAR, and for their complex type C. Included
+ * once per width, so T(add) is add_f32 or add_f64. ADD_KERNELS enters them in a table. */
 #define F PASTE(f, BITS)
 #define T(name) PASTE(name##_, F)
 #define VF VECTOR(F)
@@ -49,7 +49,7 @@ V_INLINE VF T(zero_below)(VF x, SCALAR least)
     return T(v_select)(T(v_abs)(x) < least, T(v_copysign)((VF){0}, x), x);
 }
 
-UNARY(T(flush), F, T(zero_below)(x, LIMIT(MIN)))
+UNARY(T(flush), F, T(zero_below)(x, LEAST_NORMAL))
 BINARY(T(add), F, T(canonical)(x + y))
 BINARY(T(subtract), F, T(canonical)(x - y))
 BINARY(T(multiply), F, T(canonical)((x * y)))
@@ -85,7 +85,7 @@ KERNEL(T(remainder))
         const VF quotient = T(round_down)(T(v_abs)(x) / y);
         const VF residue = T(v_fma)(-quotient, y, T(v_abs)(x));
         VF result = T(v_copysign)(T(v_select)(residue < 0, residue + y, residue), x);
-        const MASK hard = ~((quotient < 1 / LIMIT(EPSILON)) & (y < INF));
+        const MASK hard = ~((quotient < 1 / EPSILON) & (y < INF));
         if (v_any((vi64)hard)) {
             for (size_t lane = 0; lane < LANES(F) && i + lane < count; lane++) {
                 if (hard[lane])
@@ -173,15 +173,10 @@ static const kernel_row T(real_rows)[] = {
     {HLO_K_NONE, NULL},
 };
 
-#define ON_BOTH_PARTS(name)                \
-    KERNEL(T(complex_##name))              \
-    {                                      \
-        T(name)(out, in, 2 * count, args); \
-    }
-ON_BOTH_PARTS(flush)
-ON_BOTH_PARTS(add)
-ON_BOTH_PARTS(subtract)
-ON_BOTH_PARTS(negate)
+CALL(T(complex_flush), T(flush)(out, in, 2 * count, args))
+CALL(T(complex_add), T(add)(out, in, 2 * count, args))
+CALL(T(complex_subtract), T(subtract)(out, in, 2 * count, args))
+CALL(T(complex_negate), T(negate)(out, in, 2 * count, args))
 
 V_INLINE MASK T(precedes)(VC x, VC y)
 {
@@ -231,7 +226,15 @@ static const kernel_row T(complex_rows)[] = {
     {HLO_K_NONE, NULL},
 };
 
+static void ADD_KERNELS(hlo_kernels *kernels, hlo_compute real, hlo_compute complex)
+{
+    add_rows(kernels, real, T(real_rows));
+    add_rows(kernels, complex, T(complex_rows));
+}
+
+#undef ADD_KERNELS
 #undef BITS
 #undef C
 #undef SCALAR
-#undef LIMIT
+#undef LEAST_NORMAL
+#undef EPSILON

@@ -19,12 +19,16 @@ V_INLINE int64_t high_product_signed(int64_t x, int64_t y, int bits)
 }
 
 #define BITS 8
+#define ADD_KERNELS add_kernels_8
 #include "kernels/basic/integer_template.h"
 #define BITS 16
+#define ADD_KERNELS add_kernels_16
 #include "kernels/basic/integer_template.h" // NOLINT(readability-duplicate-include)
 #define BITS 32
+#define ADD_KERNELS add_kernels_32
 #include "kernels/basic/integer_template.h" // NOLINT(readability-duplicate-include)
 #define BITS 64
+#define ADD_KERNELS add_kernels_64
 #include "kernels/basic/integer_template.h" // NOLINT(readability-duplicate-include)
 
 void HLO_ISA_NAME(hlo_add_integer_kernels)(hlo_kernels *kernels)

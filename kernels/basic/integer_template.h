@@ -1,5 +1,5 @@
-/* The integer kernels for lanes of BITS bits; included once per width. Whatever can overflow is
- * computed on unsigned lanes, and serves both signs. */
+/* The integer kernels for lanes of BITS bits; included once per width, so T(add) is add_8 to
+ * add_64. Whatever can overflow is computed on unsigned lanes, and serves both signs. */
 #define T(name) PASTE(name##_, BITS)
 #define U PASTE(u, BITS)
 #define S PASTE(i, BITS)
@@ -139,24 +139,35 @@ static const kernel_row T(rows_of_either_sign)[] = {
     {HLO_K_NONE, NULL},
 };
 
-#define ROWS_OF_SIGN(kind)                        \
-    static const kernel_row T(rows_##kind)[] = {  \
-        {HLO_K_DIVIDE, T(divide_##kind)},         \
-        {HLO_K_REMAINDER, T(remainder_##kind)},   \
-        {HLO_K_MULHI, T(mulhi_##kind)},           \
-        {HLO_K_MAXIMUM, T(maximum_##kind)},       \
-        {HLO_K_MINIMUM, T(minimum_##kind)},       \
-        {HLO_K_ABS, T(abs_##kind)},               \
-        {HLO_K_SIGN, T(sign_##kind)},             \
-        {HLO_K_POW, T(power_##kind)},             \
-        {HLO_K_LESS, T(less_##kind)},             \
-        {HLO_K_LESS_EQUAL, T(less_equal_##kind)}, \
-        {HLO_K_NONE, NULL},                       \
-    };
-ROWS_OF_SIGN(signed)
-ROWS_OF_SIGN(unsigned)
+static const kernel_row T(rows_signed)[] = {
+    {HLO_K_DIVIDE, T(divide_signed)},
+    {HLO_K_REMAINDER, T(remainder_signed)},
+    {HLO_K_MULHI, T(mulhi_signed)},
+    {HLO_K_MAXIMUM, T(maximum_signed)},
+    {HLO_K_MINIMUM, T(minimum_signed)},
+    {HLO_K_ABS, T(abs_signed)},
+    {HLO_K_SIGN, T(sign_signed)},
+    {HLO_K_POW, T(power_signed)},
+    {HLO_K_LESS, T(less_signed)},
+    {HLO_K_LESS_EQUAL, T(less_equal_signed)},
+    {HLO_K_NONE, NULL},
+};
 
-static void T(add_kernels)(hlo_kernels *kernels)
+static const kernel_row T(rows_unsigned)[] = {
+    {HLO_K_DIVIDE, T(divide_unsigned)},
+    {HLO_K_REMAINDER, T(remainder_unsigned)},
+    {HLO_K_MULHI, T(mulhi_unsigned)},
+    {HLO_K_MAXIMUM, T(maximum_unsigned)},
+    {HLO_K_MINIMUM, T(minimum_unsigned)},
+    {HLO_K_ABS, T(abs_unsigned)},
+    {HLO_K_SIGN, T(sign_unsigned)},
+    {HLO_K_POW, T(power_unsigned)},
+    {HLO_K_LESS, T(less_unsigned)},
+    {HLO_K_LESS_EQUAL, T(less_equal_unsigned)},
+    {HLO_K_NONE, NULL},
+};
+
+static void ADD_KERNELS(hlo_kernels *kernels)
 {
     add_rows(kernels, PASTE(HLO_COMPUTE_I, BITS), T(rows_of_either_sign));
     add_rows(kernels, PASTE(HLO_COMPUTE_I, BITS), T(rows_signed));
@@ -164,4 +175,5 @@ static void T(add_kernels)(hlo_kernels *kernels)
     add_rows(kernels, PASTE(HLO_COMPUTE_U, BITS), T(rows_unsigned));
 }
 
+#undef ADD_KERNELS
 #undef BITS

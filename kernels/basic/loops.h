@@ -6,9 +6,6 @@
 #include "kernels/families.h"
 #include "kernels/lanes.h"
 
-#define PASTE_NOW(first, second) first##second
-#define PASTE(first, second) PASTE_NOW(first, second)
-
 enum { BYTES_i8 = 1, BYTES_i16 = 2, BYTES_i32 = 4, BYTES_i64 = 8 };
 enum { BYTES_u8 = 1, BYTES_u16 = 2, BYTES_u32 = 4, BYTES_u64 = 8 };
 enum { BYTES_f32 = 4, BYTES_f64 = 8, BYTES_c64 = 8, BYTES_c128 = 16 };
@@ -24,6 +21,13 @@ enum { BYTES_f32 = 4, BYTES_f64 = 8, BYTES_c64 = 8, BYTES_c128 = 16 };
 #define KERNEL(name)                                                          \
     static void name(void *out, const void *const *restrict in, size_t count, \
                      __attribute__((unused)) const hlo_kernel_args *restrict args)
+
+/* A kernel that is one call, on its own parameters. */
+#define CALL(name, call) \
+    KERNEL(name)         \
+    {                    \
+        call;            \
+    }
 
 #define FOUR_AT_ONCE _Pragma("GCC unroll 4")
 

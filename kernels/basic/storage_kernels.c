@@ -137,17 +137,19 @@ KERNEL(narrow_f16)
         store_f16(&format, (char *)out + 2 * i, LOAD(f32, operand, i));
 }
 
-#define BY_FLOAT_STORAGE(name)                                                   \
-    KERNEL(name##_float)                                                         \
-    {                                                                            \
-        hlo_kernel_fn *const kernel = args->element == HLO_BF16   ? name##_bf16  \
-                                      : args->element == HLO_F16  ? name##_f16   \
-                                      : args->element == HLO_TF32 ? name##_tf32  \
-                                                                  : name##_byte; \
-        kernel(out, in, count, args);                                            \
-    }
-BY_FLOAT_STORAGE(widen)
-BY_FLOAT_STORAGE(narrow)
+V_INLINE hlo_kernel_fn *by_storage(hlo_element element, hlo_kernel_fn *bf16, hlo_kernel_fn *f16,
+                                   hlo_kernel_fn *tf32, hlo_kernel_fn *byte)
+{
+    return element == HLO_BF16   ? bf16
+           : element == HLO_F16  ? f16
+           : element == HLO_TF32 ? tf32
+                                 : byte;
+}
+
+CALL(widen_float,
+     by_storage(args->element, widen_bf16, widen_f16, widen_tf32, widen_byte)(out, in, count, args))
+CALL(narrow_float, by_storage(args->element, narrow_bf16, narrow_f16, narrow_tf32,
+                              narrow_byte)(out, in, count, args))
 
 V_INLINE uint8_t top_bit(const hlo_kernel_args *args)
 {
@@ -187,31 +189,39 @@ UNARY(total_order_key_16, i16, x ^ ((x < 0) & INT16_MAX))
 UNARY(total_order_key_32, i32, order_word(x, args))
 UNARY(total_order_key_64, i64, x ^ ((x < 0) & INT64_MAX))
 
-#define COPY(bytes)                          \
-    KERNEL(copy_##bytes)                     \
-    {                                        \
-        memmove(out, in[0], count *(bytes)); \
-    }
-COPY(1)
-COPY(2)
-COPY(4)
-COPY(8)
-COPY(16)
+CALL(copy_1, memmove(out, in[0], count))
+CALL(copy_2, memmove(out, in[0], 2 * count))
+CALL(copy_4, memmove(out, in[0], 4 * count))
+CALL(copy_8, memmove(out, in[0], 8 * count))
+CALL(copy_16, memmove(out, in[0], 16 * count))
 
-#define SELECT(bytes, type, load_bools)                                               \
-    KERNEL(select_##bytes)                                                            \
-    {                                                                                 \
-        const uint8_t *const pred = in[0];                                            \
-        const void *const on_true = in[1], *const on_false = in[2];                   \
-        for (size_t i = 0; i < count; i += LANES(type))                               \
-            STORE(type, out, i,                                                       \
-                  v_select_##type(load_bools(pred + i) == 0, LOAD(type, on_false, i), \
-                                  LOAD(type, on_true, i)));                           \
+V_INLINE void select_lanes(void *out, const void *const in[], size_t count, size_t bytes)
+{
+    const uint8_t *const pred = in[0];
+    const void *const yes = in[1], *const no = in[2];
+    for (size_t i = 0; i < count; i += V_BYTES / bytes) {
+        if (bytes == 1)
+            STORE(u8, out, i,
+                  v_select_u8(v_load_u8(pred + i) == 0, LOAD(u8, no, i), LOAD(u8, yes, i)));
+        else if (bytes == 2)
+            STORE(
+                u16, out, i,
+                v_select_u16(v_load_u8_as_u16(pred + i) == 0, LOAD(u16, no, i), LOAD(u16, yes, i)));
+        else if (bytes == 4)
+            STORE(
+                u32, out, i,
+                v_select_u32(v_load_u8_as_u32(pred + i) == 0, LOAD(u32, no, i), LOAD(u32, yes, i)));
+        else
+            STORE(
+                u64, out, i,
+                v_select_u64(v_load_u8_as_u64(pred + i) == 0, LOAD(u64, no, i), LOAD(u64, yes, i)));
     }
-SELECT(1, u8, v_load_u8)
-SELECT(2, u16, v_load_u8_as_u16)
-SELECT(4, u32, v_load_u8_as_u32)
-SELECT(8, u64, v_load_u8_as_u64)
+}
+
+CALL(select_1, select_lanes(out, in, count, 1))
+CALL(select_2, select_lanes(out, in, count, 2))
+CALL(select_4, select_lanes(out, in, count, 4))
+CALL(select_8, select_lanes(out, in, count, 8))
 
 KERNEL(select_16)
 {
@@ -221,21 +231,19 @@ KERNEL(select_16)
 }
 
 /* Scalar loads are as quick as a gather, which has no narrow form. */
-#define LOOK_UP(name, type)                                                \
-    KERNEL(name)                                                           \
-    {                                                                      \
-        const type *table = args->table;                                   \
-        const char *keys = in[0];                                          \
-        _Pragma("GCC unroll 8") for (size_t i = 0; i < count; i++)         \
-        {                                                                  \
-            type key;                                                      \
-            memcpy(&key, keys + i * sizeof key, sizeof key);               \
-            memcpy((char *)out + i * sizeof key, &table[key], sizeof key); \
-        }                                                                  \
+V_INLINE void look_up(char *out, const uint8_t *keys, size_t count, const char *table, size_t bytes)
+{
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++) {
+        uint16_t key = keys[i];
+        if (bytes == 2)
+            memcpy(&key, keys + 2 * i, 2);
+        memcpy(out + i * bytes, table + key * bytes, bytes);
     }
+}
 
-LOOK_UP(look_up_1, uint8_t)
-LOOK_UP(look_up_2, uint16_t)
+CALL(look_up_1, look_up(out, in[0], count, args->table, 1))
+CALL(look_up_2, look_up(out, in[0], count, args->table, 2))
 
 void HLO_ISA_NAME(hlo_add_storage_kernels)(hlo_kernels *kernels)
 {

@@ -376,31 +376,47 @@ static void store(void *tile, size_t index, hlo_complex z, context args)
     }
 }
 
+static inline void map_unary(void *out, const void *const in[], size_t count, context args,
+                             hlo_complex (*function)(hlo_complex, context))
+{
+    for (size_t i = 0; i < count; i++)
+        store(out, i, function(load(in[0], i, args), args), args);
+}
+
+static inline void map_binary(void *out, const void *const in[], size_t count, context args,
+                              hlo_complex (*function)(hlo_complex, hlo_complex, context))
+{
+    for (size_t i = 0; i < count; i++)
+        store(out, i, function(load(in[0], i, args), load(in[1], i, args), args), args);
+}
+
 /* clang-format off */
-#define FUNCTIONS(UNARY, BINARY) \
-    UNARY(SIGN, sign) UNARY(SQRT, sqrt) UNARY(RSQRT, rsqrt) UNARY(CBRT, cbrt) \
-    UNARY(EXP, exp) UNARY(EXPM1, expm1) UNARY(LOG, log) UNARY(LOG1P, log1p) \
-    UNARY(LOGISTIC, logistic) UNARY(SIN, sin) UNARY(COS, cos) UNARY(TAN, tan) \
-    UNARY(ASIN, asin) UNARY(ACOS, acos) UNARY(ATAN, atan) UNARY(SINH, sinh) \
-    UNARY(COSH, cosh) UNARY(TANH, tanh) UNARY(ASINH, asinh) UNARY(ACOSH, acosh) \
-    UNARY(ATANH, atanh) UNARY(ASIN_ACOS_KERNEL, asin_acos_kernel) \
-    BINARY(ATAN2, atan2) BINARY(POW, pow)
+#define FUNCTIONS(X) \
+    X(HLO_K_SIGN, map_unary, complex_sign) X(HLO_K_SQRT, map_unary, complex_sqrt) \
+    X(HLO_K_RSQRT, map_unary, complex_rsqrt) X(HLO_K_CBRT, map_unary, complex_cbrt) \
+    X(HLO_K_EXP, map_unary, complex_exp) X(HLO_K_EXPM1, map_unary, complex_expm1) \
+    X(HLO_K_LOG, map_unary, complex_log) X(HLO_K_LOG1P, map_unary, complex_log1p) \
+    X(HLO_K_LOGISTIC, map_unary, complex_logistic) X(HLO_K_SIN, map_unary, complex_sin) \
+    X(HLO_K_COS, map_unary, complex_cos) X(HLO_K_TAN, map_unary, complex_tan) \
+    X(HLO_K_ASIN, map_unary, complex_asin) X(HLO_K_ACOS, map_unary, complex_acos) \
+    X(HLO_K_ATAN, map_unary, complex_atan) X(HLO_K_SINH, map_unary, complex_sinh) \
+    X(HLO_K_COSH, map_unary, complex_cosh) X(HLO_K_TANH, map_unary, complex_tanh) \
+    X(HLO_K_ASINH, map_unary, complex_asinh) X(HLO_K_ACOSH, map_unary, complex_acosh) \
+    X(HLO_K_ATANH, map_unary, complex_atanh) \
+    X(HLO_K_ASIN_ACOS_KERNEL, map_unary, complex_asin_acos_kernel) \
+    X(HLO_K_ATAN2, map_binary, complex_atan2) X(HLO_K_POW, map_binary, complex_pow)
 /* clang-format on */
 
-#define KERNEL(name, ...)                                                                    \
-    static void name##_kernel(void *out, const void *const in[], size_t count, context args) \
-    {                                                                                        \
-        for (size_t i = 0; i < count; i++)                                                   \
-            store(out, i, complex_##name(__VA_ARGS__, args), args);                          \
+#define KERNEL(id, loop, function)                                                               \
+    static void function##_kernel(void *out, const void *const in[], size_t count, context args) \
+    {                                                                                            \
+        loop(out, in, count, args, function);                                                    \
     }
-#define UNARY_KERNEL(id, name) KERNEL(name, load(in[0], i, args))
-#define BINARY_KERNEL(id, name) KERNEL(name, load(in[0], i, args), load(in[1], i, args))
-FUNCTIONS(UNARY_KERNEL, BINARY_KERNEL)
+FUNCTIONS(KERNEL)
 
 void hlo_add_scalar_complex_kernels(hlo_kernels *kernels)
 {
-#define ENTER(id, name)                                                                      \
-    kernels->map[HLO_K_##id][HLO_COMPUTE_C64] = kernels->map[HLO_K_##id][HLO_COMPUTE_C128] = \
-        name##_kernel;
-    FUNCTIONS(ENTER, ENTER)
+#define ENTER(id, loop, function) \
+    kernels->map[id][HLO_COMPUTE_C64] = kernels->map[id][HLO_COMPUTE_C128] = function##_kernel;
+    FUNCTIONS(ENTER)
 }

@@ -122,21 +122,26 @@ __attribute__((cold, noinline)) static vc128 finish_lanes(scalar_fn *scalar, vc1
     return (vc128){canonical_f64(result.re), canonical_f64(result.im)};
 }
 
+V_INLINE void map_lanes(char *out, const char *lhs, const char *rhs, size_t count,
+                        const hlo_kernel_args *args, vc128 (*vector)(vc128, vc128),
+                        scalar_fn *scalar, hlo_element operand, hlo_element result)
+{
+    for (size_t i = 0; i < count; i += V_LANES(double)) {
+        const vc128 value = vector(load(lhs, i, operand), load(rhs, i, operand));
+        if (v_any(is_nan_f64(value.re) | is_nan_f64(value.im)))
+            store(out, i, result,
+                  finish_lanes(scalar, load(lhs, i, operand), load(rhs, i, operand), value,
+                               count - i, args));
+        else
+            store(out, i, result, value);
+    }
+}
+
 /* An op of one operand has 0 as its `last`, and so sees the operand twice. */
 #define KERNEL(name, vector, scalar, last, operand, result)                                        \
     static void name(void *out, const void *const in[], size_t count, const hlo_kernel_args *args) \
     {                                                                                              \
-        const char *const lhs = in[0], *const rhs = in[last];                                      \
-        for (size_t i = 0; i < count; i += V_LANES(double)) {                                      \
-            const vc128 z = load(lhs, i, operand), w = load(rhs, i, operand);                      \
-            const vc128 value = vector(z, w);                                                      \
-            if (v_any(is_nan_f64(value.re) | is_nan_f64(value.im)))                                \
-                store(out, i, result,                                                              \
-                      finish_lanes(scalar, load(lhs, i, operand), load(rhs, i, operand), value,    \
-                                   count - i, args));                                              \
-            else                                                                                   \
-                store(out, i, result, value);                                                      \
-        }                                                                                          \
+        map_lanes(out, in[0], in[last], count, args, vector, scalar, operand, result);             \
     }
 
 KERNEL(multiply_c64_kernel, multiply_c64, hlo_complex_multiply, 1, HLO_C64, HLO_C64)

@@ -82,19 +82,22 @@ V_INLINE bool may_tie(vf32 y, tie_pattern pattern)
     return !lanes_are_all(too_long | ~(subnormal | midway));
 }
 
-typedef quick_result quick_fn(vf32 x, vf32 y);
+/* As in driver.h, one of the two is NULL. */
+typedef quick_result quick_unary_fn(vf32 x);
+typedef quick_result quick_binary_fn(vf32 x, vf32 y);
 
 /* Runs from byte `offset` to the first undecided vector, which it leaves unwritten, and gives the
  * offset of that. With no call in it, the loop keeps its constants in registers. */
 V_INLINE size_t map_while_decided(char *out, const char *first, const char *second, size_t offset,
-                                  size_t end, const hlo_kernel_args *args, quick_fn *function)
+                                  size_t end, const hlo_kernel_args *args, quick_unary_fn *unary,
+                                  quick_binary_fn *binary)
 {
     const bool narrow = args->element != HLO_F32;
     const tie_pattern ties =
         narrow ? tie_pattern_of(&hlo_elements[args->element].format) : (tie_pattern){{0}, {0}};
     for (; offset < end; offset += V_BYTES) {
-        const quick_result result =
-            function(v_load_f32(first + offset), v_load_f32(second + offset));
+        const vf32 x = v_load_f32(first + offset);
+        const quick_result result = unary ? unary(x) : binary(x, v_load_f32(second + offset));
         if (__builtin_expect(!lanes_are_all(result.decided), 0))
             break;
         if (narrow && may_tie(result.value, ties))
@@ -105,7 +108,8 @@ V_INLINE size_t map_while_decided(char *out, const char *first, const char *seco
 }
 
 V_INLINE void map_two_passes(char *out, const char *first, const char *second, size_t count,
-                             const hlo_kernel_args *args, quick_fn *function, hlo_kernel_fn *full)
+                             const hlo_kernel_args *args, quick_unary_fn *unary,
+                             quick_binary_fn *binary, hlo_kernel_fn *full)
 {
     if (!HAS_FIRST_PASS) {
         full(out, (const void *[]){first, second}, count, args);
@@ -113,7 +117,7 @@ V_INLINE void map_two_passes(char *out, const char *first, const char *second, s
     }
     const size_t end = count * sizeof(float);
     for (size_t offset = 0;; offset += V_BYTES) {
-        offset = map_while_decided(out, first, second, offset, end, args, function);
+        offset = map_while_decided(out, first, second, offset, end, args, unary, binary);
         if (offset >= end)
             return;
         const size_t bytes = end - offset < V_BYTES ? end - offset : V_BYTES;
@@ -124,25 +128,11 @@ V_INLINE void map_two_passes(char *out, const char *first, const char *second, s
 
 /* These define the kernel `name`: the first pass `quick`, then a kernel as driver.h makes it. */
 
-#define TWO_PASS_UNARY_F32(name, quick, estimate, exact)                            \
-    __attribute__((noinline)) VM_KERNEL(name##_full);                               \
-    VM_UNARY_F32(name##_full, estimate, exact)                                      \
-    V_INLINE quick_result name##_of_two(vf32 x, vf32 y)                             \
-    {                                                                               \
-        (void)y;                                                                    \
-        return quick(x);                                                            \
-    }                                                                               \
-    VM_KERNEL(name)                                                                 \
-    {                                                                               \
-        map_two_passes(out, in[0], in[0], count, args, name##_of_two, name##_full); \
-    }
-
-#define TWO_PASS_BINARY_F32(name, quick, estimate, exact)                   \
-    __attribute__((noinline)) VM_KERNEL(name##_full);                       \
-    VM_BINARY_F32(name##_full, estimate, exact)                             \
-    VM_KERNEL(name)                                                         \
-    {                                                                       \
-        map_two_passes(out, in[0], in[1], count, args, quick, name##_full); \
-    }
+#define TWO_PASS_UNARY_F32(name, quick, estimate, exact)                 \
+    __attribute__((noinline)) VM_UNARY_F32(name##_full, estimate, exact) \
+        VM_KERNEL(name, map_two_passes(out, in[0], in[0], count, args, quick, NULL, name##_full))
+#define TWO_PASS_BINARY_F32(name, quick, estimate, exact)                 \
+    __attribute__((noinline)) VM_BINARY_F32(name##_full, estimate, exact) \
+        VM_KERNEL(name, map_two_passes(out, in[0], in[1], count, args, NULL, quick, name##_full))
 
 #endif

@@ -47,7 +47,7 @@ V_INLINE quick_power quick_exp_core(vf32 x, vf32 low)
     const vf32 exponent = shifted - shift;
     const vf32 linear = v_fma_f32(exponent, v_splat_f32(-quick_ln2[0]), x);
     enum { POWER, SHORTFALL };
-    QUICK_ROW(row, quick_exp, (vu32)shifted);
+    QUICK_ROW(row, quick_exp_rows, quick_exp_columns, (vu32)shifted);
     const vf32 rest = v_fma_f32(exponent, v_splat_f32(-quick_ln2[1]), row[SHORTFALL]) + low;
     const vf32 r = linear + rest;
     const vf32 square = r * r;
@@ -95,7 +95,7 @@ V_INLINE quick_logarithm quick_log_core(vf32 x)
     const vf32 significand = (vf32)((vu32)x - (offset & QUICK_EXPONENT_MASK));
     const vf32 exponent = __builtin_convertvector((vi32)offset >> (FLT_MANT_DIG - 1), vf32);
     enum { INVERSE, HIGH, LOW };
-    QUICK_ROW(row, quick_log, offset >> QUICK_INDEX_SHIFT);
+    QUICK_ROW(row, quick_log_rows, quick_log_columns, offset >> QUICK_INDEX_SHIFT);
     const vf32 r = v_fma_f32(significand, row[INVERSE], v_splat_f32(-1));
     const vf32 base = v_fma_f32(exponent, v_splat_f32(quick_ln2_split[0]), row[HIGH]);
     const vf32 base_low = v_fma_f32(exponent, v_splat_f32(quick_ln2_split[1]), row[LOW]);

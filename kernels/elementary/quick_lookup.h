@@ -85,10 +85,9 @@ V_INLINE void look_up_row(vf32 out[], const float *rows, const float *columns, i
 #endif
 }
 
-/* Declares the array `row`, and fills it with <table>_rows[index % 32]. */
-#define QUICK_ROW(row, table, index)                                                             \
-    vf32 row[VM_COUNT(table##_columns)];                                                         \
-    look_up_row(row, (const float *)table##_rows, (const float *)table##_columns, VM_COUNT(row), \
-                index)
+/* Declares the array `row`, and fills it with rows[index % 32]. `columns` is their transpose. */
+#define QUICK_ROW(row, rows, columns, index) \
+    vf32 row[VM_COUNT(columns)];             \
+    look_up_row(row, (const float *)(rows), (const float *)(columns), VM_COUNT(row), index)
 
 #endif

@@ -133,7 +133,7 @@ V_INLINE point finite_point(vf64 x, vf64 y)
 {
     const vf64 a = v_abs_f64(x);
     const vf64 b = v_abs_f64(y);
-    const vi64 moved = (a + b == 0) | (((a == INFINITY) | (b == INFINITY)) & ~vm_is_nan(a + b));
+    const vi64 moved = (a + b == 0) | (((a == INFINITY) | (b == INFINITY)) & ~is_nan_f64(a + b));
     const vf64 one = vm_splat(1);
     const vf64 moved_a = (vf64)(((a == INFINITY) | (b == 0)) & (vi64)one);
     const vf64 moved_b = (vf64)((b == INFINITY) & (vi64)one);

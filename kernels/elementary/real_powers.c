@@ -15,7 +15,7 @@ V_INLINE vi64 is_whole(vf64 x)
  * the special cases of IEEE 754. */
 V_INLINE vf64 with_pow_cases(vf64 power, vf64 x, vf64 y)
 {
-    if (__builtin_expect(!v_any(~((x > 0) & (x < INFINITY)) | vm_is_nan(y)), 1))
+    if (__builtin_expect(!v_any(~((x > 0) & (x < INFINITY)) | is_nan_f64(y)), 1))
         return power;
     const vf64 a = v_abs_f64(x);
     const vf64 limit = (vf64)(~((a > 1) ^ (y > 0)) & (vi64)vm_splat(INFINITY));
@@ -24,7 +24,7 @@ V_INLINE vf64 with_pow_cases(vf64 power, vf64 x, vf64 y)
     const vi64 odd = is_whole(y) & ~is_whole(y * 0.5);
     power = vm_flip_sign(power, (vf64)(odd & (vi64)x));
     const vi64 no_real_root = (x < 0) & (a < INFINITY) & ~is_whole(y);
-    power = v_select_f64(no_real_root | vm_is_nan(x) | vm_is_nan(y), vm_splat(NAN), power);
+    power = v_select_f64(no_real_root | is_nan_f64(x) | is_nan_f64(y), vm_splat(NAN), power);
     return v_select_f64((y == 0) | (x == 1), vm_splat(1), power);
 }
 
@@ -105,7 +105,7 @@ V_INLINE vm_estimate estimate_pow(vf64 x, vf64 y)
     vm_estimate estimate =
         vm_override(vm_relative(power, 0x1p-43), has_short_power(a, y), shortened);
     estimate.value = with_pow_cases(estimate.value, x, y);
-    estimate.error = (vf64)((vi64)estimate.error & (a > 0) & (a < INFINITY) & ~vm_is_nan(y));
+    estimate.error = (vf64)((vi64)estimate.error & (a > 0) & (a < INFINITY) & ~is_nan_f64(y));
     return estimate;
 }
 
@@ -144,7 +144,7 @@ V_INLINE vf64 real_rsqrt(vf64 x)
     const vf64 y = 1 / root;
     const vf64 excess =
         v_fma_f64(v_fma_f64(root, root, -scaled) * y, y * 0.5, v_fma_f64(-y, root, vm_splat(1)));
-    return v_select_f64(vm_is_nan(excess), y, v_fma_f64(y, excess, y) * scale);
+    return v_select_f64(is_nan_f64(excess), y, v_fma_f64(y, excess, y) * scale);
 }
 
 /* exp(log |x| / 3), where the quotient is under 35. */
@@ -158,7 +158,7 @@ V_INLINE vm_estimate estimate_cbrt(vf64 x)
 /* Error 1 ULP. */
 V_INLINE vf64 real_cbrt(vf64 x)
 {
-    return VM_SLEEF(cbrt, u10, x);
+    return sleef_cbrt(x);
 }
 
 TWO_PASS_BINARY_F32(pow_f32, quick_pow, estimate_pow, mpfr_pow)

@@ -41,6 +41,9 @@ typedef struct {
 
 typedef struct {
     int lanes;
+    /* Gives exp(-2 pi i k / order) for each k below `order`. Each part is the rounding of a value
+     * whose error is about order * 2^-104, and those on the axes are exact. */
+    void (*unit_roots)(int64_t order, hlo_root *out_roots);
     void (*load)(hlo_planes to, const hlo_fourier_lines *from, int width);
     /* Divides, rounds, and makes each NaN the positive quiet one. */
     void (*store)(const hlo_fourier_lines *to, hlo_planes from, int width, double divisor);

@@ -4,6 +4,7 @@
  * order, so that the next run overwrites the surplus lanes. */
 #include "kernels/families.h"
 #include "kernels/fourier/line_moves.h"
+#include "kernels/fourier/unit_roots.h"
 
 V_INLINE vc128 get(hlo_planes planes, int64_t at)
 {
@@ -174,6 +175,7 @@ static void pair(hlo_planes to, hlo_planes from, int width, const hlo_root *root
 
 const hlo_fourier_kernels HLO_ISA_NAME(hlo_fourier) = {
     .lanes = WIDE_LANES,
+    .unit_roots = unit_roots,
     .load = load_lines,
     .store = store_lines,
     .pass = run_pass,

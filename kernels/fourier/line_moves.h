@@ -65,7 +65,7 @@ V_INLINE void load_typed(hlo_planes to, hlo_fourier_lines from, int width, bool 
         UNROLLED
         for (int j = 0; j < WIDE_LANES; j++)
             square[j] = load_reals(from.data, j * from.line_step + 2 * i, is_f64);
-        v_transpose_f64(square);
+        v_transpose(square, sizeof(double));
         UNROLLED
         for (int k = 0; k < WIDE_LANES; k++)
             v_store_f64((k % 2 ? to.im : to.re) + (i + k / 2) * WIDE_LANES, square[k]);
@@ -95,7 +95,7 @@ V_INLINE void store_typed(hlo_fourier_lines to, hlo_planes from, int width, doub
         UNROLLED
         for (int k = 0; k < WIDE_LANES; k++)
             square[k] = v_load_f64((k % 2 ? from.im : from.re) + (i + k / 2) * WIDE_LANES);
-        v_transpose_f64(square);
+        v_transpose(square, sizeof(double));
         UNROLLED
         for (int j = 0; j < WIDE_LANES; j++)
             store_reals(to.data, j * to.line_step + 2 * i, square[j], divisor, is_f64);

@@ -40,22 +40,14 @@ V_INLINE vm_estimate vm_defer(vm_estimate estimate, vi64 chosen)
                          v_select_f64(chosen, vm_splat(INFINITY), estimate.error)};
 }
 
-V_INLINE vf64 vm_canonical(vf64 x)
-{
-    return v_select_f64(vm_is_nan(x), vm_splat(NAN), x);
-}
-
 V_INLINE vf64 vm_load_f32(const void *from, size_t index)
 {
-    vm_half_f32 x;
-    memcpy(&x, (const char *)from + index * sizeof(float), sizeof x);
-    return vm_widen(x);
+    return v_load_f32_as_f64((const char *)from + index * sizeof(float));
 }
 
 V_INLINE void vm_store_f32(void *to, size_t index, vf64 x)
 {
-    const vm_half_f32 narrow = vm_narrow(x);
-    memcpy((char *)to + index * sizeof(float), &narrow, sizeof narrow);
+    v_store_f64_as_f32((char *)to + index * sizeof(float), x);
 }
 
 V_INLINE vf64 vm_load_f64(const void *from, size_t index)
@@ -83,11 +75,11 @@ V_INLINE vf64 vm_round_to_format(vf64 magnitude, const hlo_float_format *format)
 
 /* The usual case, at less cost than vm_round_estimate: true if both ends round to the same f32 in
  * every lane, and none is NaN. */
-V_INLINE bool vm_rounds_plainly(vm_estimate estimate, vm_half_f32 *out_rounded)
+V_INLINE bool vm_rounds_plainly(vm_estimate estimate, vf32_for_f64 *out_rounded)
 {
     /* Negating twice keeps the sign of an exact zero. */
-    const vm_half_f32 low = vm_narrow(estimate.value - estimate.error);
-    const vm_half_f32 high = -vm_narrow(-estimate.value - estimate.error);
+    const vf32_for_f64 low = vm_narrow(estimate.value - estimate.error);
+    const vf32_for_f64 high = -vm_narrow(-estimate.value - estimate.error);
     *out_rounded = low;
     return vm_are_identical(low, high);
 }
@@ -109,7 +101,8 @@ V_INLINE vf64 vm_round_estimate(vm_estimate estimate, const hlo_float_format *na
     }
     const vi64 finite = magnitude < INFINITY;
     *out_undecided = finite & (sign_unknown | (low != high));
-    return v_select_f64(finite, v_copysign_f64(high, estimate.value), vm_canonical(estimate.value));
+    return v_select_f64(finite, v_copysign_f64(high, estimate.value),
+                        canonical_f64(estimate.value));
 }
 
 /* Recomputes the undecided ones among the first `remaining` lanes. */
@@ -124,19 +117,21 @@ static __attribute__((cold, noinline, unused)) vf64 vm_settle(vf64 result, vi64 
     return result;
 }
 
-typedef vf64 vm_value_fn(vf64 x, vf64 y);
-typedef vm_estimate vm_estimate_fn(vf64 x, vf64 y);
+/* Each loop takes a function of one operand or one of two, and NULL for the other. */
+typedef vm_estimate vm_unary_fn(vf64 x);
+typedef vm_estimate vm_binary_fn(vf64 x, vf64 y);
 
 V_INLINE void vm_map_f32(void *out, const void *first, const void *second, size_t count,
-                         const hlo_kernel_args *args, vm_estimate_fn *estimate, hlo_exact_fn exact)
+                         const hlo_kernel_args *args, vm_unary_fn *unary, vm_binary_fn *binary,
+                         hlo_exact_fn exact)
 {
     const hlo_float_format format = hlo_elements[args->element].format;
     const hlo_float_format *narrow = args->element == HLO_F32 ? NULL : &format;
     for (size_t i = 0; i < count; i += VM_LANES) {
         const vf64 x = vm_load_f32(first, i);
         const vf64 y = vm_load_f32(second, i);
-        const vm_estimate estimated = estimate(x, y);
-        vm_half_f32 rounded;
+        const vm_estimate estimated = unary ? unary(x) : binary(x, y);
+        vf32_for_f64 rounded;
         if (!narrow && __builtin_expect(vm_rounds_plainly(estimated, &rounded), 1)) {
             memcpy((char *)out + i * sizeof(float), &rounded, sizeof rounded);
             continue;
@@ -150,86 +145,57 @@ V_INLINE void vm_map_f32(void *out, const void *first, const void *second, size_
 }
 
 V_INLINE void vm_map_f64(void *out, const void *first, const void *second, size_t count,
-                         vm_value_fn *function)
+                         vf64 (*unary)(vf64), vf64 (*binary)(vf64, vf64))
 {
-    for (size_t i = 0; i < count; i += VM_LANES)
-        vm_store_f64(out, i, vm_canonical(function(vm_load_f64(first, i), vm_load_f64(second, i))));
+    for (size_t i = 0; i < count; i += VM_LANES) {
+        const vf64 x = vm_load_f64(first, i);
+        vm_store_f64(out, i, canonical_f64(unary ? unary(x) : binary(x, vm_load_f64(second, i))));
+    }
 }
 
 /* Here the value is a longer result rounded to nearest, and the error is that of the longer one,
  * which may be as small as it likes. A lane stays if that is at most 2^-55 |value|, a quarter of
  * an ULP. */
 V_INLINE void vm_map_checked_f64(void *out, const void *first, const void *second, size_t count,
-                                 const hlo_kernel_args *args, vm_estimate_fn *estimate,
-                                 hlo_exact_fn exact)
+                                 const hlo_kernel_args *args, vm_unary_fn *unary,
+                                 vm_binary_fn *binary, hlo_exact_fn exact)
 {
     for (size_t i = 0; i < count; i += VM_LANES) {
         const vf64 x = vm_load_f64(first, i);
         const vf64 y = vm_load_f64(second, i);
-        const vm_estimate estimated = estimate(x, y);
+        const vm_estimate estimated = unary ? unary(x) : binary(x, y);
         const vf64 magnitude = v_abs_f64(estimated.value);
         const vi64 undecided = (magnitude < INFINITY) & ~(estimated.error * 0x1p55 <= magnitude);
-        vf64 result = vm_canonical(estimated.value);
+        vf64 result = canonical_f64(estimated.value);
         if (__builtin_expect(v_any(undecided), 0))
             result = vm_settle(result, undecided, x, y, count - i, exact, args);
         vm_store_f64(out, i, result);
     }
 }
 
-#define VM_KERNEL(name) \
-    static void name(void *out, const void *const in[], size_t count, const hlo_kernel_args *args)
-
-/* Defines name##_of_two, so that one loop serves one operand and two. */
-#define VM_IGNORE_SECOND(name, type, function)  \
-    V_INLINE type name##_of_two(vf64 x, vf64 y) \
-    {                                           \
-        (void)y;                                \
-        return function(x);                     \
+#define VM_KERNEL(name, call)                                             \
+    static void name(void *out, const void *const in[], size_t count,     \
+                     __attribute__((unused)) const hlo_kernel_args *args) \
+    {                                                                     \
+        call;                                                             \
     }
 
 /* Each of these defines the static kernel `name`. */
-
-#define VM_UNARY_F32(name, estimate, exact)                                                        \
-    VM_IGNORE_SECOND(name, vm_estimate, estimate)                                                  \
-    VM_KERNEL(name)                                                                                \
-    {                                                                                              \
-        vm_map_f32(out, in[0], in[0], count, args, name##_of_two, (hlo_exact_fn){.unary = exact}); \
-    }
-
-#define VM_BINARY_F32(name, estimate, exact)                                                   \
-    VM_KERNEL(name)                                                                            \
-    {                                                                                          \
-        vm_map_f32(out, in[0], in[1], count, args, estimate, (hlo_exact_fn){.binary = exact}); \
-    }
-
-#define VM_UNARY_F64(name, function)                         \
-    VM_IGNORE_SECOND(name, vf64, function)                   \
-    VM_KERNEL(name)                                          \
-    {                                                        \
-        (void)args;                                          \
-        vm_map_f64(out, in[0], in[0], count, name##_of_two); \
-    }
-
-#define VM_BINARY_F64(name, function)                   \
-    VM_KERNEL(name)                                     \
-    {                                                   \
-        (void)args;                                     \
-        vm_map_f64(out, in[0], in[1], count, function); \
-    }
-
-#define VM_UNARY_CHECKED_F64(name, estimate, exact)                       \
-    VM_IGNORE_SECOND(name, vm_estimate, estimate)                         \
-    VM_KERNEL(name)                                                       \
-    {                                                                     \
-        vm_map_checked_f64(out, in[0], in[0], count, args, name##_of_two, \
-                           (hlo_exact_fn){.unary = exact});               \
-    }
-
-#define VM_BINARY_CHECKED_F64(name, estimate, exact)                 \
-    VM_KERNEL(name)                                                  \
-    {                                                                \
-        vm_map_checked_f64(out, in[0], in[1], count, args, estimate, \
-                           (hlo_exact_fn){.binary = exact});         \
-    }
+#define VM_UNARY_F32(name, estimate, exact)                                    \
+    VM_KERNEL(name, vm_map_f32(out, in[0], in[0], count, args, estimate, NULL, \
+                               (hlo_exact_fn){.unary = exact}))
+#define VM_BINARY_F32(name, estimate, exact)                                   \
+    VM_KERNEL(name, vm_map_f32(out, in[0], in[1], count, args, NULL, estimate, \
+                               (hlo_exact_fn){.binary = exact}))
+#define VM_UNARY_F64(name, function) \
+    VM_KERNEL(name, vm_map_f64(out, in[0], in[0], count, function, NULL))
+#define VM_BINARY_F64(name, function) \
+    VM_KERNEL(name, vm_map_f64(out, in[0], in[1], count, NULL, function))
+#define VM_UNARY_CHECKED_F64(name, estimate, exact)                                    \
+    VM_KERNEL(name, vm_map_checked_f64(out, in[0], in[0], count, args, estimate, NULL, \
+                                       (hlo_exact_fn){.unary = exact}))
+#define VM_BINARY_CHECKED_F64(name, estimate, exact)                                   \
+    VM_KERNEL(name, vm_map_checked_f64(out, in[0], in[1], count, args, NULL, estimate, \
+                                       (hlo_exact_fn){.binary = exact}))
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef HLO_KERNELS_MATH_LANES_H
 #define HLO_KERNELS_MATH_LANES_H
 
-#include "kernels/simd.h"
+#include "kernels/lanes.h"
 
 enum { VM_LANES = V_LANES(double), VM_TABLE_SIZE = 16 };
 
@@ -12,32 +12,23 @@ enum { VM_LANES = V_LANES(double), VM_TABLE_SIZE = 16 };
 
 #define VM_COUNT(array) ((int)(sizeof(array) / sizeof(array)[0]))
 
-/* As many f32 as a vf64 has lanes. */
-typedef float vm_half_f32 __attribute__((vector_size(V_BYTES / 2)));
-
 V_INLINE vf64 vm_splat(double x)
 {
     return v_splat_f64(x);
 }
 
-V_INLINE vf64 vm_widen(vm_half_f32 x)
+V_INLINE vf64 vm_widen(vf32_for_f64 x)
 {
-#if defined(HLO_AVX512)
-    return _mm512_cvtps_pd(x);
-#elif defined(HLO_AVX2)
-    return _mm256_cvtps_pd(x);
-#else
-    return __builtin_convertvector(x, vf64);
-#endif
+    return V_EXTEND(x, vf64, cvtps_pd, x);
 }
 
-V_INLINE vm_half_f32 vm_narrow(vf64 x)
+V_INLINE vf32_for_f64 vm_narrow(vf64 x)
 {
-    return __builtin_convertvector(x, vm_half_f32);
+    return __builtin_convertvector(x, vf32_for_f64);
 }
 
 /* Whether all bits agree and no lane is NaN. */
-V_INLINE bool vm_are_identical(vm_half_f32 a, vm_half_f32 b)
+V_INLINE bool vm_are_identical(vf32_for_f64 a, vf32_for_f64 b)
 {
     typedef int32_t words __attribute__((vector_size(V_BYTES / 2)));
     const words different = (a != b) | ((words)a ^ (words)b);
@@ -77,11 +68,6 @@ V_INLINE vf64 vm_at_least(vf64 x, vf64 limit)
 V_INLINE vf64 vm_clamp(vf64 x, double low, double high)
 {
     return vm_at_most(vm_at_least(x, vm_splat(low)), vm_splat(high));
-}
-
-V_INLINE vi64 vm_is_nan(vf64 x)
-{
-    return x != x; /* NOLINT(misc-redundant-expression) */
 }
 
 /* Negates the lanes of `x` where the sign bit of `sign` is set. */

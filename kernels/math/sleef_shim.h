@@ -1,7 +1,5 @@
 /* SLEEF's f64 functions under one name for every instruction set. Only its cinz variants, which
- * use no FMA, give the same bits everywhere; the bits of their NaNs still vary.
- *
- * VM_SLEEF(cbrt, u10, x) is the cube root of the vf64 variable x. */
+ * use no FMA, give the same bits everywhere; the bits of their NaNs still vary. */
 #ifndef HLO_KERNELS_MATH_SLEEF_SHIM_H
 #define HLO_KERNELS_MATH_SLEEF_SHIM_H
 
@@ -9,15 +7,17 @@
 
 #include "kernels/simd.h"
 
+V_INLINE vf64 sleef_cbrt(vf64 x)
+{
 #if defined(HLO_AVX512)
-#define VM_SLEEF(name, bound, x) Sleef_cinz_##name##d8_##bound##avx512fnofma(x)
+    return Sleef_cinz_cbrtd8_u10avx512fnofma(x);
 #elif defined(HLO_AVX2)
-#define VM_SLEEF(name, bound, x) Sleef_cinz_##name##d4_##bound##avx(x)
+    return Sleef_cinz_cbrtd4_u10avx(x);
 #elif defined(HLO_NEON)
-#define VM_SLEEF(name, bound, x) Sleef_cinz_##name##d2_##bound##advsimdnofma(x)
+    return Sleef_cinz_cbrtd2_u10advsimdnofma(x);
 #else
-#define VM_SLEEF(name, bound, x) \
-    ((vf64){Sleef_cinz_##name##d1_##bound##purec(x[0]), Sleef_cinz_##name##d1_##bound##purec(x[1])})
+    return (vf64){Sleef_cinz_cbrtd1_u10purec(x[0]), Sleef_cinz_cbrtd1_u10purec(x[1])};
 #endif
+}
 
 #endif

@@ -4,9 +4,6 @@
 #include "kernels/matmul/rounding.h"
 #include "kernels/matmul/thin.h"
 
-#define HLO_JOIN_WORDS_NOW(a, b) a##b
-#define HLO_JOIN_WORDS(a, b) HLO_JOIN_WORDS_NOW(a, b)
-
 /* With three strips, a tile takes three quarters of the registers. */
 #if defined(HLO_AVX512) || defined(HLO_NEON)
 enum { TILE_ROWS = 8 };
@@ -17,87 +14,95 @@ enum { TILE_ROWS = 4 };
 #define FOR_TILE(i, j) \
     UNROLLED for (int i = 0; i < rows; i++) UNROLLED for (int j = 0; j < strips; j++)
 
+#define PACK pack_f32
 #define NAME f32
 #define SOURCE float
 #define PACKED f32
 #define WIDENS 0
 #include "kernels/matmul/pack_template.h"
 
+#define PACK pack_f64
 #define NAME f64
 #define SOURCE double
 #define PACKED f64
 #define WIDENS 0
 #include "kernels/matmul/pack_template.h"
 
+#define PACK pack_f32_as_f64
 #define NAME f32_as_f64
 #define SOURCE float
 #define PACKED f64
 #define WIDENS 1
 #include "kernels/matmul/pack_template.h"
 
-#define NAME f32
+#define NAME multiply_f32
 #define SCALAR float
 #define PACKED f32
 #define MULTIPLY_ADD(a, b, sum) ((a) * (b) + (sum))
 #define IS_ORDERED true
 #include "kernels/matmul/multiply_template.h"
 
-#define NAME f64
+#define NAME multiply_f64
 #define SCALAR double
 #define PACKED f64
 #define MULTIPLY_ADD(a, b, sum) ((a) * (b) + (sum))
 #define IS_ORDERED true
 #include "kernels/matmul/multiply_template.h"
 
-#define NAME u32
+#define NAME multiply_u32
 #define SCALAR uint32_t
 #define PACKED u32
 #define MULTIPLY_ADD(a, b, sum) ((a) * (b) + (sum))
 #define IS_ORDERED true
 #include "kernels/matmul/multiply_template.h"
 
-#define NAME u64
+#define NAME multiply_u64
 #define SCALAR uint64_t
 #define PACKED u64
 #define MULTIPLY_ADD(a, b, sum) ((a) * (b) + (sum))
 #define IS_ORDERED true
 #include "kernels/matmul/multiply_template.h"
 
-#define NAME fused_f32
+#define NAME multiply_fused_f32
 #define SCALAR float
 #define PACKED f32
 #define MULTIPLY_ADD(a, b, sum) QUICK_MULTIPLY_ADD(f32, a, b, sum)
 #define IS_ORDERED false
 #include "kernels/matmul/multiply_template.h"
 
-#define NAME fused_f64
+#define NAME multiply_fused_f64
 #define SCALAR double
 #define PACKED f64
 #define MULTIPLY_ADD(a, b, sum) QUICK_MULTIPLY_ADD(f64, a, b, sum)
 #define IS_ORDERED false
 #include "kernels/matmul/multiply_template.h"
 
-/* `finish` is an expression of the vector `sum`. */
-#define STORE_KERNEL(name, scalar, finish)                                                        \
-    static void store_##name(const hlo_target *target, hlo_sums sums)                             \
-    {                                                                                             \
-        const hlo_target to = *target;                                                            \
-        for (int j = 0; j < to.columns.count; j += V_LANES(scalar)) {                             \
-            const bool is_whole_run = is_run(to.columns.items + j, V_LANES(scalar));              \
-            const int count = least(V_LANES(scalar), to.columns.count - j);                       \
-            for (int64_t i = 0; i < to.rows.count; i++) {                                         \
-                const v##name sum = v_load_##name((scalar *)sums.data + i * sums.row_step + j);   \
-                const v##name result = finish;                                                    \
-                store_strip((char *)((scalar *)to.data + to.rows.items[i]), to.columns.items + j, \
-                            is_whole_run, count, &result, V_LANES(scalar), sizeof(scalar));       \
-            }                                                                                     \
-        }                                                                                         \
+V_INLINE void store_sums(const hlo_target *target, hlo_sums sums, int bytes, bool is_float)
+{
+    const hlo_target to = *target;
+    const int lanes = V_BYTES / bytes;
+    for (int j = 0; j < to.columns.count; j += lanes) {
+        const bool is_whole_run = is_run(to.columns.items + j, lanes);
+        const int count = least(lanes, to.columns.count - j);
+        for (int64_t i = 0; i < to.rows.count; i++) {
+            const vu8 sum = v_load_u8((char *)sums.data + (i * sums.row_step + j) * bytes);
+            const vu8 result = is_float ? canonical_lanes(sum, (size_t)bytes) : sum;
+            store_strip((char *)to.data + to.rows.items[i] * bytes, to.columns.items + j,
+                        is_whole_run, count, &result, lanes, bytes);
+        }
+    }
+}
+
+#define STORE_KERNEL(name, scalar, is_float)                  \
+    static void name(const hlo_target *target, hlo_sums sums) \
+    {                                                         \
+        store_sums(target, sums, sizeof(scalar), is_float);   \
     }
 
-STORE_KERNEL(f32, float, v_select_f32(sum == sum, sum, v_splat_f32(NAN)))
-STORE_KERNEL(f64, double, v_select_f64(sum == sum, sum, v_splat_f64(NAN)))
-STORE_KERNEL(u32, uint32_t, sum)
-STORE_KERNEL(u64, uint64_t, sum)
+STORE_KERNEL(store_f32, float, true)
+STORE_KERNEL(store_f64, double, true)
+STORE_KERNEL(store_u32, uint32_t, false)
+STORE_KERNEL(store_u64, uint64_t, false)
 
 const hlo_matmul_kernels HLO_ISA_NAME(hlo_matmul) = {
     .of =

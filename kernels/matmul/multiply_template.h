@@ -1,8 +1,8 @@
-/* Defines multiply_<NAME> on v<PACKED> vectors of SCALAR, which MULTIPLY_ADD(a, b, sum) sums.
+/* Defines the function NAME on v<PACKED> vectors of SCALAR, which MULTIPLY_ADD(a, b, sum) sums.
  * If IS_ORDERED, it goes on from the sums that it is given. If not, it adds to them at the end,
  * which keeps the chain of roundings short. */
 
-#define VECTOR HLO_JOIN_WORDS(v, PACKED)
+#define VECTOR PASTE(v, PACKED)
 #define LANES V_LANES(SCALAR)
 
 /* The counts are constants, so that the sums stay in registers. */
@@ -50,8 +50,7 @@ V_INLINE void HLO_JOIN(tiles, NAME)(hlo_sums sums, const hlo_panel *rows, const 
     }
 }
 
-static void HLO_JOIN(multiply, NAME)(hlo_sums sums, const hlo_panel *rows, const hlo_panel *columns,
-                                     bool adds)
+static void NAME(hlo_sums sums, const hlo_panel *rows, const hlo_panel *columns, bool adds)
 {
     hlo_panel part = *columns;
     /* One strip alone would wait on its own sums, so four go as two and two. */

@@ -1,7 +1,8 @@
-/* Defines pack_<NAME>, which reads SOURCE elements and writes v<PACKED> vectors. It only moves or
- * widens, so integers pass as the floats of their size. If it WIDENS, it also sums the squares. */
+/* Defines the function PACK, which reads SOURCE elements and writes v<PACKED> vectors. It only
+ * moves or widens, so integers pass as the floats of their size. If it WIDENS, it also sums the
+ * squares. */
 
-#define VECTOR HLO_JOIN_WORDS(v, PACKED)
+#define VECTOR PASTE(v, PACKED)
 #define LANES (int)(V_BYTES / sizeof((VECTOR){0}[0]))
 #define STRIP(function) HLO_JOIN(function, NAME)
 
@@ -104,8 +105,8 @@ V_INLINE void STRIP(pack_short_run)(const hlo_panel *panel, int line, char *to,
 }
 #endif
 
-static void STRIP(pack)(const hlo_panel *panel, const void *data, const int64_t *lines,
-                        const int64_t *depth)
+static void PACK(const hlo_panel *panel, const void *data, const int64_t *lines,
+                 const int64_t *depth)
 {
     const STRIP(source) *source = data;
     bool starts_run[HLO_PANEL_DEPTH], knows_runs = false;
@@ -141,6 +142,7 @@ static void STRIP(pack)(const hlo_panel *panel, const void *data, const int64_t 
 #undef VECTOR
 #undef LANES
 #undef STRIP
+#undef PACK
 #undef NAME
 #undef SOURCE
 #undef PACKED

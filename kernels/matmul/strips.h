@@ -14,8 +14,6 @@ V_INLINE int least(int a, int b)
     return a < b ? a : b;
 }
 
-#define V_INDEX(i, n) (i)
-
 /* Whether a strip's offsets go up by one. */
 V_INLINE bool is_run(const int64_t *offsets, int lanes)
 {
@@ -62,40 +60,31 @@ V_INLINE void find_runs(bool *out_starts_run, const int64_t *offsets, int count,
                             is_run(offsets + k, lanes);
 }
 
-#define V_TRANSPOSE(name)                                                                        \
-    V_INLINE void v_transpose_##name(v##name rows[])                                             \
-    {                                                                                            \
-        enum { LANES = sizeof rows[0] / sizeof rows[0][0] };                                     \
-        UNROLLED                                                                                 \
-        for (int round = 0; round < __builtin_ctz(LANES); round++) {                             \
-            v##name zipped[LANES];                                                               \
-            UNROLLED                                                                             \
-            for (int i = 0; i < LANES / 2; i++) {                                                \
-                const v##name a = rows[i], b = rows[i + LANES / 2];                              \
-                zipped[2 * i] = __builtin_shufflevector(a, b, V_INDICES_##name(V_ZIP_LOW));      \
-                zipped[2 * i + 1] = __builtin_shufflevector(a, b, V_INDICES_##name(V_ZIP_HIGH)); \
-            }                                                                                    \
-            UNROLLED                                                                             \
-            for (int i = 0; i < LANES; i++)                                                      \
-                rows[i] = zipped[i];                                                             \
-        }                                                                                        \
+/* Of a square of lanes of 4 or 8 bytes. */
+V_INLINE void v_transpose(void *square, size_t bytes)
+{
+    const size_t lanes = V_BYTES / bytes;
+    UNROLLED
+    for (int round = 0; round < __builtin_ctzl(lanes); round++) {
+        vu8 zipped[V_LANES(float)];
+        UNROLLED
+        for (size_t i = 0; i < lanes; i++)
+            zipped[i] = v_zip(v_load_u8((vu8 *)square + i / 2),
+                              v_load_u8((vu8 *)square + (i + lanes) / 2), bytes, i % 2);
+        UNROLLED
+        for (size_t i = 0; i < lanes; i++)
+            v_store_u8((vu8 *)square + i, zipped[i]);
     }
+}
 
-V_TRANSPOSE(f32)
-V_TRANSPOSE(f64)
-
-/* Lane j of square[i] becomes from[lines[j] + i]. */
-#define V_LOAD_TRANSPOSED(name, source, packed)                                  \
-    V_INLINE void v_load_transposed_##name(v##packed square[], const void *from, \
-                                           const int64_t *lines)                 \
-    {                                                                            \
-        UNROLLED                                                                 \
-        for (size_t i = 0; i < sizeof square[0] / sizeof square[0][0]; i++)      \
-            square[i] = v_load_##name((const source *)from + lines[i]);          \
-        v_transpose_##packed(square);                                            \
-    }
-
-V_LOAD_TRANSPOSED(f64, double, f64)
+/* Lane j of square[i] becomes from[lines[j] + i], here and in the next two. */
+V_INLINE void v_load_transposed_f64(vf64 square[], const void *from, const int64_t *lines)
+{
+    UNROLLED
+    for (int i = 0; i < WIDE_LANES; i++)
+        square[i] = v_load_f64((const double *)from + lines[i]);
+    v_transpose(square, sizeof(double));
+}
 
 #if defined(HLO_AVX2)
 /* Shuffles within 128 bits are several times cheaper than those across. */
@@ -131,8 +120,21 @@ V_INLINE void v_load_transposed_f32(vf32 square[], const void *from, const int64
     }
 }
 #else
-V_LOAD_TRANSPOSED(f32_as_f64, float, f64)
-V_LOAD_TRANSPOSED(f32, float, f32)
+V_INLINE void v_load_transposed_f32_as_f64(vf64 square[], const void *from, const int64_t *lines)
+{
+    UNROLLED
+    for (int i = 0; i < WIDE_LANES; i++)
+        square[i] = v_load_f32_as_f64((const float *)from + lines[i]);
+    v_transpose(square, sizeof(double));
+}
+
+V_INLINE void v_load_transposed_f32(vf32 square[], const void *from, const int64_t *lines)
+{
+    UNROLLED
+    for (int i = 0; i < V_LANES(float); i++)
+        square[i] = v_load_f32((const float *)from + lines[i]);
+    v_transpose(square, sizeof(float));
+}
 #endif
 
 /* Stores the first `count` lanes of a strip of results, which are `bytes` each. */

@@ -1,8 +1,8 @@
 /* The fold kernels. One pair of loops on vectors of bytes serves every op and type. */
 #include "kernels/reduce/fold.h"
 
-#include "kernels/basic/float_bits.h"
 #include "kernels/families.h"
+#include "kernels/lanes.h"
 
 enum { STRIPE_BYTES = HLO_FOLD_STRIPES * sizeof(double), STRIPE_VECTORS = STRIPE_BYTES / V_BYTES };
 enum { BAND_VECTORS = 4 };
@@ -35,9 +35,7 @@ V_INLINE vu8 load_before(fold_type type, const char *from, const char *end)
 
 V_INLINE vu8 canonical(fold_type type, vu8 x)
 {
-    if (type.kind == INTEGERS)
-        return x;
-    return type.total_bytes == 4 ? (vu8)canonical_f32((vf32)x) : (vu8)canonical_f64((vf64)x);
+    return type.kind == INTEGERS ? x : canonical_lanes(x, type.total_bytes);
 }
 
 /* The first `bytes` bytes of `first`, and the rest of `rest`. */
@@ -272,120 +270,81 @@ V_INLINE void fold(fold_type type, combine_fn *combine, hlo_fold_args args)
 }
 
 /* The expression sees two vectors of totals, `x` and `y`. */
-#define FOLD(name, kind, operand, total, identity, expression)                              \
-    V_INLINE vu8 combine_##name(vu8 x_bytes, vu8 y_bytes)                                   \
-    {                                                                                       \
-        const v##total x = (v##total)x_bytes, y = (v##total)y_bytes;                        \
-        return (vu8)(expression);                                                           \
-    }                                                                                       \
-    static void name(const hlo_fold_args *args)                                             \
-    {                                                                                       \
-        const fold_type type = {kind, sizeof((v##operand){0}[0]), sizeof((v##total){0}[0]), \
-                                (vu8)v_splat_##total(identity)};                            \
-        fold(type, combine_##name, *args);                                                  \
+#define FOLD(name, kind, operand_bytes, totals, identity, expression)                   \
+    V_INLINE vu8 PASTE(name, _step)(vu8 x_bytes, vu8 y_bytes)                           \
+    {                                                                                   \
+        const totals x = (totals)x_bytes, y = (totals)y_bytes;                          \
+        return (vu8)(expression);                                                       \
+    }                                                                                   \
+    static void name(const hlo_fold_args *args)                                         \
+    {                                                                                   \
+        fold((fold_type){kind, operand_bytes, sizeof((totals){0}[0]), (vu8)(identity)}, \
+             PASTE(name, _step), *args);                                                \
     }
 
-#define INTEGER_FOLD(name, type, identity, expression) \
-    FOLD(name##_##type, INTEGERS, type, type, identity, expression)
+#define BITS 8
+#define ADD_FOLDS add_folds_8
+#include "kernels/reduce/integer_folds.h"
+#define BITS 16
+#define ADD_FOLDS add_folds_16
+#include "kernels/reduce/integer_folds.h" // NOLINT(readability-duplicate-include)
+#define BITS 32
+#define ADD_FOLDS add_folds_32
+#include "kernels/reduce/integer_folds.h" // NOLINT(readability-duplicate-include)
+#define BITS 64
+#define ADD_FOLDS add_folds_64
+#include "kernels/reduce/integer_folds.h" // NOLINT(readability-duplicate-include)
 
-#define INTEGER_FOLDS(bits)                                                         \
-    INTEGER_FOLD(add, u##bits, 0, x + y)                                            \
-    INTEGER_FOLD(multiply, u##bits, 1, (x * y))                                     \
-    INTEGER_FOLD(all, u##bits, UINT##bits##_MAX, (x & y))                           \
-    INTEGER_FOLD(any, u##bits, 0, x | y)                                            \
-    INTEGER_FOLD(odd, u##bits, 0, x ^ y)                                            \
-    INTEGER_FOLD(maximum, u##bits, 0, v_select_u##bits(x > y, x, y))                \
-    INTEGER_FOLD(minimum, u##bits, UINT##bits##_MAX, v_select_u##bits(x < y, x, y)) \
-    INTEGER_FOLD(maximum, i##bits, INT##bits##_MIN, v_select_i##bits(x > y, x, y))  \
-    INTEGER_FOLD(minimum, i##bits, INT##bits##_MAX, v_select_i##bits(x < y, x, y))
-
-INTEGER_FOLDS(8)
-INTEGER_FOLDS(16)
-INTEGER_FOLDS(32)
-INTEGER_FOLDS(64)
-
-/* x86's minimum gives its second operand at a tie or a NaN. */
+/* The OR of the operands that are not greater keeps a NaN a NaN, and prefers -0 to +0. x86's
+ * minimum gives its second operand at a tie or a NaN. The maximum is the same with the signs
+ * turned. */
+V_INLINE vf32 least_f32(vf32 x, vf32 y)
+{
 #if defined(HLO_AVX512)
-#define UNLESS_GREATER(bits, suffix, x, y) (vi##bits) _mm512_min_##suffix(y, x)
+    return (vf32)((vi32)_mm512_min_ps(y, x) | (vi32)_mm512_min_ps(x, y));
 #elif defined(HLO_AVX2)
-#define UNLESS_GREATER(bits, suffix, x, y) (vi##bits) _mm256_min_##suffix(y, x)
+    return (vf32)((vi32)_mm256_min_ps(y, x) | (vi32)_mm256_min_ps(x, y));
 #else
-#define UNLESS_GREATER(bits, suffix, x, y) ((vi##bits)(x) & ~((x) > (y)))
+    return (vf32)(((vi32)x & ~(x > y)) | ((vi32)y & ~(y > x)));
 #endif
+}
 
-/* The OR of the operands that are not greater keeps a NaN a NaN, and prefers -0 to +0. The
- * maximum is the same with the signs turned. */
-#define LEAST(bits, suffix, x, y) \
-    (UNLESS_GREATER(bits, suffix, x, y) | UNLESS_GREATER(bits, suffix, y, x))
+V_INLINE vf64 least_f64(vf64 x, vf64 y)
+{
+#if defined(HLO_AVX512)
+    return (vf64)((vi64)_mm512_min_pd(y, x) | (vi64)_mm512_min_pd(x, y));
+#elif defined(HLO_AVX2)
+    return (vf64)((vi64)_mm256_min_pd(y, x) | (vi64)_mm256_min_pd(x, y));
+#else
+    return (vf64)(((vi64)x & ~(x > y)) | ((vi64)y & ~(y > x)));
+#endif
+}
 
-#define FLOAT_FOLDS(bits, suffix)                                                                \
-    FOLD(add_f##bits, FLOAT_SUM, f##bits, f64, -0.0, x + y)                                      \
-    FOLD(multiply_f##bits, FLOAT_PRODUCT, f##bits, f64, 1, (x * y))                              \
-    FOLD(minimum_f##bits, FLOAT_EXTREMES, f##bits, f##bits, INFINITY, LEAST(bits, suffix, x, y)) \
-    FOLD(maximum_f##bits, FLOAT_EXTREMES, f##bits, f##bits, -INFINITY,                           \
-         -(vf##bits)LEAST(bits, suffix, -x, -y))
-
-FLOAT_FOLDS(32, ps)
-FLOAT_FOLDS(64, pd)
-
-/* Backwards and without a branch, so that each lane ends with its first match. The padding may
- * match too, but only beyond the length. */
-#define SEARCH(type, bits, is_match)                                                               \
-    static void search_##type(const hlo_fold_args *args)                                           \
-    {                                                                                              \
-        enum { LANES = V_LANES(int##bits##_t), BYTES = (bits) / 8 };                               \
-        const int64_t length = (int64_t)args->length, last = (length - 1) / LANES * LANES;         \
-        const vi##bits lasts = (vi##bits){V_INDICES_f##bits(LANE_NUMBER)} + (int##bits##_t)last;   \
-        for (size_t g = 0; g < args->groups; g++) {                                                \
-            const char *row = (const char *)args->operand + g * args->length * BYTES;              \
-            const v##type total =                                                                  \
-                (v##type)v_splat_i##bits(((const int##bits##_t *)args->totals)[g]);                \
-            vi##bits found = v_splat_i##bits((int##bits##_t)length), places = lasts;               \
-            for (int64_t i = last; i >= 0; i -= LANES, places -= LANES) {                          \
-                const v##type x = v_load_##type(row + i * BYTES);                                  \
-                found = v_select_i##bits(is_match, places, found);                                 \
-            }                                                                                      \
-            const int64_t first = ((vi##bits)merge_lanes((fold_type){.total_bytes = BYTES},        \
-                                                         combine_minimum_i##bits, (vu8)found))[0]; \
-            args->positions[g] = first < length ? first : length;                                  \
-        }                                                                                          \
-    }
-
-#define LANE_NUMBER(i, n) (i)
-
-SEARCH(i32, 32, x == total)
-SEARCH(i64, 64, x == total)
-SEARCH(f32, 32, (x == total) | is_nan_f32(x))
-SEARCH(f64, 64, (x == total) | is_nan_f64(x))
-
-#define ENTER_ARITHMETIC(compute, wrapping, ordered)              \
-    kernels->fold[HLO_K_ADD][compute] = add_##wrapping;           \
-    kernels->fold[HLO_K_MULTIPLY][compute] = multiply_##wrapping; \
-    kernels->fold[HLO_K_MAXIMUM][compute] = maximum_##ordered;    \
-    kernels->fold[HLO_K_MINIMUM][compute] = minimum_##ordered
-
-#define ENTER_INTEGER(compute, wrapping, ordered)       \
-    ENTER_ARITHMETIC(compute, wrapping, ordered);       \
-    kernels->fold[HLO_K_AND][compute] = all_##wrapping; \
-    kernels->fold[HLO_K_OR][compute] = any_##wrapping;  \
-    kernels->fold[HLO_K_XOR][compute] = odd_##wrapping
+FOLD(add_f32, FLOAT_SUM, 4, vf64, v_splat_f64(-0.0), x + y)
+FOLD(multiply_f32, FLOAT_PRODUCT, 4, vf64, v_splat_f64(1), (x * y))
+FOLD(minimum_f32, FLOAT_EXTREMES, 4, vf32, v_splat_f32(INFINITY), least_f32(x, y))
+FOLD(maximum_f32, FLOAT_EXTREMES, 4, vf32, v_splat_f32(-INFINITY), -least_f32(-x, -y))
+FOLD(add_f64, FLOAT_SUM, 8, vf64, v_splat_f64(-0.0), x + y)
+FOLD(multiply_f64, FLOAT_PRODUCT, 8, vf64, v_splat_f64(1), (x * y))
+FOLD(minimum_f64, FLOAT_EXTREMES, 8, vf64, v_splat_f64(INFINITY), least_f64(x, y))
+FOLD(maximum_f64, FLOAT_EXTREMES, 8, vf64, v_splat_f64(-INFINITY), -least_f64(-x, -y))
 
 void HLO_ISA_NAME(hlo_add_fold_kernels)(hlo_kernels *kernels)
 {
-    ENTER_INTEGER(HLO_COMPUTE_I8, u8, i8);
-    ENTER_INTEGER(HLO_COMPUTE_I16, u16, i16);
-    ENTER_INTEGER(HLO_COMPUTE_I32, u32, i32);
-    ENTER_INTEGER(HLO_COMPUTE_I64, u64, i64);
-    ENTER_INTEGER(HLO_COMPUTE_U8, u8, u8);
-    ENTER_INTEGER(HLO_COMPUTE_U16, u16, u16);
-    ENTER_INTEGER(HLO_COMPUTE_U32, u32, u32);
-    ENTER_INTEGER(HLO_COMPUTE_U64, u64, u64);
-    ENTER_ARITHMETIC(HLO_COMPUTE_F32, f32, f32);
-    ENTER_ARITHMETIC(HLO_COMPUTE_F64, f64, f64);
-
-    hlo_fold_fn **search = kernels->fold[HLO_FOLD_SEARCH];
-    search[HLO_COMPUTE_I32] = search[HLO_COMPUTE_U32] = search_i32;
-    search[HLO_COMPUTE_I64] = search[HLO_COMPUTE_U64] = search_i64;
-    search[HLO_COMPUTE_F32] = search_f32;
-    search[HLO_COMPUTE_F64] = search_f64;
+    add_folds_8(kernels, HLO_COMPUTE_I8, true);
+    add_folds_16(kernels, HLO_COMPUTE_I16, true);
+    add_folds_32(kernels, HLO_COMPUTE_I32, true);
+    add_folds_64(kernels, HLO_COMPUTE_I64, true);
+    add_folds_8(kernels, HLO_COMPUTE_U8, false);
+    add_folds_16(kernels, HLO_COMPUTE_U16, false);
+    add_folds_32(kernels, HLO_COMPUTE_U32, false);
+    add_folds_64(kernels, HLO_COMPUTE_U64, false);
+    kernels->fold[HLO_K_ADD][HLO_COMPUTE_F32] = add_f32;
+    kernels->fold[HLO_K_MULTIPLY][HLO_COMPUTE_F32] = multiply_f32;
+    kernels->fold[HLO_K_MINIMUM][HLO_COMPUTE_F32] = minimum_f32;
+    kernels->fold[HLO_K_MAXIMUM][HLO_COMPUTE_F32] = maximum_f32;
+    kernels->fold[HLO_K_ADD][HLO_COMPUTE_F64] = add_f64;
+    kernels->fold[HLO_K_MULTIPLY][HLO_COMPUTE_F64] = multiply_f64;
+    kernels->fold[HLO_K_MINIMUM][HLO_COMPUTE_F64] = minimum_f64;
+    kernels->fold[HLO_K_MAXIMUM][HLO_COMPUTE_F64] = maximum_f64;
 }

@@ -25,10 +25,11 @@ V_INLINE vm_estimate estimate_i1e(vf64 x)
 V_INLINE vf64 evaluate_i1e(vf64 x)
 {
     const vf64 size = v_abs_f64(x);
-    vf64 value =
-        rounded_product(DD_PIECEWISE(i1e_f64_pieces, octave_piece(size, 2), dd_from(size)), size);
+    vf64 value = rounded_product(
+        DD_PIECEWISE(i1e_f64_pieces, i1e_f64_pieces_doubled, octave_piece(size, 2), dd_from(size)),
+        size);
     if (v_any(size > FAR_FROM)) {
-        const vdd series = DD_POLYNOMIAL(dd_from(1 / size), i1e_f64_far);
+        const vdd series = DD_POLYNOMIAL(dd_from(1 / size), i1e_f64_far, i1e_f64_far_low);
         const vf64 far = dd_round(dd_divide(series, dd_sqrt(dd_from(size))));
         value = v_select_f64(size > FAR_FROM, far, value);
         value = v_select_f64(size == INFINITY, vm_splat(0), value);

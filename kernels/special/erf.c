@@ -31,7 +31,7 @@ V_INLINE quick_result quick_erf(vf32 x)
     const vf32 shifted =
         v_fma_f32(size, v_splat_f32(1 / quick_erf_step), v_splat_f32(quick_erf_shift));
     const vf32 r = v_fma_f32(shifted - quick_erf_shift, v_splat_f32(-quick_erf_step), size);
-    QUICK_ROW(c, quick_erf, (vu32)shifted);
+    QUICK_ROW(c, quick_erf_rows, quick_erf_columns, (vu32)shifted);
 
     const vf32 high = v_fma_f32(c[1], r, c[0]);
     const vf32 lost = v_fma_f32(c[1], r, c[0] - high);
@@ -54,7 +54,8 @@ V_INLINE vm_estimate estimate_erf(vf64 x)
 V_INLINE vf64 evaluate_erf(vf64 x)
 {
     const vf64 size = vm_at_most(v_abs_f64(x), vm_splat(ERF_F64_LIMIT));
-    const vdd ratio = DD_PIECEWISE(erf_f64_pieces, even_piece(size, erf_f64_step), dd_from(size));
+    const vdd ratio = DD_PIECEWISE(erf_f64_pieces, erf_f64_pieces_doubled,
+                                   even_piece(size, erf_f64_step), dd_from(size));
     return v_copysign_f64(rounded_product(ratio, size), x);
 }
 
@@ -88,8 +89,9 @@ V_INLINE vf64 evaluate_erfc(vf64 x)
 {
     const vf64 size = vm_at_most(v_abs_f64(x), vm_splat(ERFC_F64_LIMIT));
     const vm_scaled_dd gauss = dd_exp_scaled(dd_product(-size, size));
-    const vdd tail = dd_multiply(
-        gauss.significand, DD_PIECEWISE(erfc_f64_pieces, octave_piece(size, 2), dd_from(size)));
+    const vdd tail =
+        dd_multiply(gauss.significand, DD_PIECEWISE(erfc_f64_pieces, erfc_f64_pieces_doubled,
+                                                    octave_piece(size, 2), dd_from(size)));
     const vdd negated = dd_scale(tail, vm_scale(vm_splat(-1), gauss.exponent));
     return v_select_f64(x < 0, dd_add_f64(negated, vm_splat(2)).high,
                         vm_scale(dd_round(tail), gauss.exponent));
@@ -126,7 +128,8 @@ V_INLINE vm_estimate estimate_erf_inv(vf64 x)
 V_INLINE vf64 evaluate_erf_inv(vf64 x)
 {
     const vdd w = dd_scale(dd_log(dd_add_f64(dd_product(-x, x), vm_splat(1))), vm_splat(-0.5));
-    const vdd ratio = DD_PIECEWISE(erf_inv_f64_pieces, octave_piece(w.high, 2), w);
+    const vdd ratio =
+        DD_PIECEWISE(erf_inv_f64_pieces, erf_inv_f64_pieces_doubled, octave_piece(w.high, 2), w);
     const vf64 value = v_copysign_f64(rounded_product(ratio, v_abs_f64(x)), x);
     return v_select_f64(v_abs_f64(x) < 1, value, erf_inv_limit(x));
 }

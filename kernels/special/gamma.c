@@ -38,7 +38,7 @@ V_INLINE vm_estimate sum_f64(vdd a, vdd b)
 V_INLINE vm_estimate with_lgamma_limits(vm_estimate estimate, vf64 x)
 {
     estimate = vm_override(estimate, is_pole(x) | (x == INFINITY), vm_splat(INFINITY));
-    return vm_override(estimate, vm_is_nan(x), x);
+    return vm_override(estimate, is_nan_f64(x), x);
 }
 
 V_INLINE vm_estimate with_digamma_limits(vm_estimate estimate, vf64 x)
@@ -92,14 +92,15 @@ static vdd reduced_lgamma(vdd z)
 {
     const vdd twice = dd_scale(z, vm_splat(2));
     const vdd roots = dd_multiply(dd_add_f64(z, vm_splat(-1)), dd_add_f64(z, vm_splat(-2)));
-    const vdd ratio = DD_PIECEWISE(lgamma_f64_pieces, octave_piece(twice.high, 0), twice);
+    const vdd ratio = DD_PIECEWISE(lgamma_f64_pieces, lgamma_f64_pieces_doubled,
+                                   octave_piece(twice.high, 0), twice);
     const vf64 scale = vm_splat(1 / HEADROOM);
     const vdd near = dd_scale(dd_multiply(roots, ratio), scale);
     if (!v_any(z.high >= ASYMPTOTIC_FROM))
         return near;
 
     const vdd inverse = dd_reciprocal(z);
-    const vdd series = DD_POLYNOMIAL(dd_multiply(inverse, inverse), stirling_f64);
+    const vdd series = DD_POLYNOMIAL(dd_multiply(inverse, inverse), stirling_f64, stirling_f64_low);
     const vdd rest = dd_add(dd_multiply(inverse, series), dd_splat(stirling_constant));
     const vdd leading = dd_multiply(dd_scale(dd_add_f64(z, vm_splat(-0.5)), scale),
                                     dd_add_f64(dd_log(z), vm_splat(-1)));
@@ -117,7 +118,7 @@ V_INLINE vm_estimate estimate_lgamma_f64(vf64 x)
     vdd divisor = dd_from(vm_at_most(x, vm_splat(1)) * 0x1p128);
     if (v_any(x < 0)) {
         const vf64 f = x - v_rint_f64(x);
-        const vdd sine = DD_POLYNOMIAL(dd_product(f, f), sine_f64);
+        const vdd sine = DD_POLYNOMIAL(dd_product(f, f), sine_f64, sine_f64_low);
         divisor =
             dd_select(x < 0, dd_normalize(dd_multiply_f64(sine, v_abs_f64(f) * 0x1p128)), divisor);
     }
@@ -138,13 +139,15 @@ V_INLINE vdd digamma_from_one(vdd z)
     vdd from_root = z;
     for (int part = 0; part < VM_COUNT(digamma_root); part++)
         from_root = dd_add_f64(from_root, vm_splat(-digamma_root[part]));
-    const vdd near = dd_multiply(
-        from_root, DD_PIECEWISE(digamma_f64_pieces, octave_piece(twice.high, 0), twice));
+    const vdd near =
+        dd_multiply(from_root, DD_PIECEWISE(digamma_f64_pieces, digamma_f64_pieces_doubled,
+                                            octave_piece(twice.high, 0), twice));
     if (!v_any(z.high >= ASYMPTOTIC_FROM))
         return near;
 
     const vdd inverse = dd_reciprocal(z);
-    const vdd series = DD_POLYNOMIAL(dd_multiply(inverse, inverse), digamma_rest_f64);
+    const vdd series =
+        DD_POLYNOMIAL(dd_multiply(inverse, inverse), digamma_rest_f64, digamma_rest_f64_low);
     const vdd rest = dd_multiply(inverse, dd_add_f64(dd_multiply(inverse, series), vm_splat(0.5)));
     return dd_select(z.high >= ASYMPTOTIC_FROM, dd_subtract(dd_log(z), rest), near);
 }
@@ -155,8 +158,8 @@ vm_estimate HLO_ISA_NAME(hlo_digamma_f64)(vf64 x)
     if (v_any(x < 0)) {
         const vf64 f = x - v_rint_f64(x);
         const vdd square = dd_product(f, f);
-        const vdd top =
-            dd_multiply(dd_add_f64(square, vm_splat(-0.25)), DD_POLYNOMIAL(square, cotangent_f64));
+        const vdd top = dd_multiply(dd_add_f64(square, vm_splat(-0.25)),
+                                    DD_POLYNOMIAL(square, cotangent_f64, cotangent_f64_low));
         const vdd bottom = dd_multiply_f64(dd_add_f64(dd_negate(square), vm_splat(1)), f);
         pole = dd_select(x < 0, dd_divide(top, bottom), pole);
     }

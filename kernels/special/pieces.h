@@ -101,9 +101,8 @@ V_INLINE vdd dd_horner(vdd x, const double *highs, int count, const double *lows
 }
 
 #define PIECEWISE(table, where, x) piecewise((const double *)table, VM_COUNT(table[0]), where, x)
-#define DD_PIECEWISE(table, where, x) \
-    dd_piecewise((const double *)table, VM_COUNT(table[0]), table##_doubled, where, x)
-#define DD_POLYNOMIAL(x, array) \
-    dd_horner(x, array, VM_COUNT(array), array##_low, VM_COUNT(array##_low))
+#define DD_PIECEWISE(table, doubled, where, x) \
+    dd_piecewise((const double *)table, VM_COUNT(table[0]), doubled, where, x)
+#define DD_POLYNOMIAL(x, highs, lows) dd_horner(x, highs, VM_COUNT(highs), lows, VM_COUNT(lows))
 
 #endif

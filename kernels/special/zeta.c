@@ -194,7 +194,7 @@ V_INLINE vm_estimate zeta(vf64 s, vf64 q, scaled_zeta_fn *scaled_zeta)
     estimate = with_limits_in_q(vm_override(estimate, s == INFINITY, first_term), q, odd);
     estimate = vm_override(estimate, (q <= 0) & ~is_whole(s), vm_splat(NAN));
     estimate = vm_override(estimate, s == 1, vm_splat(INFINITY));
-    return vm_override(estimate, ~(s >= 1) | vm_is_nan(q), vm_splat(NAN));
+    return vm_override(estimate, ~(s >= 1) | is_nan_f64(q), vm_splat(NAN));
 }
 
 V_INLINE vm_estimate polygamma(vf64 n, vf64 x, scaled_zeta_fn *scaled_zeta,
@@ -215,7 +215,7 @@ V_INLINE vm_estimate polygamma(vf64 n, vf64 x, scaled_zeta_fn *scaled_zeta,
         estimate.value = v_select_f64(n == 0, first.value, estimate.value);
         estimate.error = v_select_f64(n == 0, first.error, estimate.error);
     }
-    return vm_override(estimate, ~(is_whole(n) & (n >= 0)) | vm_is_nan(x), vm_splat(NAN));
+    return vm_override(estimate, ~(is_whole(n) & (n >= 0)) | is_nan_f64(x), vm_splat(NAN));
 }
 
 /* zeta(s, q) Gamma(s) is the integral of t^(s - 1) e^(-q t) / (1 - e^-t), and the Euler-Maclaurin

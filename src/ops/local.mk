@@ -18,7 +18,6 @@ core_sources += \
 	src/ops/elementwise/maths_ops.c \
 	src/ops/fourier/fft_ops.c \
 	src/ops/fourier/fft_plan.c \
-	src/ops/fourier/unit_roots.c \
 	src/ops/linear/batch_solves.c \
 	src/ops/linear/blas_contraction.c \
 	src/ops/linear/block_contraction.c \

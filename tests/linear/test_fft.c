@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "infer/fourier/fft_rules.h"
-#include "ops/fourier/unit_roots.h"
+#include "kernels/fourier/fourier.h"
 #include "tests/linear/everywhere.h"
 #include "tests/linear/products.h"
 #include "tests/support/random.h"
@@ -163,7 +163,7 @@ static bool is_rounding_of(double part, const mpfr_t exact)
 static void check_roots(int order, int step)
 {
     hlo_root *roots = malloc((size_t)order * sizeof *roots);
-    hlo_unit_roots(order, roots);
+    hlo_fourier_kernels_for(hlo_isa_best())->unit_roots(order, roots);
     mpfr_t angle, sine, cosine;
     mpfr_inits2(256, angle, sine, cosine, NULL);
     for (int k = 0; k < order; k += step) {

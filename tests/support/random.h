@@ -1,15 +1,14 @@
-/* Seeded random numbers (SplitMix64), the same on every machine. */
+/* Seeded random numbers, the same on every machine. */
 #ifndef HLO_TESTS_RANDOM_H
 #define HLO_TESTS_RANDOM_H
 
 #include <stdint.h>
 
+#include "numeric/split_mix.h"
+
 static inline uint64_t random_bits(uint64_t *state)
 {
-    uint64_t z = *state += UINT64_C(0x9E3779B97F4A7C15);
-    z = (z ^ z >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
-    z = (z ^ z >> 27) * UINT64_C(0x94D049BB133111EB);
-    return z ^ z >> 31;
+    return hlo_split_mix(state);
 }
 
 static inline int random_below(uint64_t *state, int limit)

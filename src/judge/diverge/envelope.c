@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "judge/diverge/allowance.h"
+#include "numeric/split_mix.h"
 #include "runtime/handles.h"
 #include "runtime/position.h"
 #include "tensor/layout.h"
@@ -20,12 +21,10 @@ typedef struct {
     int allowance_count;
 } disturbance;
 
-/* SplitMix64. The size is over a half, so that a move by one ULP is not rounded away. */
+/* The size is over a half, so that a move by one ULP is not rounded away. */
 static double next_move(disturbance *self)
 {
-    uint64_t bits = self->state += UINT64_C(0x9E3779B97F4A7C15);
-    bits = (bits ^ bits >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94D049BB133111EB);
+    const uint64_t bits = hlo_split_mix(&self->state);
     const double size = 0.6 + 0.4 * 0x1p-24 * (double)(bits >> 39 & 0xFFFFFF);
     return self->sign * (bits >> 63 ? -size : size);
 }

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "numeric/split_mix.h"
+
 enum { ORDINARY_INTEGER = 100, ORDINARY_EXPONENT = 4 };
 
 __extension__ typedef __int128 wide_integer;
@@ -23,15 +25,6 @@ typedef struct {
     integer_range allowed, ordinary;
     bool is_whole;
 } filler;
-
-/* SplitMix64. */
-static uint64_t next_random(uint64_t *state)
-{
-    uint64_t bits = *state += UINT64_C(0x9E3779B97F4A7C15);
-    bits = (bits ^ bits >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94D049BB133111EB);
-    return bits ^ bits >> 31;
-}
 
 /* Leaves `range` alone if the two do not meet. */
 static void narrow(integer_range *range, wide_integer low, wide_integer high)
@@ -127,7 +120,7 @@ static bool choose_floats(filler *self)
 
 static uint64_t ordinary_value(filler *self)
 {
-    const uint64_t random = next_random(&self->state);
+    const uint64_t random = hlo_split_mix(&self->state);
     if (!self->format)
         return (uint64_t)(self->ordinary.low +
                           random % (self->ordinary.high - self->ordinary.low + 1));
@@ -141,10 +134,10 @@ static uint64_t ordinary_value(filler *self)
 static uint64_t wild_value(filler *self)
 {
     const int bits = hlo_elements[self->part].bits;
-    const uint64_t random = next_random(&self->state) >> (64 - bits);
+    const uint64_t random = hlo_split_mix(&self->state) >> (64 - bits);
     if (self->format)
         return isfinite(hlo_float_decode(self->format, random)) ? random : ordinary_value(self);
-    const uint64_t choice = next_random(&self->state);
+    const uint64_t choice = hlo_split_mix(&self->state);
     const uint64_t magnitude = random >> choice % (uint64_t)bits;
     return choice >> 63 && hlo_element_is(self->part, HLO_SIGNED) ? -magnitude : magnitude;
 }
@@ -222,8 +215,8 @@ hloref_error *hlo_fill_tensor(const hlo_fill *fill, hlo_value *tensor)
 {
     filler self = {.fill = fill, .tensor = tensor, .part = hlo_element_part(tensor->element)};
     uint64_t seed = fill->seed;
-    self.state = next_random(&seed) + (uint64_t)fill->argument;
-    self.state = next_random(&self.state);
+    self.state = hlo_split_mix(&seed) + (uint64_t)fill->argument;
+    self.state = hlo_split_mix(&self.state);
     if (hlo_element_is(self.part, HLO_FLOAT))
         self.format = &hlo_elements[self.part].format;
     if (!(self.format ? choose_floats(&self) : choose_integers(&self)))

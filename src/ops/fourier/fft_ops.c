@@ -1,7 +1,7 @@
 /* fft: one dimension after another, in f64, with one rounding at the end. */
+#include "base/integers.h"
 #include "exec/execute.h"
 #include "ops/fourier/fft_plan.h"
-#include "ops/linear/contraction.h"
 #include "ops/linear/operands.h"
 #include "ops/reduce/arrange.h"
 #include "ops/registry.h"
@@ -55,12 +55,12 @@ static void transform_blocks(void *data, int64_t task, int worker)
 {
     const dimension_job *job = data;
     double *scratch = job->scratch + (size_t)worker * hlo_fft_scratch_count(&job->plan, job->width);
-    const int64_t end = hlo_least((task + 1) * job->task_blocks, job->block_count);
+    const int64_t end = hlo_lesser((task + 1) * job->task_blocks, job->block_count);
     for (int64_t i = task * job->task_blocks; i < end; i++) {
         const int64_t sheet = i / job->sheet_blocks, line = i % job->sheet_blocks * job->width;
         hlo_fft_lines(&job->plan, lines_from(job->to, sheet, line),
                       lines_from(job->from, sheet, line),
-                      (int)hlo_least(job->width, job->sheet_lines - line), job->divisor, scratch);
+                      (int)hlo_lesser(job->width, job->sheet_lines - line), job->divisor, scratch);
     }
 }
 
@@ -69,7 +69,7 @@ static hloref_error *run_job(const hloref_context *context, dimension_job *job, 
     const int64_t length = job->plan.smooth_length;
     job->width = length > LONGEST_SHARED_LINE
                      ? 1
-                     : (int)hlo_least(job->plan.kernels->lanes, job->sheet_lines);
+                     : (int)hlo_lesser(job->plan.kernels->lanes, job->sheet_lines);
     job->sheet_blocks = hlo_divide_up(job->sheet_lines, job->width);
     job->block_count = sheets * job->sheet_blocks;
     job->task_blocks = hlo_divide_up(LEAST_TASK_POINTS, length * job->width);

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "ops/fourier/unit_roots.h"
-
 /* The values of some lines, and room for the next kernel's results. */
 typedef struct {
     hlo_planes values, spare;
@@ -186,7 +184,7 @@ static hloref_error *allocate_roots(hlo_heap *heap, int64_t count, hlo_root **ou
 static void make_chirp(const hlo_fft_plan *plan, hlo_root *scratch)
 {
     const int64_t order = 2 * plan->points;
-    hlo_unit_roots(order, scratch);
+    plan->kernels->unit_roots(order, scratch);
     for (int64_t k = 0, square = 0; k < plan->points; k++) {
         plan->chirp[k] = scratch[square];
         square = (square + 2 * k + 1) % order;
@@ -217,7 +215,7 @@ static hloref_error *plan_convolution(hlo_heap *heap, hlo_fft_plan *plan)
     HLO_TRY(allocate_roots(heap, plan->points, &plan->chirp));
     void *scratch;
     HLO_TRY(hlo_heap_alloc(heap, hlo_fft_scratch_count(plan, 1), sizeof(double), &scratch));
-    hlo_unit_roots(plan->smooth_length, plan->smooth_roots);
+    plan->kernels->unit_roots(plan->smooth_length, plan->smooth_roots);
     if (!hlo_should_stop(plan->pool, 0))
         make_chirp(plan, scratch);
     if (!hlo_should_stop(plan->pool, 0))
@@ -242,7 +240,7 @@ hloref_error *hlo_fft_plan_init(const hloref_context *context, hlo_fft_type type
         HLO_TRY(plan_convolution(context->heap, out_plan));
     if (pairs || !out_plan->chirp) {
         HLO_TRY(allocate_roots(context->heap, length, &out_plan->roots));
-        hlo_unit_roots(length, out_plan->roots);
+        out_plan->kernels->unit_roots(length, out_plan->roots);
     }
     return NULL;
 }

@@ -6,6 +6,7 @@
 #include "ops/linear/contraction.h"
 #include "ops/linear/factorization.h"
 #include "ops/linear/operands.h"
+#include "ops/reduce/arrange.h"
 #include "tensor/layout.h"
 
 typedef struct batch_job batch_job;
@@ -23,19 +24,7 @@ struct batch_job {
 
 static hloref_error *transpose_matrices(hlo_value **tensor)
 {
-    hlo_value *old = *tensor;
-    const int last = old->rank - 1;
-    int64_t dims[HLO_MAX_RANK], strides[HLO_MAX_RANK];
-    for (int d = 0; d <= last; d++) {
-        const int from = d < last - 1 ? d : 2 * last - 1 - d;
-        dims[d] = old->dims[from];
-        strides[d] = old->strides[from];
-    }
-    hlo_value *view;
-    HLO_TRY(hlo_tensor_view(old, 0, old->rank, dims, strides, &view));
-    hlo_value_release(old);
-    *tensor = view;
-    return NULL;
+    return hlo_move_dimension(tensor, (*tensor)->rank - 1, (*tensor)->rank - 2);
 }
 
 /* Gives a row-major copy in f64, which the caller releases after a failure too. */
@@ -71,7 +60,7 @@ static void run_task(void *data, int64_t task, int worker)
 {
     (void)worker;
     const batch_job *job = data;
-    const int64_t end = hlo_least((task + 1) * job->task_count, job->count);
+    const int64_t end = hlo_lesser((task + 1) * job->task_count, job->count);
     for (int64_t i = task * job->task_count; i < end; i++) {
         const hlo_matrix x = matrix_at(job->work, i);
         job->run(job, i, x);
@@ -88,7 +77,7 @@ static hloref_error *compute(hlo_step *step, batch_job *job, hlo_value *operand,
     const hloref_context *context = job->context = step->context;
     const int64_t *sizes = operand->dims + operand->rank - 2;
     const int64_t order =
-        triangles ? triangles->dims[triangles->rank - 1] : hlo_least(sizes[0], sizes[1]);
+        triangles ? triangles->dims[triangles->rank - 1] : hlo_lesser(sizes[0], sizes[1]);
     HLO_TRY(hlo_check_work(context, 0, (double)operand->count * (double)order / 2));
     if (triangles)
         HLO_TRY(widen(context, triangles, false, &job->triangles));
@@ -179,7 +168,7 @@ hloref_error *hlo_cholesky_batch(hlo_step *step, hlo_value *a, bool is_lower, in
 
 static void factor_lu(const batch_job *job, int64_t index, hlo_matrix x)
 {
-    int32_t *pivots = job->pivots + index * hlo_least(x.rows, x.columns);
+    int32_t *pivots = job->pivots + index * hlo_lesser(x.rows, x.columns);
     job->infos[index] = (int32_t)hlo_factor_lu(job->context, x, pivots);
 }
 

@@ -25,7 +25,7 @@ static bool describe(const hlo_axes *rows, const hlo_axes *columns, hlo_party pa
     out_matrix->is_transposed = columns->items[0].strides[party] != 1;
     const hlo_axis *inner = out_matrix->is_transposed ? rows->items : columns->items;
     const hlo_axis *outer = out_matrix->is_transposed ? columns->items : rows->items;
-    out_matrix->step = (int)hlo_least(outer->strides[party], INT_MAX);
+    out_matrix->step = (int)hlo_lesser(outer->strides[party], INT_MAX);
     return inner->strides[party] == 1 && outer->strides[party] >= inner->size &&
            outer->strides[party] <= INT_MAX && outer->size <= INT_MAX;
 }
@@ -48,13 +48,13 @@ static void slab_task(void *data, int64_t index, int worker)
     hlo_gemm gemm = job->gemm;
     gemm.result = places[HLO_RESULT];
     *(job->cut_party == HLO_LHS ? &gemm.rows : &gemm.columns) =
-        (int)hlo_least(job->slab_size, lines->size - first);
+        (int)hlo_lesser(job->slab_size, lines->size - first);
     const int64_t *strides = contraction->depth.items[0].strides, depth = gemm.depth;
     const int64_t part = hlo_divide_up(MOST_CALL_WORK, (int64_t)gemm.rows * gemm.columns);
     for (int64_t k = 0; k < depth && !hlo_should_stop(contraction->pool, 0); k += part) {
         gemm.lhs.data = places[HLO_LHS] + k * strides[HLO_LHS] * bytes;
         gemm.rhs.data = places[HLO_RHS] + k * strides[HLO_RHS] * bytes;
-        gemm.depth = (int)hlo_least(part, depth - k);
+        gemm.depth = (int)hlo_lesser(part, depth - k);
         gemm.adds = k > 0;
         hlo_blas_multiply(&job->blas, &gemm);
     }
@@ -83,8 +83,8 @@ bool hlo_contract_with_blas(const hloref_context *context, const hlo_contraction
     job.slab_size =
         hlo_divide_up(line_count, hlo_divide_up(hlo_pool_thread_count(context->pool), batch_count));
     const int64_t line_work = contraction->lines[!job.cut_party].count *
-                              hlo_least(contraction->depth.count, LEAST_CALL_DEPTH);
-    job.slab_size = hlo_least(job.slab_size, hlo_divide_up(MOST_CALL_WORK, line_work));
+                              hlo_lesser(contraction->depth.count, LEAST_CALL_DEPTH);
+    job.slab_size = hlo_lesser(job.slab_size, hlo_divide_up(MOST_CALL_WORK, line_work));
     job.slab_count = hlo_divide_up(line_count, job.slab_size);
     hlo_pool_run(context->pool, batch_count * job.slab_count, slab_task, &job);
     hlo_blas_close(&job.blas);

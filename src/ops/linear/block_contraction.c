@@ -36,7 +36,7 @@ static void find_lines(const block_job *job, const cut *by, int64_t index, hlo_b
     const hlo_axes *axes = &job->contraction->lines[by->party];
     const int64_t first = index * by->size;
     lines->party = by->party;
-    lines->count = (int)hlo_least(by->size, axes->count - first);
+    lines->count = (int)hlo_lesser(by->size, axes->count - first);
     hlo_axes_offsets(axes, by->party, first, lines->count, lines->offsets);
     hlo_axes_offsets(axes, HLO_RESULT, first, lines->count, lines->result_offsets);
     for (int i = lines->count; i & (job->lanes - 1); i++) {
@@ -126,7 +126,7 @@ static void multiply_block(const block_job *job, hlo_product_block *block, char 
     for (int64_t k = 0; k < depth->count; k += HLO_BLOCK_DEPTH) {
         if (k && hlo_should_stop(job->contraction->pool, k / HLO_BLOCK_DEPTH - 1))
             return;
-        rows.depth = columns.depth = (int)hlo_least(HLO_BLOCK_DEPTH, depth->count - k);
+        rows.depth = columns.depth = (int)hlo_lesser(HLO_BLOCK_DEPTH, depth->count - k);
         const bool is_last = k + rows.depth == depth->count;
         hlo_axes_offsets(depth, block->rows.party, k, rows.depth, block->rows.depth_offsets);
         hlo_axes_offsets(depth, block->columns.party, k, rows.depth, block->columns.depth_offsets);
@@ -135,7 +135,7 @@ static void multiply_block(const block_job *job, hlo_product_block *block, char 
             block->kernels->take_roots(block->rows.norms, block->rows.count);
         for (int first = 0; first < block->columns.count; first += job->tile_columns) {
             const hlo_sums sums = {all_sums + first * column_bytes, job->tile_columns};
-            columns.line_count = (int)hlo_least(job->tile_columns, block->columns.count - first);
+            columns.line_count = (int)hlo_lesser(job->tile_columns, block->columns.count - first);
             columns.squares = block->columns.norms + first;
             multiply_columns(block, sums, &rows, &columns, first, k > 0);
             if (is_last)
@@ -157,7 +157,7 @@ static void block_task(void *data, int64_t index, int worker)
     block.to_odd = job->to_odd;
 
     const int64_t first = index * job->blocks_per_task;
-    const int64_t end = hlo_least(first + job->blocks_per_task, job->block_count);
+    const int64_t end = hlo_lesser(first + job->blocks_per_task, job->block_count);
     for (int64_t i = first; i < end; i++) {
         if (hlo_should_stop(contraction->pool, i))
             return;
@@ -202,7 +202,7 @@ static void cut_into_blocks(block_job *job, int thread_count)
     job->rows.party = !job->columns.party;
     cut_lines(job, &job->rows,
               hlo_divide_up(contraction->lines[job->rows.party].count,
-                            hlo_least(HLO_BLOCK_ROWS, (int64_t)HLO_MOST_ROW_STRIPS * job->lanes)));
+                            hlo_lesser(HLO_BLOCK_ROWS, (int64_t)HLO_MOST_ROW_STRIPS * job->lanes)));
     cut_lines(job, &job->columns,
               hlo_divide_up(contraction->lines[job->columns.party].count, HLO_BLOCK_COLUMNS));
 
@@ -216,7 +216,7 @@ static void cut_into_blocks(block_job *job, int thread_count)
     const int64_t task_count = worthwhile < 2 || thread_count == 1 ? 1
                                : worthwhile < 8.0 * thread_count   ? (int64_t)worthwhile
                                                                    : 8 * (int64_t)thread_count;
-    const int64_t wanted = hlo_least(task_count, thread_count);
+    const int64_t wanted = hlo_lesser(task_count, thread_count);
     job->block_count = contraction->batch.count * job->rows.count * job->columns.count;
     if (job->block_count < 4 * wanted && job->block_count % wanted) {
         cut *longer = job->rows.size > job->columns.size ? &job->rows : &job->columns;
@@ -233,17 +233,18 @@ static int columns_at_once(const block_job *job)
     const int tile = HLO_TILE_STRIPS * job->lanes;
     if (job->blas || job->columns.size <= tile + job->lanes)
         return job->columns.size;
-    const int64_t rows = hlo_least(job->rows.size, HLO_BLOCK_DEPTH);
-    const int64_t depth = hlo_least(job->contraction->depth.count, HLO_BLOCK_DEPTH);
-    return (int)hlo_least(job->columns.size,
-                          HLO_BLOCK_DEPTH / (rows > depth ? rows : depth) * tile);
+    const int64_t rows = hlo_lesser(job->rows.size, HLO_BLOCK_DEPTH);
+    const int64_t depth = hlo_lesser(job->contraction->depth.count, HLO_BLOCK_DEPTH);
+    return (int)hlo_lesser(job->columns.size,
+                           HLO_BLOCK_DEPTH / (rows > depth ? rows : depth) * tile);
 }
 
 static hloref_error *run_blocks(const hloref_context *context, block_job *job)
 {
     const int64_t depth = job->contraction->depth.count;
     job->tile_columns = columns_at_once(job);
-    const size_t line_bytes = (size_t)hlo_least(depth, HLO_BLOCK_DEPTH) * (size_t)job->packed_bytes;
+    const size_t line_bytes =
+        (size_t)hlo_lesser(depth, HLO_BLOCK_DEPTH) * (size_t)job->packed_bytes;
     const int summed_columns = depth > HLO_BLOCK_DEPTH
                                    ? round_up(job->columns.size, job->tile_columns)
                                    : job->tile_columns;
@@ -279,7 +280,7 @@ hloref_error *hlo_contract_in_blocks(const hloref_context *context,
 
     hlo_blas blas;
     if (kind == HLO_MATMUL_WIDE && !kernels->outruns_blas &&
-        hlo_least(job.rows.size, job.columns.size) >= LEAST_BLAS_LINES &&
+        hlo_lesser(job.rows.size, job.columns.size) >= LEAST_BLAS_LINES &&
         hlo_contraction_work(contraction) >= HLO_LEAST_BLAS_WORK && hlo_blas_open(&blas))
         job.blas = &blas;
     hloref_error *error = run_blocks(context, &job);

@@ -32,7 +32,7 @@ float hlo_exact_product(const hlo_contraction *contraction, const float *const l
     hlo_exact_sum sum = {0};
     int64_t offsets[2][HLO_BLOCK_DEPTH];
     for (int64_t first = 0; goes_on(contraction, first); first += HLO_BLOCK_DEPTH) {
-        const int count = (int)hlo_least(HLO_BLOCK_DEPTH, depth->count - first);
+        const int count = (int)hlo_lesser(HLO_BLOCK_DEPTH, depth->count - first);
         hlo_axes_offsets(depth, HLO_LHS, first, count, offsets[HLO_LHS]);
         hlo_axes_offsets(depth, HLO_RHS, first, count, offsets[HLO_RHS]);
         for (int k = 0; k < count; k++)
@@ -54,8 +54,8 @@ static void repack(const hlo_product_block *block, const hlo_block_lines *lines,
     const hlo_axes *depth = &block->contraction->depth;
     const int lanes = block->routines->lanes;
     out_strip->panel = (hlo_panel){.data = out_strip->data,
-                                   .line_count = (int)hlo_least(lanes, lines->count - line),
-                                   .depth = (int)hlo_least(HLO_BLOCK_DEPTH, depth->count - first),
+                                   .line_count = (int)hlo_lesser(lanes, lines->count - line),
+                                   .depth = (int)hlo_lesser(HLO_BLOCK_DEPTH, depth->count - first),
                                    .depth_step = lanes};
     int64_t offsets[HLO_BLOCK_DEPTH];
     hlo_axes_offsets(depth, lines->party, first, out_strip->panel.depth, offsets);
@@ -88,17 +88,17 @@ static part part_of(hlo_product_block *block, int row, int row_count, int column
     const int64_t depth = block->contraction->depth.count;
     /* Our kernel sums each part of the depth apart; BLAS may chain them all. */
     const int64_t additions =
-        block->blas ? depth : hlo_least(depth, HLO_BLOCK_DEPTH) + depth / HLO_BLOCK_DEPTH;
-    return (part){
-        row,
-        column,
-        {block->result,
-         {rows->result_offsets + row, (int)hlo_least(row_count, rows->count - row)},
-         {columns->result_offsets + column, (int)hlo_least(column_count, columns->count - column)}},
-        {{rows->norms + row, rows->grains + row},
-         {columns->norms + column, columns->grains + column},
-         hlo_error_ratio(additions),
-         block->to_odd}};
+        block->blas ? depth : hlo_lesser(depth, HLO_BLOCK_DEPTH) + depth / HLO_BLOCK_DEPTH;
+    return (part){row,
+                  column,
+                  {block->result,
+                   {rows->result_offsets + row, (int)hlo_lesser(row_count, rows->count - row)},
+                   {columns->result_offsets + column,
+                    (int)hlo_lesser(column_count, columns->count - column)}},
+                  {{rows->norms + row, rows->grains + row},
+                   {columns->norms + column, columns->grains + column},
+                   hlo_error_ratio(additions),
+                   block->to_odd}};
 }
 
 static void sum_exactly(const hlo_product_block *block, int row, int column)

@@ -52,7 +52,7 @@ void hlo_axes_offsets(const hlo_axes *axes, hlo_party party, int64_t first, int 
 
     const int64_t stride = axes->items[last].strides[party];
     for (const int64_t *end = out_offsets + count; out_offsets < end;) {
-        const int64_t run = hlo_least(axes->items[last].size - index[last], end - out_offsets);
+        const int64_t run = hlo_lesser(axes->items[last].size - index[last], end - out_offsets);
 #pragma GCC unroll 4
         for (int64_t i = 0; i < run; i++, offset += stride)
             *out_offsets++ = offset;

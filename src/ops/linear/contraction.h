@@ -7,6 +7,7 @@
 #ifndef HLO_OPS_LINEAR_CONTRACTION_H
 #define HLO_OPS_LINEAR_CONTRACTION_H
 
+#include "base/integers.h"
 #include "exec/context.h"
 #include "kernels/matmul/matmul.h"
 
@@ -66,15 +67,5 @@ enum {
     HLO_LEAST_TASK_WORK = 1 << 17,
     HLO_LEAST_BLAS_WORK = 1 << 24,
 };
-
-static inline int64_t hlo_least(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
-static inline int64_t hlo_divide_up(int64_t count, int64_t size)
-{
-    return count / size + (count % size != 0);
-}
 
 #endif

@@ -35,8 +35,8 @@ static void copy_line(const dimension *along, char *to, const char *from, size_t
     const int64_t low = along->window ? along->window->low : 0;
     const int64_t dilation = along->window ? along->window->lhs_dilation : 1;
     const int64_t first = low < 0 ? hlo_divide_up(-low, dilation) : 0;
-    const int64_t end = along->size > low ? hlo_least(along->source_size,
-                                                      hlo_divide_up(along->size - low, dilation))
+    const int64_t end = along->size > low ? hlo_lesser(along->source_size,
+                                                       hlo_divide_up(along->size - low, dilation))
                                           : 0;
     if (first < end)
         hlo_copy_strided(to + (low + first * dilation) * along->to_step,
@@ -59,8 +59,9 @@ static void copy_dimensions(const dimension *along, int count, char *to, const c
         const int64_t features = along[1].size;
         const int64_t low = along->window ? along->window->low : 0;
         const hlo_convolution_window window = {
-            .low = (low < 0 ? -hlo_least(-low, along->source_size) : hlo_least(low, along->size)) *
-                   features,
+            .low =
+                (low < 0 ? -hlo_lesser(-low, along->source_size) : hlo_lesser(low, along->size)) *
+                features,
             .lhs_dilation = 1};
         dimension line = along[1];
         line.window = &window;

@@ -94,7 +94,7 @@ static hloref_error *contract_groups(const hlo_product *product, labelled_axes *
         const int64_t size = hlo_load_integer(
             sizes->element, hlo_tensor_element(sizes, row * group_count + starts[group]));
         HLO_REQUIRE(size >= 0, "group_sizes has the negative size %" PRId64, size);
-        all->axes[ragged].size = hlo_least(size, extent - starts[ragged]);
+        all->axes[ragged].size = hlo_lesser(size, extent - starts[ragged]);
         if (all->axes[ragged].size)
             HLO_TRY(contract_axes(product, all, starts));
         starts[ragged] += all->axes[ragged].size;

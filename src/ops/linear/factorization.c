@@ -46,9 +46,9 @@ static void update_block(void *data, int64_t index, int worker)
             .b_step = job->b.row_step,
             .a_row_step = job->a.row_step,
             .a_depth_step = job->a.column_step,
-            .rows = hlo_least(UPDATE_ROWS, job->c.rows - row),
-            .columns = hlo_least(UPDATE_COLUMNS, job->c.columns - column),
-            .depth = hlo_least(UPDATE_DEPTH, job->a.columns - k),
+            .rows = hlo_lesser(UPDATE_ROWS, job->c.rows - row),
+            .columns = hlo_lesser(UPDATE_COLUMNS, job->c.columns - column),
+            .depth = hlo_lesser(UPDATE_DEPTH, job->a.columns - k),
             .is_complex = job->c.is_complex,
             .conjugates = job->a.is_conjugated,
         });
@@ -221,7 +221,7 @@ static int64_t factor_columns(const hloref_context *context, hlo_matrix a, int64
 
 int64_t hlo_factor_lu(const hloref_context *context, hlo_matrix a, int32_t *out_pivots)
 {
-    const int64_t zero = factor_columns(context, a, 0, hlo_least(a.rows, a.columns), out_pivots);
+    const int64_t zero = factor_columns(context, a, 0, hlo_lesser(a.rows, a.columns), out_pivots);
     if (a.columns > a.rows)
         apply_columns(context, a, 0, a.rows, a.columns);
     return zero;

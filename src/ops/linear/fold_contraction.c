@@ -6,6 +6,7 @@
 
 #include "exec/tile_program.h"
 #include "ops/linear/contraction.h"
+#include "ops/reduce/arrange.h"
 
 enum { TILE = 128, WIDEST_BYTES = 16, MOST_PLACES = 12 };
 /* The program's places. */
@@ -19,36 +20,12 @@ typedef struct {
     int64_t bytes;
 } fold_job;
 
-static inline void gather_sized(char *to, const char *from, const int64_t *offsets, int count,
-                                int64_t bytes)
-{
-    for (int i = 0; i < count; i++)
-        memcpy(to + i * bytes, from + offsets[i] * bytes, (size_t)bytes);
-}
-
-static void gather(char *to, const char *from, const int64_t *offsets, int count, int64_t bytes)
-{
-    switch (bytes) {
-    case 2:
-        gather_sized(to, from, offsets, count, 2);
-        break;
-    case 4:
-        gather_sized(to, from, offsets, count, 4);
-        break;
-    case 8:
-        gather_sized(to, from, offsets, count, 8);
-        break;
-    default:
-        gather_sized(to, from, offsets, count, bytes);
-    }
-}
-
 static void fold_task(void *data, int64_t index, int worker)
 {
     (void)worker;
     const fold_job *job = data;
     const hlo_contraction *contraction = job->contraction;
-    const int count = (int)hlo_least(TILE, job->outputs.count - index * TILE);
+    const int count = (int)hlo_lesser(TILE, job->outputs.count - index * TILE);
     int64_t offsets[HLO_PARTY_COUNT][TILE];
     for (hlo_party party = 0; party < HLO_PARTY_COUNT; party++)
         hlo_axes_offsets(&job->outputs, party, index * TILE, count, offsets[party]);
@@ -63,10 +40,10 @@ static void fold_task(void *data, int64_t index, int worker)
     for (int64_t k = 0; k < contraction->depth.count && !hlo_should_stop(contraction->pool, k + 1);
          k++) {
         for (hlo_party party = HLO_LHS; party <= HLO_RHS; party++)
-            gather(tiles[party],
-                   contraction->data[party] +
-                       hlo_axes_offset(&contraction->depth, party, k) * job->bytes,
-                   offsets[party], count, job->bytes);
+            hlo_pick(tiles[party],
+                     contraction->data[party] +
+                         hlo_axes_offset(&contraction->depth, party, k) * job->bytes,
+                     offsets[party], count, (size_t)job->bytes);
         hlo_tile_program_run(job->program, job->kernels, places, (size_t)count);
     }
     for (int i = 0; i < count; i++)

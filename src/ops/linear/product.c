@@ -93,7 +93,7 @@ hloref_error *hlo_contract(const hlo_product *product, hlo_contraction *contract
     if (work == 0)
         return NULL;
     const int64_t fewer_lines =
-        hlo_least(contraction->lines[HLO_LHS].count, contraction->lines[HLO_RHS].count);
+        hlo_lesser(contraction->lines[HLO_LHS].count, contraction->lines[HLO_RHS].count);
     HLO_TRY(hlo_check_work(context, work / (double)fewer_lines, work));
     if (hlo_should_stop(context->pool, 0))
         return hlo_check_interrupt(context->pool);

@@ -31,7 +31,7 @@ static float inner_product(const vector_job *job, const float *const lines[2])
     for (int64_t first = 0; first < depth->count; first += CHUNK) {
         if (first && hlo_should_stop(job->contraction->pool, first / CHUNK))
             return 0;
-        const int count = (int)hlo_least(CHUNK, depth->count - first);
+        const int count = (int)hlo_lesser(CHUNK, depth->count - first);
         job->kernels->add_inner(
             sums, contiguous(depth, HLO_LHS, lines[HLO_LHS], first, count, buffers[HLO_LHS]),
             contiguous(depth, HLO_RHS, lines[HLO_RHS], first, count, buffers[HLO_RHS]), count);
@@ -39,7 +39,7 @@ static float inner_product(const vector_job *job, const float *const lines[2])
     if (!isfinite(sums[0]) || depth->count == 1)
         return hlo_round_to_f32(sums[0], job->to_odd);
     const double bound =
-        sums[1] * hlo_error_ratio(hlo_least(depth->count, CHUNK) + depth->count / CHUNK);
+        sums[1] * hlo_error_ratio(hlo_lesser(depth->count, CHUNK) + depth->count / CHUNK);
     const float low = hlo_round_to_f32(sums[0] - bound, job->to_odd);
     const float high = hlo_round_to_f32(sums[0] + bound, job->to_odd);
     return low == high && !signbit(low) == !signbit(high)
@@ -52,7 +52,7 @@ static void vector_task(void *data, int64_t index, int worker)
     (void)worker;
     const vector_job *job = data;
     const hlo_axes *batch = &job->contraction->batch;
-    const int64_t end = hlo_least((index + 1) * job->per_task, batch->count);
+    const int64_t end = hlo_lesser((index + 1) * job->per_task, batch->count);
     for (int64_t i = index * job->per_task; i < end; i++) {
         float *places[HLO_PARTY_COUNT];
         for (hlo_party party = 0; party < HLO_PARTY_COUNT; party++)

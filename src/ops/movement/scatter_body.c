@@ -50,52 +50,81 @@ static void overwrite(scatter_job *job, const run_batch *batch)
     }
 }
 
-/* As a branch, the test is not on the path from one sum to the next. */
-#define QUIET(sum) (__builtin_expect_with_probability(isnan(sum), 0, 1.0) ? NAN : (sum))
-#define QUIET_LANE(sum) (isnan(sum) ? NAN : (sum))
-#define AS_IT_IS(sum) (sum)
+/* Always inlined with a constant `element`, which is HLO_F32, HLO_F64, HLO_U32 or HLO_U64. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+/* As a branch, the test of a single sum is not on the path from one to the next. */
+#define QUIET(sum, is_single)                                                                 \
+    (((is_single) ? __builtin_expect_with_probability(isnan(sum), 0, 1.0) : isnan(sum)) ? NAN \
+                                                                                        : (sum))
+
+ALWAYS_INLINE void add_element(void *target, const void *update, int64_t k, hlo_element element,
+                               bool is_single)
+{
+    if (element == HLO_F32) {
+        const float sum = ((float *)target)[k] + ((const float *)update)[k];
+        ((float *)target)[k] = QUIET(sum, is_single);
+    } else if (element == HLO_F64) {
+        const double sum = ((double *)target)[k] + ((const double *)update)[k];
+        ((double *)target)[k] = QUIET(sum, is_single);
+    } else if (element == HLO_U32) {
+        ((uint32_t *)target)[k] += ((const uint32_t *)update)[k];
+    } else {
+        ((uint64_t *)target)[k] += ((const uint64_t *)update)[k];
+    }
+}
+
+ALWAYS_INLINE void add_block(void *restrict target, const void *restrict update, int64_t count,
+                             hlo_element element)
+{
+    for (int64_t k = 0; k < count; k++)
+        add_element(target, update, k, element, false);
+}
 
 /* Adds contiguous runs in place and in order. Single elements, as in a histogram, collide too often
  * for vectors; the compiler makes one of each block of a longer run. */
-#define ADD_RUNS(name, type, finish, finish_lane)                                        \
-    static inline void name##_block(type *restrict target, const type *restrict update)  \
-    {                                                                                    \
-        for (size_t k = 0; k < LANE_BYTES / sizeof(type); k++)                           \
-            target[k] = finish_lane(target[k] + update[k]);                              \
-    }                                                                                    \
-    static void name(scatter_job *job, const run_batch *batch)                           \
-    {                                                                                    \
-        type *result = (type *)job->results[0]->data;                                    \
-        const type *updates = (const type *)job->updates[0]->data;                       \
-        const int64_t length = job->walk->run_length, block = LANE_BYTES / sizeof(type); \
-        const int64_t whole = length / block * block;                                    \
-        for (int i = 0; i < batch->count; i++) {                                         \
-            type *target = result + batch->targets[i];                                   \
-            const type *update = updates + batch->sources[i];                            \
-            for (int64_t k = 0; k < whole; k += block)                                   \
-                name##_block(target + k, update + k);                                    \
-            for (int64_t k = whole; k < length; k++)                                     \
-                target[k] = finish(target[k] + update[k]);                               \
-        }                                                                                \
+ALWAYS_INLINE void add_runs(const scatter_job *job, const run_batch *batch, hlo_element element)
+{
+    char *result = job->results[0]->data;
+    const char *updates = job->updates[0]->data;
+    const int64_t bytes = element == HLO_F32 || element == HLO_U32 ? 4 : 8,
+                  block = LANE_BYTES / bytes;
+    const int64_t length = job->walk->run_length, whole = length / block * block;
+    for (int i = 0; i < batch->count; i++) {
+        char *target = result + batch->targets[i] * bytes;
+        const char *update = updates + batch->sources[i] * bytes;
+        for (int64_t k = 0; k < whole; k += block)
+            add_block(target + k * bytes, update + k * bytes, block, element);
+        for (int64_t k = whole; k < length; k++)
+            add_element(target, update, k, element, true);
     }
+}
 
-ADD_RUNS(add_f32, float, QUIET, QUIET_LANE)
-ADD_RUNS(add_f64, double, QUIET, QUIET_LANE)
-ADD_RUNS(add_u32, uint32_t, AS_IT_IS, AS_IT_IS)
-ADD_RUNS(add_u64, uint64_t, AS_IT_IS, AS_IT_IS)
+static void add(scatter_job *job, const run_batch *batch)
+{
+    const hlo_element element = job->results[0]->element;
+    if (element == HLO_F32)
+        add_runs(job, batch, HLO_F32);
+    else if (element == HLO_F64)
+        add_runs(job, batch, HLO_F64);
+    else if (hlo_elements[element].bits == 32)
+        add_runs(job, batch, HLO_U32);
+    else
+        add_runs(job, batch, HLO_U64);
+}
 
 static batch_fn *find_direct_path(const hlo_step *step, const hlo_index_walk *walk)
 {
-    static batch_fn *const adders[HLO_ELEMENT_COUNT] = {
-        [HLO_F32] = add_f32, [HLO_F64] = add_f64, [HLO_I32] = add_u32,
-        [HLO_U32] = add_u32, [HLO_I64] = add_u64, [HLO_U64] = add_u64,
+    static const bool has_adder[HLO_ELEMENT_COUNT] = {
+        [HLO_F32] = true, [HLO_F64] = true, [HLO_I32] = true,
+        [HLO_U32] = true, [HLO_I64] = true, [HLO_U64] = true,
     };
     const hlo_region *region = step->op->regions[0];
     if (hlo_region_returns_arguments(region, step->op->results.count))
         return overwrite;
     if (walk->run_stride == 1 && !step->context->flushes_denormals &&
-        hlo_region_kernel(region) == HLO_K_ADD)
-        return adders[step->results[0]->element];
+        hlo_region_kernel(region) == HLO_K_ADD && has_adder[step->results[0]->element])
+        return add;
     return NULL;
 }
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "ops/linear/contraction.h"
+#include "base/integers.h"
 
 /* Philox's keys. A draw that must be repeated takes the next one. */
 static const uint64_t first_key = 0;
@@ -48,7 +48,7 @@ void hlo_fill_uniform(hlo_pool *pool, const hlo_value *a, const hlo_value *b, hl
     for (int64_t start = 0;
          start < tensor->count && !hlo_should_stop(pool, start / HLO_RNG_COUNTERS);
          start += HLO_RNG_COUNTERS) {
-        const int count = (int)hlo_least(HLO_RNG_COUNTERS, tensor->count - start);
+        const int count = (int)hlo_lesser(HLO_RNG_COUNTERS, tensor->count - start);
         const hlo_counter counter = hlo_counter_plus(first, (uint64_t)start);
         hlo_random_words words;
         if (!hlo_element_is(element, HLO_FLOAT)) {

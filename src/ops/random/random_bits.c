@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "ops/linear/contraction.h"
+#include "base/integers.h"
 
 enum { TASK_COUNTERS = 128 * HLO_RNG_COUNTERS };
 
@@ -67,10 +67,10 @@ static void fill_part(void *data, int64_t task, int worker)
 {
     (void)worker;
     const fill_job *job = data;
-    const int64_t end = hlo_least((task + 1) * TASK_COUNTERS, job->counters);
+    const int64_t end = hlo_lesser((task + 1) * TASK_COUNTERS, job->counters);
     for (int64_t i = task * TASK_COUNTERS; i < end; i += HLO_RNG_COUNTERS) {
         const hlo_counter counter = hlo_counter_plus(job->first, (uint64_t)i);
-        const int count = (int)hlo_least(HLO_RNG_COUNTERS, end - i);
+        const int count = (int)hlo_lesser(HLO_RNG_COUNTERS, end - i);
         hlo_random_words words;
         if (job->is_threefry)
             hlo_threefry(job->key, counter.low, &words);

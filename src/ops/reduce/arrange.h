@@ -3,6 +3,7 @@
 #ifndef HLO_OPS_REDUCE_ARRANGE_H
 #define HLO_OPS_REDUCE_ARRANGE_H
 
+#include "base/integers.h"
 #include "exec/execute.h"
 
 /* As hlo_tensor_view. */
@@ -30,21 +31,5 @@ void hlo_fill(hlo_value *tensor, const hlo_value *scalar);
 /* to[i] = from[places[i]], and the reverse, on elements of `bytes` bytes. */
 void hlo_pick(void *to, const void *from, const int64_t *places, int64_t count, size_t bytes);
 void hlo_put(void *to, const void *from, const int64_t *places, int64_t count, size_t bytes);
-
-static inline int64_t hlo_lesser(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
-static inline int64_t hlo_greater(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
-
-/* How many pieces of `size` cover `count`. */
-static inline int64_t hlo_pieces(int64_t count, int64_t size)
-{
-    return count / size + (count % size != 0);
-}
 
 #endif

@@ -83,8 +83,8 @@ hloref_error *hlo_fold_body(hlo_heap *heap, hlo_body *body, hlo_fold_tensors ten
         return NULL;
     body_job job = {.body = body, .tensors = tensors, .width = tensors.states[0]->count};
     job.steps = tensors.inputs[0]->count / job.width;
-    job.task_width = LANES * hlo_pieces(LEAST_SHARED_ELEMENTS / LANES, job.steps);
-    const int64_t tasks = hlo_pieces(job.width, job.task_width);
+    job.task_width = LANES * hlo_divide_up(LEAST_SHARED_ELEMENTS / LANES, job.steps);
+    const int64_t tasks = hlo_divide_up(job.width, job.task_width);
 
     const size_t count = (size_t)tensors.count;
     for (size_t i = 0; i < count; i++)

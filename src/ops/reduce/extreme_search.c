@@ -179,8 +179,8 @@ hloref_error *hlo_search_extremes(const hlo_reducer *reducer, hlo_kernel extreme
     job.length = reducer->inputs[0]->dims[dimension];
     job.index_stride = reducer->inputs[1]->strides[dimension];
     job.block_rows = hlo_lesser(hlo_greater(HLO_FOLD_RUN / job.length, 1), MOST_ROWS);
-    job.task_rows = hlo_pieces(TASK_ELEMENTS, job.length);
-    hlo_pool_run(context->pool, hlo_pieces(reducer->results[0]->count, job.task_rows), search_task,
-                 &job);
+    job.task_rows = hlo_divide_up(TASK_ELEMENTS, job.length);
+    hlo_pool_run(context->pool, hlo_divide_up(reducer->results[0]->count, job.task_rows),
+                 search_task, &job);
     return NULL;
 }

@@ -115,7 +115,7 @@ static void divide_work(fold_job *job, bool is_one_segment)
     const int64_t width = job->block_width = hlo_lesser(shape->width, MOST_WIDTH);
     const bool has_whole_rows = width == shape->width;
     job->block_length = has_whole_rows ? hlo_lesser(shape->length, HLO_FOLD_RUN / width) : 1;
-    const int64_t task_elements = hlo_pieces(TASK_ELEMENTS, job->input->cost);
+    const int64_t task_elements = hlo_divide_up(TASK_ELEMENTS, job->input->cost);
     const int64_t run = hlo_lesser(HLO_FOLD_RUN, task_elements);
     job->block_groups =
         has_whole_rows && job->block_length == shape->length
@@ -123,15 +123,15 @@ static void divide_work(fold_job *job, bool is_one_segment)
             : 1;
     job->segment_length = is_one_segment ? shape->length : hlo_lesser(shape->length, SEGMENT);
     job->segment_rounds = is_one_segment ? shape->reduced.count : SEGMENT / job->segment_length;
-    job->segments = hlo_pieces(shape->reduced.count, job->segment_rounds) *
-                    hlo_pieces(shape->length, job->segment_length);
-    job->units = shape->kept.count * hlo_pieces(shape->groups, job->block_groups) *
-                 hlo_pieces(shape->width, width) * job->segments;
+    job->segments = hlo_divide_up(shape->reduced.count, job->segment_rounds) *
+                    hlo_divide_up(shape->length, job->segment_length);
+    job->units = shape->kept.count * hlo_divide_up(shape->groups, job->block_groups) *
+                 hlo_divide_up(shape->width, width) * job->segments;
     const int64_t count =
         shape->kept.count * shape->reduced.count * shape->groups * shape->length * shape->width;
     job->is_worth_sharing = count >= LEAST_SHARED_TASKS * task_elements;
     job->task_units =
-        job->is_worth_sharing ? hlo_pieces(task_elements, count / job->units) : job->units;
+        job->is_worth_sharing ? hlo_divide_up(task_elements, count / job->units) : job->units;
 }
 
 /* The program from stored elements to totals, or from totals to stored elements. */
@@ -202,9 +202,9 @@ static void fold_unit(const fold_job *job, int64_t unit, fold_scratch *scratch)
     const fold_shape *shape = &job->shape;
     const int64_t segment = take_digit(&unit, job->segments);
     const int64_t column =
-        take_digit(&unit, hlo_pieces(shape->width, job->block_width)) * job->block_width;
+        take_digit(&unit, hlo_divide_up(shape->width, job->block_width)) * job->block_width;
     const int64_t group =
-        take_digit(&unit, hlo_pieces(shape->groups, job->block_groups)) * job->block_groups;
+        take_digit(&unit, hlo_divide_up(shape->groups, job->block_groups)) * job->block_groups;
     const int64_t width = hlo_lesser(job->block_width, shape->width - column);
     const int64_t groups = hlo_lesser(job->block_groups, shape->groups - group);
     const int64_t bytes = hlo_elements[job->total].bytes;
@@ -218,7 +218,7 @@ static void fold_unit(const fold_job *job, int64_t unit, fold_scratch *scratch)
 
     int64_t round = segment;
     const int64_t row =
-        take_digit(&round, hlo_pieces(shape->length, job->segment_length)) * job->segment_length;
+        take_digit(&round, hlo_divide_up(shape->length, job->segment_length)) * job->segment_length;
     round *= job->segment_rounds;
     const int64_t first =
         offset_along(&shape->kept, unit) + (group * shape->length + row) * shape->width + column;
@@ -282,7 +282,7 @@ static void run_job(fold_job *job, const hlo_value *init, hlo_value *result)
     if (job->task_units >= job->units)
         fold_task(job, 0, 0);
     else
-        hlo_pool_run(context->pool, hlo_pieces(job->units, job->task_units), fold_task, job);
+        hlo_pool_run(context->pool, hlo_divide_up(job->units, job->task_units), fold_task, job);
 }
 
 hloref_error *hlo_fold(const hlo_fold_input *input, hlo_kernel kernel, const hlo_value *init,

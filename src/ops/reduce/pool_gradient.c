@@ -152,8 +152,8 @@ bool hlo_try_pool_gradient(const hlo_step *step, const hlo_window windows[])
     const int64_t batch_size = job.operand->count / job.batches;
     if (window_size > MOST_WINDOW || batch_size > INT32_MAX)
         return false;
-    job.task_batches = hlo_pieces(TASK_ELEMENTS, batch_size);
-    hlo_pool_run(step->context->pool, hlo_pieces(job.batches, job.task_batches), gradient_task,
+    job.task_batches = hlo_divide_up(TASK_ELEMENTS, batch_size);
+    hlo_pool_run(step->context->pool, hlo_divide_up(job.batches, job.task_batches), gradient_task,
                  &job);
     return true;
 }

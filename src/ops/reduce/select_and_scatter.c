@@ -113,7 +113,7 @@ static void select_task(void *data, int64_t index, int worker)
 static hloref_error *select_all(const hlo_step *step, selection *job)
 {
     HLO_TRY(hlo_body_open(step, 0, &job->body));
-    hlo_body_run_tasks(job->body, hlo_pieces(job->source->count, TASK_LANES), select_task, job);
+    hlo_body_run_tasks(job->body, hlo_divide_up(job->source->count, TASK_LANES), select_task, job);
     return hlo_body_close(job->body);
 }
 

@@ -46,9 +46,9 @@ static hloref_error *pad_input(const hloref_context *context, hlo_value **input,
     for (int d = 0; d < rank; d++) {
         const hlo_window window = windows[d];
         extents[d] = (places[d] - 1) * window.stride + hlo_window_span(window);
-        firsts[d] = hlo_pieces(hlo_greater(-window.low, 0), window.base_dilation);
+        firsts[d] = hlo_divide_up(hlo_greater(-window.low, 0), window.base_dilation);
         const int64_t end =
-            hlo_pieces(hlo_greater(extents[d] - window.low, 0), window.base_dilation);
+            hlo_divide_up(hlo_greater(extents[d] - window.low, 0), window.base_dilation);
         counts[d] = hlo_lesser(end, (*input)->dims[d]) - firsts[d];
         needs_fill |= counts[d] != extents[d];
         has_elements &= counts[d] > 0;

@@ -83,11 +83,11 @@ hloref_error *hlo_order_by_keys(const hloref_context *context, const hlo_sort_ke
     order_job job = {
         .pool = context->pool, .keys = keys, .rows = rows, .length = length, .kept = kept};
     job.places = out_places;
-    job.task_rows = hlo_pieces(TASK_ELEMENTS, length);
+    job.task_rows = hlo_divide_up(TASK_ELEMENTS, length);
     job.uses_heap = kept <= length / LEAST_HEAP_RATIO;
     job.worker_items = job.uses_heap ? kept : length; /* an item holds two words */
     /* Few long rows take scratch by task, and many short ones by worker. */
-    const int64_t tasks = hlo_pieces(rows, job.task_rows);
+    const int64_t tasks = hlo_divide_up(rows, job.task_rows);
     const int threads = hlo_pool_thread_count(context->pool);
     job.has_scratch_by_task = tasks <= threads;
     HLO_TRY(hlo_heap_alloc(context->heap, (size_t)job.worker_items,

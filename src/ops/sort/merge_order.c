@@ -97,7 +97,7 @@ static hloref_error *merge_levels(merge_job *job, int64_t *out_places)
     hlo_heap *heap = job->step->context->heap;
     job->worker_bytes = (argument_count * (LANE_BYTES + sizeof(void *)) + 63) / 64 * 64;
     const size_t scratch_bytes =
-        (size_t)hlo_body_workers(job->body, hlo_pieces(count, LANES)) * job->worker_bytes;
+        (size_t)hlo_body_workers(job->body, hlo_divide_up(count, LANES)) * job->worker_bytes;
     HLO_TRY(hlo_heap_alloc(heap, scratch_bytes + (size_t)count * sizeof *job->to, 1,
                            (void **)&job->scratch));
     job->from = out_places;
@@ -106,9 +106,9 @@ static hloref_error *merge_levels(merge_job *job, int64_t *out_places)
         job->from[i] = i;
     for (job->run = 1; job->run < job->length && !hlo_body_should_stop(job->body, 0);
          job->run *= 2) {
-        job->row_merges = hlo_pieces(job->length, 2 * job->run);
+        job->row_merges = hlo_divide_up(job->length, 2 * job->run);
         job->merges = count / job->length * job->row_merges;
-        hlo_body_run_tasks(job->body, hlo_pieces(job->merges, LANES), merge_task, job);
+        hlo_body_run_tasks(job->body, hlo_divide_up(job->merges, LANES), merge_task, job);
         int64_t *merged = job->to;
         job->to = job->from;
         job->from = merged;

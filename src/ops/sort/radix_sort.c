@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "ops/reduce/arrange.h"
+#include "base/integers.h"
 
 enum { MOST_INSERTED = 40, NARROW_DIGIT = 8, WIDE_DIGIT = 11, LEAST_WIDE_LENGTH = 1024 };
 
@@ -77,8 +77,8 @@ static void sort_by_bits(row *self, hlo_sort_key key, uint64_t least, int shift,
 {
     const int position_bits = self->position_bits;
     const int passes =
-        (int)hlo_pieces(key_bits, self->length < LEAST_WIDE_LENGTH ? NARROW_DIGIT : WIDE_DIGIT);
-    const int digit_bits = (int)hlo_pieces(key_bits, passes);
+        (int)hlo_divide_up(key_bits, self->length < LEAST_WIDE_LENGTH ? NARROW_DIGIT : WIDE_DIGIT);
+    const int digit_bits = (int)hlo_divide_up(key_bits, passes);
     const uint64_t positions = low_bits(position_bits), mask = low_bits(digit_bits);
     uint64_t counts[2][1 << WIDE_DIGIT], *items = self->items;
     memset(counts[0], 0, sizeof **counts << digit_bits);
