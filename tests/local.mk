@@ -5,7 +5,8 @@ test_libraries = tests/libsupport.la libcore.la $(CHECK_LIBS)
 
 if CAN_TEST
 check_LTLIBRARIES = tests/libsupport.la
-tests_libsupport_la_SOURCES = tests/support/main.c tests/support/random.h tests/support/suite.h
+tests_libsupport_la_SOURCES = tests/support/main.c tests/support/random.h tests/support/suite.h \
+	tests/support/wrap.h
 
 include tests/accuracy/local.mk
 include tests/api/local.mk

@@ -18,6 +18,7 @@ linear_test_libraries = tests/linear/libproducts.la $(movement_test_libraries)
 
 tests_linear_test_convolution_LDADD = $(linear_test_libraries)
 tests_linear_test_dot_LDADD = $(linear_test_libraries)
+tests_linear_test_dot_LDFLAGS = -Wl,--wrap=hlo_blas_multiply
 tests_linear_test_exact_sum_LDADD = $(test_libraries)
 tests_linear_test_fft_LDADD = $(linear_test_libraries)
 tests_linear_test_random_LDADD = $(linear_test_libraries)

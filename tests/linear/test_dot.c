@@ -1,12 +1,15 @@
 /* dot_general against exact arithmetic and against the left fold. */
 #include <stdlib.h>
 
+#include "exec/context.h"
 #include "ir/type_text.h"
+#include "kernels/matmul/blas.h"
 #include "tests/linear/products.h"
 #include "tests/movement/views.h"
 #include "tests/runtime/running.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
+#include "tests/support/wrap.h"
 
 enum { MOST = 2 };
 typedef enum { BATCH, ROWS, COLUMNS, DEPTH, GROUP_COUNT } group;
@@ -135,6 +138,14 @@ START_TEST(one_or_two_rows)
 }
 END_TEST
 
+static atomic_int blas_calls[2]; /* of sgemm and of dgemm */
+
+WRAP(void, hlo_blas_multiply, const hlo_blas *blas, const hlo_gemm *gemm)
+{
+    blas_calls[gemm->is_f64]++;
+    __real_hlo_blas_multiply(blas, gemm);
+}
+
 /* Large enough for OpenBLAS, which reads the variable when this test's process loads it. The
  * generic instruction set then runs on dgemm, and the others on our own kernels. */
 START_TEST(every_blas_kernel_gives_the_same_bits)
@@ -148,17 +159,49 @@ START_TEST(every_blas_kernel_gives_the_same_bits)
     dot_shape shape = matrices(1, 203, 410, 203);
     product_case test = make_dot(&seed, &shape, HLO_F32, HLO_F32, styles[_i], true);
     check_product(&test, "exact", "keep", 211);
+    ck_assert_int_gt(atomic_exchange(&blas_calls[true], 0), 0);
     release_operands(&test);
 
     const hlo_element element = _i % 2 ? HLO_F64 : HLO_F32;
     test = make_dot(&seed, &shape, element, element, SMALL_INTEGERS, true);
     check_product(&test, "blas", "keep", 211);
+    ck_assert_int_gt(blas_calls[element == HLO_F64], 0);
     release_operands(&test);
+}
+END_TEST
+
+/* So that it can be interrupted. Element (i, j) is the sum of (k % 3) * ((k + j) % 5) over k. */
+START_TEST(a_large_blas_product_takes_several_calls)
+{
+    enum { LINES = 1024, DEPTH_SIZE = 8300 };
+    hloref_context *context = context_with("accumulate", "blas", "threads", "1", NULL);
+    hlo_value *values[3];
+    must(hlo_tensor_create(context->heap, HLO_F32, 2, (int64_t[]){LINES, DEPTH_SIZE}, &values[0]));
+    must(hlo_tensor_create(context->heap, HLO_F32, 2, (int64_t[]){DEPTH_SIZE, LINES}, &values[1]));
+    int sums[5] = {0};
+    for (int k = 0; k < DEPTH_SIZE; k++) {
+        for (int j = 0; j < LINES; j++) {
+            ((float *)values[0]->data)[j * DEPTH_SIZE + k] = (float)(k % 3);
+            ((float *)values[1]->data)[k * LINES + j] = (float)((k + j) % 5);
+        }
+        for (int j = 0; j < 5; j++)
+            sums[j] += k % 3 * ((k + j) % 5);
+    }
+    run_text("!a = tensor<1024x8300xf32>\n!b = tensor<8300x1024xf32>\n!r = tensor<1024x1024xf32>\n"
+             "func.func @main(%a: !a, %b: !b) -> !r {\n"
+             "  %r = stablehlo.dot %a, %b : (!a, !b) -> !r\n  return %r : !r }",
+             context, values, 2, &values[2]);
+    ck_assert_int_gt(blas_calls[false], 1);
+    for (int i = 0; i < LINES * LINES; i += 997)
+        ck_assert_float_eq(((const float *)values[2]->data)[i], (float)sums[i % LINES % 5]);
+    hlo_values_release(values, 3);
+    hloref_context_free(context);
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_large_blas_product_takes_several_calls);
     tcase_add_test(tests, any_dimensions_types_and_values);
     tcase_add_loop_test(tests, long_and_wide_shapes, 0, FILLING_COUNT);
     tcase_add_loop_test(tests, one_or_two_rows, 0, FILLING_COUNT);

@@ -11,6 +11,10 @@ tests_reduction_libtrials_la_SOURCES = tests/reduction/trials.c tests/reduction/
 reduction_test_libraries = tests/reduction/libtrials.la $(movement_test_libraries)
 
 tests_reduction_test_loops_LDADD = $(reduction_test_libraries)
+tests_reduction_test_loops_LDFLAGS = -Wl,--wrap=hlo_advance_scalar_loop
 tests_reduction_test_reduce_LDADD = $(reduction_test_libraries)
+tests_reduction_test_reduce_LDFLAGS = -Wl,--wrap=hlo_search_extremes
 tests_reduction_test_sort_LDADD = $(reduction_test_libraries)
+tests_reduction_test_sort_LDFLAGS = -Wl,--wrap=hlo_order_by_keys,--wrap=hlo_order_by_comparator
 tests_reduction_test_windows_LDADD = $(reduction_test_libraries)
+tests_reduction_test_windows_LDFLAGS = -Wl,--wrap=hlo_try_pool_gradient

@@ -3,6 +3,7 @@
 
 #include "runtime/handles.h"
 #include "tests/reduction/trials.h"
+#include "tests/support/wrap.h"
 
 /* The state holds a pair that swaps, a narrow type, and a value that only passes through. */
 static const char text[] =
@@ -25,6 +26,16 @@ static const char text[] =
     "    stablehlo.return %next, %b, %sum, %m, %same : !i, !f, !f, !n, !f\n"
     "  }\n"
     "  return %r#1, %r#2, %r#3, %r#4 : !f, !f, !n, !f\n}";
+
+static uint64_t scalar_loop_steps;
+
+WRAP(hloref_error *, hlo_advance_scalar_loop, hlo_step *step)
+{
+    const uint64_t before = step->run->steps;
+    hloref_error *error = __real_hlo_advance_scalar_loop(step);
+    scalar_loop_steps += step->run->steps - before;
+    return error;
+}
 
 static const float rate = 0.3F;
 
@@ -57,7 +68,9 @@ START_TEST(scalar_loops_equal_a_plain_loop)
             b = sum;
         }
         hlo_value *results[4];
+        scalar_loop_steps = 0;
         must(run_loop(t.contexts[trial / COUNT(ends)], NULL, end, results));
+        ck_assert_int_eq(scalar_loop_steps > 0, end > 16);
         const double expected[] = {a, b, n, rate};
         for (int i = 0; i < 4; i++)
             ck_assert_double_eq(number_at(results[i], 0), expected[i]);

@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ops/reduce/extreme_search.h"
 #include "tests/reduction/trials.h"
+#include "tests/support/wrap.h"
 
 typedef struct {
     int rank, reduced_count, kept_count;
@@ -313,6 +315,15 @@ static void number_the_steps(trials *t, const reduction *shape, bool is_argmax)
             set_number(t->inputs[0], i, i % 2 ? 0.0 : -0.0);
 }
 
+static int searches;
+
+WRAP(hloref_error *, hlo_search_extremes, const hlo_reducer *reducer, hlo_kernel extreme,
+     int dimension)
+{
+    searches++;
+    return __real_hlo_search_extremes(reducer, extreme, dimension);
+}
+
 START_TEST(argmax_equals_a_left_fold)
 {
     static const hlo_element elements[] = {HLO_F32, HLO_F64, HLO_BF16, HLO_I16, HLO_U32, HLO_I64};
@@ -350,6 +361,7 @@ START_TEST(argmax_equals_a_left_fold)
         forget_trial(&t);
     }
     end_trials(&t);
+    ck_assert_int_gt(searches, 20);
 }
 END_TEST
 

@@ -3,7 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ops/sort/key_order.h"
+#include "ops/sort/merge_order.h"
 #include "tests/reduction/trials.h"
+#include "tests/support/wrap.h"
 
 typedef struct {
     double keys[2];
@@ -98,6 +101,22 @@ static int random_shape(uint64_t *seed, int most_length, int64_t *out_dims, int 
     return rank;
 }
 
+static int sorts_by_keys, sorts_by_comparator;
+
+WRAP(hloref_error *, hlo_order_by_keys, const hloref_context *context, const hlo_sort_keys *keys,
+     int64_t rows, int64_t length, int64_t kept, int64_t *out_places)
+{
+    sorts_by_keys++;
+    return __real_hlo_order_by_keys(context, keys, rows, length, kept, out_places);
+}
+
+WRAP(hloref_error *, hlo_order_by_comparator, const hlo_step *step, int64_t length,
+     int64_t *out_places)
+{
+    sorts_by_comparator++;
+    return __real_hlo_order_by_comparator(step, length, out_places);
+}
+
 START_TEST(sort_is_stable_by_keys_and_by_comparator)
 {
     trials t = start_trials(1);
@@ -122,6 +141,8 @@ START_TEST(sort_is_stable_by_keys_and_by_comparator)
         forget_trial(&t);
     }
     end_trials(&t);
+    ck_assert_int_gt(sorts_by_keys, 20);
+    ck_assert_int_gt(sorts_by_comparator, 20);
 }
 END_TEST
 

@@ -2,7 +2,9 @@
 #include <assert.h>
 #include <math.h>
 
+#include "ops/reduce/pool_gradient.h"
 #include "tests/reduction/trials.h"
+#include "tests/support/wrap.h"
 
 typedef struct {
     int rank;
@@ -292,6 +294,15 @@ static windows pooling_windows(uint64_t *seed, int most_size)
     return w;
 }
 
+static int pool_gradients;
+
+WRAP(bool, hlo_try_pool_gradient, const hlo_step *step, const hlo_window along[])
+{
+    const bool has_run = __real_hlo_try_pool_gradient(step, along);
+    pool_gradients += has_run;
+    return has_run;
+}
+
 START_TEST(gradients_of_pooling_follow_the_specification)
 {
     static const char *const directions[] = {"GE", "GT", "LE", "LT"};
@@ -313,6 +324,7 @@ START_TEST(gradients_of_pooling_follow_the_specification)
         forget_trial(&t);
     }
     end_trials(&t);
+    ck_assert_int_gt(pool_gradients, 20);
 }
 END_TEST
 

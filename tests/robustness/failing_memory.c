@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "tests/support/wrap.h"
+
 enum { MOST_BLOCKS = 1 << 16 };
 
 /* Programs with collectives run on several threads. */
@@ -67,12 +69,6 @@ static void forget(const void *block)
     pthread_mutex_unlock(&mutex);
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier) */
-#define WRAP(type, name, ...)        \
-    type __real_##name(__VA_ARGS__); \
-    type __wrap_##name(__VA_ARGS__); \
-    type __wrap_##name(__VA_ARGS__)
-
 WRAP(void *, malloc, size_t bytes)
 {
     return must_fail() ? NULL : remember(__real_malloc(bytes));
@@ -120,4 +116,3 @@ WRAP(int, pthread_create, pthread_t *thread, const pthread_attr_t *attributes,
 {
     return must_fail() ? EAGAIN : __real_pthread_create(thread, attributes, start, data);
 }
-/* NOLINTEND(bugprone-reserved-identifier) */

@@ -24,6 +24,7 @@ tests_runtime_test_broadcasts_LDADD = $(runtime_test_libraries)
 tests_runtime_test_long_ops_LDADD = $(runtime_test_libraries)
 tests_runtime_test_op_programs_LDADD = $(runtime_test_libraries)
 tests_runtime_test_optimizer_LDADD = $(runtime_test_libraries)
+tests_runtime_test_optimizer_LDFLAGS = -Wl,--wrap=hlo_advance_scalar_loop
 tests_runtime_test_options_LDADD = $(runtime_test_libraries)
 tests_runtime_test_pairs_LDADD = $(runtime_test_libraries)
 tests_runtime_test_rows_LDADD = $(runtime_test_libraries)

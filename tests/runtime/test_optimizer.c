@@ -9,6 +9,7 @@
 #include "tests/runtime/running.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
+#include "tests/support/wrap.h"
 
 enum { PROGRAMS = 400, MOST_VALUES = 400, ARGUMENTS = 4, RESULTS = 4, MOST_DEPTH = 2 };
 
@@ -214,30 +215,61 @@ static void emit_call(generator *g, value v)
     emit(g, v, "call @f%d(%%%d) : (%s) -> %s", argument.id, v.id, TYPE(v), TYPE(v));
 }
 
+/* A loop on a scalar is long enough to leave the evaluator. */
 static void emit_loop(generator *g, value v)
 {
     value carried = v, result;
     const int n = carried.id = (*g->next_id)++;
-    char *body = write_inner_body(g, carried, true, &result);
+    char *body = write_inner_body(g, carried, v.rank, &result);
     fprintf(
         g->body,
         "%%one%d = stablehlo.constant dense<1> : tensor<i8>\n"
-        "%%end%d = stablehlo.constant dense<4> : tensor<i8>\n"
+        "%%end%d = stablehlo.constant dense<%d> : tensor<i8>\n"
         "%%w%d:2 = stablehlo.while(%%i%d = %%one%d, %%%d = %%%d) : tensor<i8>, %s cond {\n"
         "%%c%d = stablehlo.compare LT, %%i%d, %%end%d : (tensor<i8>, tensor<i8>) -> tensor<i1>\n"
         "stablehlo.return %%c%d : tensor<i1>\n} do {\n%s"
         "%%j%d = stablehlo.add %%i%d, %%one%d : tensor<i8>\n"
         "stablehlo.return %%j%d, %%%d : tensor<i8>, %s\n}\n",
-        n, n, n, n, n, n, v.id, TYPE(v), n, n, n, n, body, n, n, n, n, result.id, TYPE(v));
+        n, n, v.rank ? 4 : 22, n, n, n, n, v.id, TYPE(v), n, n, n, n, body, n, n, n, n, result.id,
+        TYPE(v));
     free(body);
     emit(g, v, "stablehlo.optimization_barrier %%w%d#1 : %s", n, TYPE(v));
+}
+
+/* Its branches capture, and any of them may be taken. */
+static void emit_case(generator *g, value v)
+{
+    const value index = value_of_type(g, (value){.element = HLO_I32});
+    char *bodies[2];
+    value results[2];
+    for (int i = 0; i < 2; i++)
+        bodies[i] = write_inner_body(g, v, true, &results[i]);
+    emit(g, v,
+         "\"stablehlo.case\"(%%%d) ({\n%sstablehlo.return %%%d : %s}, {\n"
+         "%sstablehlo.return %%%d : %s}) : (tensor<i32>) -> %s",
+         index.id, bodies[0], results[0].id, TYPE(v), bodies[1], results[1].id, TYPE(v), TYPE(v));
+    free(bodies[0]);
+    free(bodies[1]);
+}
+
+/* Of a matrix, which later ops may still read. */
+static void emit_update(generator *g, value v)
+{
+    const value start = constant(g, (value){.element = HLO_I32});
+    const int count = g->count;
+    const value part = constant(g, (value){0, v.element, 2, {v.dims[0] / 2, v.dims[1] / 2}});
+    g->count = count; /* no other op may pick that shape */
+    emit(g, v,
+         "stablehlo.dynamic_update_slice %%%d, %%%d, %%%d, %%%d : "
+         "(%s, %s, tensor<i32>, tensor<i32>) -> %s",
+         v.id, part.id, start.id, start.id, TYPE(v), TYPE(part), TYPE(v));
 }
 
 static void emit_ops(generator *g, int count)
 {
     for (int i = 0; i < count; i++) {
         const value v = any_value(g);
-        const int kind = random_below(g->seed, 20);
+        const int kind = random_below(g->seed, 24);
         if (kind < 4)
             emit_unary(g, v);
         else if (kind < 6)
@@ -252,6 +284,10 @@ static void emit_ops(generator *g, int count)
             emit_call(g, v);
         else if (kind == 12 && g->depth < MOST_DEPTH)
             emit_loop(g, v);
+        else if (kind == 13 && g->depth < MOST_DEPTH)
+            emit_case(g, v);
+        else if (kind > 20 && v.rank == 2 && g->count < MOST_VALUES - 8)
+            emit_update(g, v);
         else
             emit_binary(g, v);
     }
@@ -308,15 +344,55 @@ static char *write_program(uint64_t *seed, hloref_context *context, hlo_value *o
 }
 
 typedef struct {
-    long steps, fused_reduces;
+    long steps, fused_reduces, tables;
 } tally;
 
 static hloref_error *count_step(void *data, const hlo_step *step)
 {
     tally *seen = data;
     seen->steps++;
+    seen->tables += hlo_get(step->op->attrs, "table") != NULL;
     seen->fused_reduces += step->op->def == &hlo_fused_reduce_op;
     return NULL;
+}
+
+static uint64_t scalar_loop_steps;
+
+WRAP(hloref_error *, hlo_advance_scalar_loop, hlo_step *step)
+{
+    const uint64_t before = step->run->steps;
+    hloref_error *error = __real_hlo_advance_scalar_loop(step);
+    scalar_loop_steps += step->run->steps - before;
+    return error;
+}
+
+/* Holds on to every result, so that no op can work in place. */
+typedef struct {
+    hlo_value **values;
+    int count;
+} hoard;
+
+static hloref_error *keep_results(void *data, const hlo_step *step)
+{
+    hoard *self = data;
+    for (int i = 0; i < step->op->results.count && step->results[i]; i++) {
+        if ((self->count & (self->count + 1)) == 0)
+            self->values =
+                reallocarray(self->values, 2 * (size_t)self->count + 1, sizeof *self->values);
+        self->values[self->count++] = hlo_value_retain(step->results[i]);
+    }
+    return NULL;
+}
+
+static void must_give(const hloref_function *function, hloref_context *context, hlo_run_mode mode,
+                      const hlo_observer *observer, hlo_value *const inputs[],
+                      hlo_value *const expected[], const char *text)
+{
+    hlo_value *results[RESULTS];
+    must(hlo_run_watched(function, context, mode, observer, inputs, ARGUMENTS, results));
+    for (int i = 0; i < RESULTS; i++)
+        must_be_identical(results[i], expected[i], text);
+    hlo_values_release(results, RESULTS);
 }
 
 START_TEST(no_optimisation_changes_a_bit)
@@ -328,25 +404,30 @@ START_TEST(no_optimisation_changes_a_bit)
     tally seen[2] = {0};
     for (int round = 0; round < PROGRAMS; round++) {
         hloref_context *context = contexts[round % 4];
-        hlo_value *inputs[ARGUMENTS], *results[2][RESULTS];
+        hlo_value *inputs[ARGUMENTS], *expected[RESULTS];
         char *text = write_program(&seed, context, inputs);
         hloref_module *module;
         const hloref_function *function;
         must(hloref_module_parse(text, strlen(text), "random", 1, &module));
         must(hloref_module_find_function(module, NULL, &function));
+        hoard kept = {0};
+        must(hlo_run_watched(function, context, HLO_RUN_IN_WRITTEN_ORDER,
+                             &(hlo_observer){keep_results, keep_results, &kept}, inputs, ARGUMENTS,
+                             expected));
         for (hlo_run_mode mode = HLO_RUN_OPTIMIZED; mode <= HLO_RUN_LITERAL; mode++)
-            must(hlo_run_watched(function, context, mode,
-                                 &(hlo_observer){count_step, count_step, &seen[mode]}, inputs,
-                                 ARGUMENTS, results[mode]));
-        for (int i = 0; i < RESULTS; i++)
-            must_be_identical(results[0][i], results[1][i], text);
-        hlo_values_release(results[0], RESULTS);
-        hlo_values_release(results[1], RESULTS);
+            must_give(function, context, mode, &(hlo_observer){count_step, count_step, &seen[mode]},
+                      inputs, expected, text);
+        /* An observer keeps a loop on scalars in the evaluator. */
+        must_give(function, context, HLO_RUN_OPTIMIZED, NULL, inputs, expected, text);
+        hlo_values_release(kept.values, kept.count);
+        free(kept.values);
+        hlo_values_release(expected, RESULTS);
         hlo_values_release(inputs, ARGUMENTS);
         hloref_module_free(module);
         free(text);
     }
     ck_assert_int_lt(2 * seen[HLO_RUN_OPTIMIZED].steps, seen[HLO_RUN_LITERAL].steps);
+    ck_assert_uint_gt(scalar_loop_steps, 1000);
     ck_assert_int_gt(seen[HLO_RUN_OPTIMIZED].fused_reduces, 40);
     for (int i = 0; i < 4; i++)
         hloref_context_free(contexts[i]);
@@ -476,12 +557,18 @@ START_TEST(a_table_changes_no_bit)
         data[i] = (uint16_t)(i * 40503U);
     hlo_value *values[3];
     must(hloref_tensor_wrap(element, 2, (int64_t[]){512, 512}, NULL, data, &values[0]));
-    for (int is_literal = 0; is_literal < 2; is_literal++) {
-        hloref_context *context = context_with("accumulate", is_literal ? "ordered" : "exact",
-                                               "denormals", denormals, NULL);
-        run_text(text, context, values, 1, &values[1 + is_literal]);
-        hloref_context_free(context);
+    hloref_context *context = context_with("denormals", denormals, NULL);
+    hloref_module *module;
+    must(hloref_module_parse(text, strlen(text), "table", 1, &module));
+    for (hlo_run_mode mode = HLO_RUN_OPTIMIZED; mode <= HLO_RUN_LITERAL; mode++) {
+        tally seen = {0};
+        must(hlo_run_watched(hloref_module_function(module, 0), context, mode,
+                             &(hlo_observer){count_step, count_step, &seen}, values, 1,
+                             &values[1 + mode]));
+        ck_assert_int_eq(seen.tables > 0, mode == HLO_RUN_OPTIMIZED);
     }
+    hloref_module_free(module);
+    hloref_context_free(context);
     must_be_identical(values[1], values[2], text);
     hlo_values_release(values, 3);
     free(data);

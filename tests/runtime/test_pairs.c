@@ -49,6 +49,15 @@ static hlo_value *random_input(hloref_context *context, hlo_element element, boo
     return tensor;
 }
 
+static hlo_kernel_fn *pair_kernels[HLO_COMPUTE_COUNT];
+static atomic_int pair_calls;
+
+static void count_pair(void *out, const void *const in[], size_t count, const hlo_kernel_args *args)
+{
+    pair_calls++;
+    pair_kernels[hlo_elements[args->element].compute](out, in, count, args);
+}
+
 static void check_chain(hloref_context *context, const chain *c, uint64_t *seed)
 {
     char text[512];
@@ -68,16 +77,20 @@ static void check_chain(hloref_context *context, const chain *c, uint64_t *seed)
             in[i] = hlo_load_float(c->element, hlo_tensor_element(values[i], at));
         hlo_store_float(c->element, hlo_tensor_element(values[3], at), expected_of(c, in));
     }
+    pair_calls = 0;
     run_text(text, context, values, 3, &values[4]);
+    ck_assert(pair_calls || c->rereads);
     must_be_identical(values[4], values[3], text);
     hlo_values_release(values, 5);
 }
 
 START_TEST(each_op_of_a_pair_rounds)
 {
-    if (!hlo_isa_is_available(_i))
-        return;
     hloref_context *context = context_with("isa", hlo_isa_name(_i), NULL);
+    for (hlo_compute compute = HLO_COMPUTE_F32; compute <= HLO_COMPUTE_F64; compute++) {
+        pair_kernels[compute] = context->kernels.pair[compute];
+        context->kernels.pair[compute] = count_pair;
+    }
     uint64_t seed = 1;
     for (int ops = 0; ops < OP_COUNT * OP_COUNT; ops++)
         for (int form = 0; form < 8; form++)
@@ -92,5 +105,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, each_op_of_a_pair_rounds, 0, HLO_ISA_COUNT);
+    for (int isa = 0; isa < HLO_ISA_COUNT; isa++)
+        if (hlo_isa_is_available(isa))
+            tcase_add_loop_test(tests, each_op_of_a_pair_rounds, isa, isa + 1);
 }
