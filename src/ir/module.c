@@ -43,6 +43,14 @@ void hlo_module_free(hlo_module *module)
     }
 }
 
+const char *hlo_argument_label(const hlo_ssa *argument)
+{
+    const hlo_location *location = argument->location;
+    const bool is_name = location && location->kind == HLO_NAME_LOCATION &&
+                         (!location->part_count || argument->block->region->function->is_public);
+    return is_name ? location->text : NULL;
+}
+
 const hlo_op *hlo_region_exit(const hlo_region *region)
 {
     for (int i = region->block_count - 1; i >= 0; i--) {

@@ -145,6 +145,10 @@ static inline hlo_ssas hlo_region_arguments(const hlo_region *region)
     return region->blocks[0]->arguments;
 }
 
+/* The name that the location of a function's argument gives it, or NULL. The arguments of JAX's
+ * private functions have the location of a call, which is no name. */
+const char *hlo_argument_label(const hlo_ssa *argument);
+
 /* A terminator that leaves the region, or NULL. The verifier makes sure that the regions of a
  * known op have one, and that all of a region's give the same types. */
 const hlo_op *hlo_region_exit(const hlo_region *region);

@@ -45,14 +45,10 @@ static bool is_only_a_number(const char *name)
     return prefix && strchr(name, '.') && !name[prefix + strspn(name + prefix, "0123456789.")];
 }
 
-/* The arguments of JAX's private functions have the location of the call that they came from. */
 static const char *located_name(const hlo_function *function, int index)
 {
-    const hlo_location *location = hlo_region_arguments(&function->body).items[index]->location;
-    if (!location || location->kind != HLO_NAME_LOCATION ||
-        (location->part_count && !function->is_public) || is_only_a_number(location->text))
-        return NULL;
-    return location->text;
+    const char *name = hlo_argument_label(hlo_region_arguments(&function->body).items[index]);
+    return name && !is_only_a_number(name) ? name : NULL;
 }
 
 static void spread_over_tensors(hlo_arena *arena, const hlo_type *type, hlo_argument_names names,

@@ -171,6 +171,13 @@ def test_golden_makes_up_what_is_not_named(command, tmp_path):
     assert case.manifest["options"]["given_inputs"] == 1
 
 
+def test_a_rewrite_keeps_the_names():
+    module = hloref.parse(identity('loc("a")', 'loc("p[\\22b\\22]")', types=["tensor<*xf32>"] * 2))
+    for rewritten in module.rewrite(), module.rewrite("tensor<f32>", "tensor<f32>", fold=True):
+        assert rewritten.signature().argument_names == ("a", 'p["b"]')
+        assert rewritten.run(numbered("b", "a")) == [1, 0]
+
+
 def test_jax_pytrees():
     Layer = collections.namedtuple("Layer", "w b")
     params = {"z": [Layer(*np.float32([2, 3]))], "a": np.float32(100), "unset": None}

@@ -119,6 +119,12 @@ static void write_parameters(hlo_writer *w, hlo_types types, const hlo_ssas *nam
             hlo_write_type(w, types.items[i]);
         if (i < dicts.count)
             hlo_write_dict(w, " ", NULL, dicts.items[i].value->fields);
+        const char *name = named ? hlo_argument_label(named->items[i]) : NULL;
+        if (name) {
+            hlo_write(w, " loc(");
+            hlo_write_string(w, hlo_span_of(name));
+            hlo_write(w, ")");
+        }
     }
     hlo_write(w, ")");
 }

@@ -1,8 +1,9 @@
 /* Writes IR as text that today's MLIR parses, and that hloref reads back to the same IR.
  *
  * The IR may have been built or changed by hand. It must be as the verifier would accept it, with
- * every attribute in the kind that its schema names. Locations and the names of values are not
- * kept. Write errors are left for the caller to find. Call within hlo_environment_enter. */
+ * every attribute in the kind that its schema names. Of locations and names, only the names of
+ * arguments are kept. Write errors are left for the caller to find. Call within
+ * hlo_environment_enter. */
 #ifndef HLO_FORMATS_MLIR_TEXT_PRINTER_H
 #define HLO_FORMATS_MLIR_TEXT_PRINTER_H
 
