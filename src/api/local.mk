@@ -1,8 +1,5 @@
 core_sources += \
 	src/api/context.c \
-	src/api/inspect.c \
-	src/api/op_listing.c \
-	src/api/rewrite.c \
 	src/api/shape_api.c \
 	src/api/suite_api.c \
 	src/api/tensor_api.c

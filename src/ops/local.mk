@@ -40,6 +40,7 @@ core_sources += \
 	src/ops/movement/shape_change_ops.c \
 	src/ops/movement/slice_ops.c \
 	src/ops/movement/tuple_ops.c \
+	src/ops/op_listing.c \
 	src/ops/random/counter_rng.c \
 	src/ops/random/distributions.c \
 	src/ops/random/random_bits.c \
