@@ -5,6 +5,17 @@
 #include "ir/op_def.h"
 
 /* Abbreviations for rows. */
+#define HLO_OP(op_name, op_dialects, operand_count, result_count)              \
+    .name = (op_name), .dialects = (op_dialects), .operands = (operand_count), \
+    .results = (result_count)
+#define HLO_OPTIONAL(key, of_kind)       \
+    {                                    \
+        .name = (key), .kind = (of_kind) \
+    }
+#define HLO_REQUIRED(key, of_kind)                         \
+    {                                                      \
+        .name = (key), .kind = (of_kind), .required = true \
+    }
 #define HLO_SCHEMA(...) ((const hlo_attr_schema[]){__VA_ARGS__, {0}})
 #define HLO_CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
 

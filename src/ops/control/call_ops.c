@@ -29,23 +29,18 @@ static hloref_error *eval_custom_call(hlo_step *step)
     return step->op->target->eval(step);
 }
 
-#define PASSES_ANYTHING                                      \
-    .operands = HLO_AT_LEAST(0), .results = HLO_AT_LEAST(0), \
-    .traits = HLO_ANY_TYPES | HLO_QUANTIZED | HLO_SIDE_EFFECT
+#define PASSES_ANYTHING(op_name, op_dialects)                       \
+    HLO_OP(op_name, op_dialects, HLO_AT_LEAST(0), HLO_AT_LEAST(0)), \
+        .traits = HLO_ANY_TYPES | HLO_QUANTIZED | HLO_SIDE_EFFECT
 #define RETURN                                     \
     .name = "return", .operands = HLO_AT_LEAST(0), \
     .traits = HLO_TERMINATOR | HLO_ANY_TYPES | HLO_QUANTIZED
 
 const hlo_op_def hlo_call_ops[] = {
-    {.name = "call",
-     .dialects = HLO_FUNC,
-     .role = HLO_CALLS,
-     PASSES_ANYTHING,
-     .attrs = HLO_SCHEMA({.name = "callee", .kind = HLO_ATTR_SYMBOL, .required = true},
-                         {.name = "arg_attrs"}, {.name = "res_attrs"}, {.name = "no_inline"}),
-     .syntax = "$callee ( %* ) attrs :function",
-     .infer = hlo_infer_call,
-     .eval = eval_call,
+    {PASSES_ANYTHING("call", HLO_FUNC), .role = HLO_CALLS,
+     .attrs = HLO_SCHEMA(HLO_REQUIRED("callee", HLO_ATTR_SYMBOL), {.name = "arg_attrs"},
+                         {.name = "res_attrs"}, {.name = "no_inline"}),
+     .syntax = "$callee ( %* ) attrs :function", .infer = hlo_infer_call, .eval = eval_call,
      .summary = "Calls a function"},
     {RETURN, .dialects = HLO_FUNC, .syntax = "attrs %* :operands",
      .infer = hlo_infer_function_return, .summary = "Ends a function"},
@@ -53,34 +48,22 @@ const hlo_op_def hlo_call_ops[] = {
      .check_support = check_region_return, .summary = "Ends a region"},
     {RETURN, .dialects = HLO_CORE, .syntax = "%* attrs :operands", .infer = hlo_infer_declared,
      .check_support = check_region_return, .summary = "Ends a region"},
-    {.name = "composite",
-     .dialects = HLO_CORE,
-     .role = HLO_CALLS,
-     PASSES_ANYTHING,
-     .attrs = HLO_SCHEMA({.name = "name", .kind = HLO_ATTR_STRING, .required = true},
-                         {.name = "composite_attributes", .kind = HLO_ATTR_DICT},
-                         {.name = "decomposition", .kind = HLO_ATTR_SYMBOL, .required = true},
+    {PASSES_ANYTHING("composite", HLO_CORE), .role = HLO_CALLS,
+     .attrs = HLO_SCHEMA(HLO_REQUIRED("name", HLO_ATTR_STRING),
+                         HLO_OPTIONAL("composite_attributes", HLO_ATTR_DICT),
+                         HLO_REQUIRED("decomposition", HLO_ATTR_SYMBOL),
                          {.name = "version", .kind = HLO_ATTR_INTEGER, .element = HLO_I32}),
-     .regions = HLO_AT_LEAST(0),
-     .syntax = "$name %* @ attrs :function",
-     .hook = &hlo_composite_syntax,
-     .infer = hlo_infer_call,
-     .eval = eval_call,
+     .regions = HLO_AT_LEAST(0), .syntax = "$name %* @ attrs :function",
+     .hook = &hlo_composite_syntax, .infer = hlo_infer_call, .eval = eval_call,
      .summary = "The CHLO op of that name, or else its decomposition"},
-    {.name = "custom_call",
-     .dialects = HLO_CORE,
-     PASSES_ANYTHING,
-     .attrs = HLO_SCHEMA({.name = "call_target_name", .kind = HLO_ATTR_STRING, .required = true},
-                         {.name = "api_version"}, {.name = "backend_config"},
-                         {.name = "called_computations"}, {.name = "custom_call_schedule"},
-                         {.name = "has_side_effect"}, {.name = "operand_layouts"},
-                         {.name = "output_operand_aliases"}, {.name = "result_layouts"},
-                         {.name = "result_tilings"}),
-     .syntax = "@ ( %* ) attrs :function",
-     .hook = &hlo_call_target_syntax,
-     .infer = hlo_infer_custom_call,
-     .check_support = check_call_target,
-     .eval = eval_custom_call,
+    {PASSES_ANYTHING("custom_call", HLO_CORE),
+     .attrs = HLO_SCHEMA(HLO_REQUIRED("call_target_name", HLO_ATTR_STRING), {.name = "api_version"},
+                         {.name = "backend_config"}, {.name = "called_computations"},
+                         {.name = "custom_call_schedule"}, {.name = "has_side_effect"},
+                         {.name = "operand_layouts"}, {.name = "output_operand_aliases"},
+                         {.name = "result_layouts"}, {.name = "result_tilings"}),
+     .syntax = "@ ( %* ) attrs :function", .hook = &hlo_call_target_syntax,
+     .infer = hlo_infer_custom_call, .check_support = check_call_target, .eval = eval_custom_call,
      .summary = "One of the targets in this table"},
     {0},
 };

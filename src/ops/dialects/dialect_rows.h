@@ -9,8 +9,8 @@
 #include "ops/registry.h"
 
 #define HLO_ROW(op_dialects, op_name, operand_count, result_count, more_traits) \
-    .name = (op_name), .dialects = (op_dialects), .operands = (operand_count),  \
-    .results = (result_count), .traits = HLO_ANY_TYPES | (more_traits)
+    HLO_OP(op_name, op_dialects, operand_count, result_count),                  \
+        .traits = HLO_ANY_TYPES | (more_traits)
 
 #define HLO_YIELD(op_dialects, op_name, operand_count)               \
     HLO_ROW(op_dialects, op_name, operand_count, 0, HLO_TERMINATOR), \

@@ -83,9 +83,10 @@ static hloref_error *eval_cluster(hlo_step *step)
     return hlo_run_region(step, 0, step->operands, step->results);
 }
 
-#define REARRANGES(op_dialects, op_name, more_traits)                          \
-    .name = (op_name), .dialects = (op_dialects), .operands = 2, .results = 1, \
-    .traits = HLO_READS_VALUES | HLO_QUANTIZED | (more_traits), .steering = HLO_OPERANDS_FROM(1)
+#define REARRANGES(op_dialects, op_name, more_traits)               \
+    HLO_OP(op_name, op_dialects, 2, 1),                             \
+        .traits = HLO_READS_VALUES | HLO_QUANTIZED | (more_traits), \
+        .steering = HLO_OPERANDS_FROM(1)
 
 const hlo_op_def hlo_dynamic_shape_ops[] = {
     {REARRANGES(HLO_CORE, "dynamic_reshape", HLO_TAKES_SHAPE), .role = HLO_RESHAPES,
@@ -98,37 +99,22 @@ const hlo_op_def hlo_dynamic_shape_ops[] = {
      .summary = "The same, where one size may be -1"},
     {REARRANGES(HLO_CORE, "dynamic_broadcast_in_dim", HLO_TAKES_SHAPE), .role = HLO_STRETCHES,
      .static_form = "broadcast_in_dim", .check_quantization = hlo_check_quantized_broadcast,
-     .attrs =
-         HLO_SCHEMA({.name = "broadcast_dimensions", .kind = HLO_ATTR_INTEGERS, .required = true},
-                    {.name = "known_expanding_dimensions", .kind = HLO_ATTR_INTEGERS},
-                    {.name = "known_nonexpanding_dimensions", .kind = HLO_ATTR_INTEGERS}),
+     .attrs = HLO_SCHEMA(HLO_REQUIRED("broadcast_dimensions", HLO_ATTR_INTEGERS),
+                         HLO_OPTIONAL("known_expanding_dimensions", HLO_ATTR_INTEGERS),
+                         HLO_OPTIONAL("known_nonexpanding_dimensions", HLO_ATTR_INTEGERS)),
      .syntax = "% , % , dims = $broadcast_dimensions attrs :function",
      .infer = hlo_infer_dynamic_broadcast_in_dim, .eval = hlo_eval_broadcast_in_dim,
      .summary = "broadcast_in_dim to the shape that an operand gives"},
-    {.name = "dynamic_iota",
-     .dialects = HLO_CORE,
-     .role = HLO_GENERATES,
-     .static_form = "iota",
-     .operands = 1,
-     .results = 1,
-     .traits = HLO_READS_VALUES | HLO_TAKES_SHAPE,
-     .types = HLO_NUMBER,
-     .attrs = HLO_SCHEMA({.name = "iota_dimension", .kind = HLO_ATTR_INTEGER, .required = true}),
-     .syntax = "% , dim = $iota_dimension attrs :function",
-     .infer = hlo_infer_dynamic_iota,
-     .eval = hlo_eval_iota,
-     .summary = "iota in the shape that the operand gives"},
-    {.name = "get_dimension_size",
-     .dialects = HLO_CORE,
-     .role = HLO_READS_SIZE,
-     .operands = 1,
-     .results = 1,
+    {HLO_OP("dynamic_iota", HLO_CORE, 1, 1), .role = HLO_GENERATES, .static_form = "iota",
+     .traits = HLO_READS_VALUES | HLO_TAKES_SHAPE, .types = HLO_NUMBER,
+     .attrs = HLO_SCHEMA(HLO_REQUIRED("iota_dimension", HLO_ATTR_INTEGER)),
+     .syntax = "% , dim = $iota_dimension attrs :function", .infer = hlo_infer_dynamic_iota,
+     .eval = hlo_eval_iota, .summary = "iota in the shape that the operand gives"},
+    {HLO_OP("get_dimension_size", HLO_CORE, 1, 1), .role = HLO_READS_SIZE,
      .traits = HLO_QUANTIZED | HLO_READS_SHAPE_ONLY | HLO_PER_AXIS,
-     .attrs = HLO_SCHEMA({.name = "dimension", .kind = HLO_ATTR_INTEGER, .required = true}),
-     .syntax = "% , dim = $dimension attrs :function",
-     .infer = hlo_infer_get_dimension_size,
-     .eval = eval_get_dimension_size,
-     .summary = "The size of one dimension"},
+     .attrs = HLO_SCHEMA(HLO_REQUIRED("dimension", HLO_ATTR_INTEGER)),
+     .syntax = "% , dim = $dimension attrs :function", .infer = hlo_infer_get_dimension_size,
+     .eval = eval_get_dimension_size, .summary = "The size of one dimension"},
     {HLO_ROW(HLO_CORE, "compute_reshape_shape", 2, 1, 0), .role = HLO_COMPUTES,
      .syntax = "%* attrs :function", .infer = hlo_infer_compute_reshape_shape,
      .eval = eval_reshape_shape,

@@ -37,7 +37,7 @@ static hloref_error *eval_print(hlo_step *step)
     return hlo_eval_identity(step);
 }
 
-static const hlo_attr_schema error_attrs[] = {{.name = "error", .kind = HLO_ATTR_STRING}, {0}};
+static const hlo_attr_schema error_attrs[] = {HLO_OPTIONAL("error", HLO_ATTR_STRING), {0}};
 
 #define ROW(name, operands, results, traits) \
     HLO_ROW(HLO_SHAPE_DIALECT, name, operands, results, traits)
@@ -54,14 +54,13 @@ static const hlo_attr_schema error_attrs[] = {{.name = "error", .kind = HLO_ATTR
                                            .eval = hlo_eval_size_arithmetic
 
 const hlo_op_def hlo_shape_ops[] = {
-    {ROW("const_shape", 0, 1, 0),
-     .attrs = HLO_SCHEMA({.name = "shape", .kind = HLO_ATTR_CONSTANT, .required = true}),
+    {ROW("const_shape", 0, 1, 0), .attrs = HLO_SCHEMA(HLO_REQUIRED("shape", HLO_ATTR_CONSTANT)),
      .syntax = "@", .hook = &hlo_const_shape_syntax, .infer = hlo_infer_const_shape,
      .eval = eval_literal, .summary = "A literal shape"},
     {ROW("const_size", 0, 1, HLO_CONSTANT),
-     .attrs = HLO_SCHEMA({.name = "value", .kind = HLO_ATTR_CONSTANT, .required = true}),
-     .syntax = "@", .hook = &hlo_const_size_syntax, .infer = hlo_infer_const_size,
-     .eval = eval_literal, .summary = "A literal size"},
+     .attrs = HLO_SCHEMA(HLO_REQUIRED("value", HLO_ATTR_CONSTANT)), .syntax = "@",
+     .hook = &hlo_const_size_syntax, .infer = hlo_infer_const_size, .eval = eval_literal,
+     .summary = "A literal size"},
     {MEASURES(hlo_gives_shape_syntax, "shape_of", 1), .role = HLO_READS_SHAPE,
      .infer = hlo_infer_shape_of, .eval = hlo_eval_shape_of, .summary = "The operand's shape"},
     {GIVES(hlo_gives_shape_syntax, "broadcast", HLO_AT_LEAST(1)), .role = HLO_BROADCASTS_SHAPES,
@@ -126,8 +125,7 @@ const hlo_op_def hlo_shape_ops[] = {
      .infer = hlo_infer_shape_print, .eval = eval_print,
      .summary = "Hands a shape or a size to the context's listener"},
 
-    {ROW("const_witness", 0, 1, 0),
-     .attrs = HLO_SCHEMA({.name = "passing", .kind = HLO_ATTR_BOOL, .required = true}),
+    {ROW("const_witness", 0, 1, 0), .attrs = HLO_SCHEMA(HLO_REQUIRED("passing", HLO_ATTR_BOOL)),
      .syntax = "$passing @", .hook = &hlo_gives_witness_syntax, .infer = hlo_infer_witness,
      .eval = eval_literal, .summary = "A literal witness"},
     {CONSTRAINT("cstr_broadcastable"), .eval = hlo_eval_shape_broadcast,
@@ -135,9 +133,9 @@ const hlo_op_def hlo_shape_ops[] = {
     {CONSTRAINT("cstr_eq"), .eval = hlo_eval_shape_equality,
      .summary = "Requires that shapes are equal"},
     {ROW("cstr_require", 1, 1, HLO_SIDE_EFFECT), .role = HLO_CONSTRAINS,
-     .attrs = HLO_SCHEMA({.name = "msg", .kind = HLO_ATTR_STRING, .required = true}),
-     .syntax = "% , $msg @", .hook = &hlo_gives_witness_syntax, .infer = hlo_infer_cstr_require,
-     .eval = hlo_eval_assertion, .summary = "Requires that its operand is true"},
+     .attrs = HLO_SCHEMA(HLO_REQUIRED("msg", HLO_ATTR_STRING)), .syntax = "% , $msg @",
+     .hook = &hlo_gives_witness_syntax, .infer = hlo_infer_cstr_require, .eval = hlo_eval_assertion,
+     .summary = "Requires that its operand is true"},
     {GIVES(hlo_gives_witness_syntax, "assuming_all", HLO_AT_LEAST(1)), .infer = hlo_infer_witness,
      .eval = eval_assuming_all, .summary = "One witness for several"},
     {ROW("assuming", 1, HLO_AT_LEAST(0), HLO_CONTROL_FLOW), .role = HLO_RUNS_ONCE, .regions = 1,

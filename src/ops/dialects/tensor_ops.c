@@ -109,19 +109,19 @@ static hloref_error *eval_pad(hlo_step *step)
     return NULL;
 }
 
-#define LIST(list_name)                                                  \
-    {                                                                    \
-        .name = (list_name), .kind = HLO_ATTR_INTEGERS, .required = true \
-    }
 #define REASSOCIATION                                                                      \
     {                                                                                      \
         .name = "reassociation", .kind = HLO_ATTR_ARRAY, .required = true, .fields = group \
     }
 
 static const hlo_attr_schema slice_attrs[] = {
-    LIST("static_offsets"), LIST("static_sizes"), LIST("static_strides"), HLO_SEGMENTS_ATTR, {0},
+    HLO_REQUIRED("static_offsets", HLO_ATTR_INTEGERS),
+    HLO_REQUIRED("static_sizes", HLO_ATTR_INTEGERS),
+    HLO_REQUIRED("static_strides", HLO_ATTR_INTEGERS),
+    HLO_SEGMENTS_ATTR,
+    {0},
 };
-static const hlo_attr_schema dimension[] = {{.name = "dimension", .kind = HLO_ATTR_INTEGER}, {0}};
+static const hlo_attr_schema dimension[] = {HLO_OPTIONAL("dimension", HLO_ATTR_INTEGER), {0}};
 static const hlo_attr_schema group[] = {
     {.name = "group", .kind = HLO_ATTR_ARRAY, .fields = dimension},
     {0},
@@ -171,8 +171,9 @@ const hlo_op_def hlo_tensor_ops[] = {
      .attrs = slice_attrs, .syntax = "% into % @", .hook = &hlo_subtensor_syntax,
      .infer = hlo_infer_insert_slice, .eval = eval_insert_slice, .summary = "Replaces a slice"},
     {ROW("pad", HLO_AT_LEAST(1), HLO_READS_VALUES), .regions = 1,
-     .attrs =
-         HLO_SCHEMA(LIST("static_low"), LIST("static_high"), HLO_SEGMENTS_ATTR, {.name = "nofold"}),
+     .attrs = HLO_SCHEMA(HLO_REQUIRED("static_low", HLO_ATTR_INTEGERS),
+                         HLO_REQUIRED("static_high", HLO_ATTR_INTEGERS), HLO_SEGMENTS_ATTR,
+                         {.name = "nofold"}),
      .syntax = "% @", .hook = &hlo_tensor_pad_syntax, .infer = hlo_infer_tensor_pad,
      .size = hlo_tensor_pad_size, .eval = eval_pad,
      .summary = "Pads with elements from its region"},
@@ -181,18 +182,12 @@ const hlo_op_def hlo_tensor_ops[] = {
      .infer = hlo_infer_collapse_shape, .size = hlo_collapsed_size, .eval = hlo_eval_reshape,
      .summary = "Merges neighbouring dimensions"},
     {ROW("expand_shape", HLO_AT_LEAST(1), HLO_READS_VALUES),
-     .attrs = HLO_SCHEMA(LIST("static_output_shape"), REASSOCIATION),
+     .attrs = HLO_SCHEMA(HLO_REQUIRED("static_output_shape", HLO_ATTR_INTEGERS), REASSOCIATION),
      .syntax = "% $reassociation @", .hook = &hlo_reassociation_syntax,
      .infer = hlo_infer_expand_shape, .size = hlo_expanded_size, .eval = hlo_eval_reshape,
      .summary = "Splits dimensions"},
-    {.name = "reshape",
-     .dialects = HLO_TENSOR_DIALECT,
-     .operands = 2,
-     .results = 1,
-     .traits = HLO_READS_VALUES | HLO_TAKES_SHAPE,
-     .syntax = "% ( % ) attrs :function",
-     .infer = hlo_infer_dynamic_reshape,
-     .eval = hlo_eval_reshape,
-     .summary = "The same elements in the shape that an operand gives"},
+    {HLO_OP("reshape", HLO_TENSOR_DIALECT, 2, 1), .traits = HLO_READS_VALUES | HLO_TAKES_SHAPE,
+     .syntax = "% ( % ) attrs :function", .infer = hlo_infer_dynamic_reshape,
+     .eval = hlo_eval_reshape, .summary = "The same elements in the shape that an operand gives"},
     {0},
 };

@@ -146,22 +146,15 @@ static hloref_error *eval_fft(hlo_step *step)
 }
 
 const hlo_op_def hlo_fft_ops[] = {
-    {.name = "fft",
-     .dialects = HLO_CORE,
-     .role = HLO_TRANSFORMS,
-     .operands = 1,
-     .results = 1,
-     .types = HLO_FLOAT | HLO_COMPLEX,
+    {HLO_OP("fft", HLO_CORE, 1, 1), .role = HLO_TRANSFORMS, .types = HLO_FLOAT | HLO_COMPLEX,
      .attrs = HLO_SCHEMA({.name = "fft_type",
                           .kind = HLO_ATTR_ENUM,
                           .required = true,
                           .mnemonic = "fft_type",
                           .choices = HLO_CHOICES("FFT", "IFFT", "RFFT", "IRFFT")},
-                         {.name = "fft_length", .kind = HLO_ATTR_INTEGERS, .required = true}),
+                         HLO_REQUIRED("fft_length", HLO_ATTR_INTEGERS)),
      .syntax = "% , type = $fft_type , length = $fft_length attrs :function",
-     .infer = hlo_infer_fft,
-     .eval = eval_fft,
-     .accuracy = HLO_REPRODUCIBLE,
+     .infer = hlo_infer_fft, .eval = eval_fft, .accuracy = HLO_REPRODUCIBLE,
      .summary = "The Fourier transform of the last one to three dimensions"},
     {0},
 };

@@ -114,41 +114,25 @@ static hloref_error *check_layouts(const hlo_op *op)
         TARGET(library "_d" ending, HLO_FLOAT, __VA_ARGS__),   \
         TARGET(library "_c" ending, HLO_COMPLEX, __VA_ARGS__), \
         TARGET(library "_z" ending, HLO_COMPLEX, __VA_ARGS__)
-#define FLAG(key)                                              \
-    {                                                          \
-        .name = (key), .kind = HLO_ATTR_BOOL, .required = true \
-    }
 
 const hlo_op_def hlo_linear_algebra_ops[] = {
-    {.name = "cholesky",
-     .dialects = HLO_CORE,
-     .role = HLO_FACTORIZES,
-     .operands = 1,
-     .results = 1,
-     .types = HLO_FLOAT | HLO_COMPLEX,
-     .attrs = HLO_SCHEMA({.name = "lower", .kind = HLO_ATTR_BOOL}),
-     .syntax = "% [? , lower = $lower ?] attrs :same",
-     .infer = hlo_infer_cholesky,
-     .eval = eval_cholesky,
-     .accuracy = HLO_REPRODUCIBLE,
+    {HLO_OP("cholesky", HLO_CORE, 1, 1), .role = HLO_FACTORIZES, .types = HLO_FLOAT | HLO_COMPLEX,
+     .attrs = HLO_SCHEMA(HLO_OPTIONAL("lower", HLO_ATTR_BOOL)),
+     .syntax = "% [? , lower = $lower ?] attrs :same", .infer = hlo_infer_cholesky,
+     .eval = eval_cholesky, .accuracy = HLO_REPRODUCIBLE,
      .summary = "The triangular factor of each positive definite matrix"},
-    {.name = "triangular_solve",
-     .dialects = HLO_CORE,
-     .role = HLO_SOLVES,
-     .operands = 2,
-     .results = 1,
+    {HLO_OP("triangular_solve", HLO_CORE, 2, 1), .role = HLO_SOLVES,
      .types = HLO_FLOAT | HLO_COMPLEX,
      .attrs = HLO_SCHEMA(
-         FLAG("left_side"), FLAG("lower"), FLAG("unit_diagonal"),
+         HLO_REQUIRED("left_side", HLO_ATTR_BOOL), HLO_REQUIRED("lower", HLO_ATTR_BOOL),
+         HLO_REQUIRED("unit_diagonal", HLO_ATTR_BOOL),
          {.name = "transpose_a",
           .kind = HLO_ATTR_ENUM,
           .required = true,
           .mnemonic = "transpose",
           .choices = HLO_CHOICES("TRANSPOSE_INVALID", "NO_TRANSPOSE", "TRANSPOSE", "ADJOINT")}),
-     .infer = hlo_infer_triangular_solve,
-     .eval = eval_triangular_solve,
-     .accuracy = HLO_REPRODUCIBLE,
-     .summary = "Solves triangular systems of equations"},
+     .infer = hlo_infer_triangular_solve, .eval = eval_triangular_solve,
+     .accuracy = HLO_REPRODUCIBLE, .summary = "Solves triangular systems of equations"},
     FOR_EACH_TYPE("lapack", "potrf_ffi", POTRF, FFI,
                   .summary = "Cholesky factors, and where each failed"),
     FOR_EACH_TYPE("lapack", "getrf_ffi", GETRF, FFI,

@@ -53,23 +53,16 @@ static hloref_error *check_scatter_support(const hlo_op *op)
 }
 
 const hlo_op_def hlo_scatter_ops[] = {
-    {.name = "scatter",
-     .dialects = HLO_CORE,
-     .role = HLO_SCATTERS,
-     .operands = HLO_AT_LEAST(3),
-     .results = HLO_AT_LEAST(1),
-     .regions = 1,
-     .traits = HLO_QUANTIZED | HLO_UPDATES,
+    {HLO_OP("scatter", HLO_CORE, HLO_AT_LEAST(3), HLO_AT_LEAST(1)), .role = HLO_SCATTERS,
+     .regions = 1, .traits = HLO_QUANTIZED | HLO_UPDATES,
      .attrs = HLO_SCHEMA({.name = "scatter_dimension_numbers",
                           .kind = HLO_ATTR_DICT,
                           .required = true,
                           .mnemonic = "scatter",
                           .fields = hlo_scatter_fields},
-                         {.name = "indices_are_sorted", .kind = HLO_ATTR_BOOL},
-                         {.name = "unique_indices", .kind = HLO_ATTR_BOOL}),
-     .infer = hlo_infer_scatter,
-     .check_support = check_scatter_support,
-     .eval = eval_scatter,
+                         HLO_OPTIONAL("indices_are_sorted", HLO_ATTR_BOOL),
+                         HLO_OPTIONAL("unique_indices", HLO_ATTR_BOOL)),
+     .infer = hlo_infer_scatter, .check_support = check_scatter_support, .eval = eval_scatter,
      .summary = "Applies updates in index order, and skips elements out of bounds"},
     {0},
 };

@@ -224,7 +224,7 @@ static hloref_error *eval_grad(hlo_step *step)
 
 static const hlo_attr_schema batch_norm_attrs[] = {
     {.name = "epsilon", .kind = HLO_ATTR_FLOAT, .required = true, .element = HLO_F32},
-    {.name = "feature_index", .kind = HLO_ATTR_INTEGER, .required = true},
+    HLO_REQUIRED("feature_index", HLO_ATTR_INTEGER),
     {0},
 };
 

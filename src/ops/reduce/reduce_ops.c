@@ -43,36 +43,18 @@ static hloref_error *eval_map(hlo_step *step)
 }
 
 static const hlo_attr_schema dimensions_attrs[] = {
-    {.name = "dimensions", .kind = HLO_ATTR_INTEGERS, .required = true},
+    HLO_REQUIRED("dimensions", HLO_ATTR_INTEGERS),
     {0},
 };
 
 const hlo_op_def hlo_reduce_ops[] = {
-    {.name = "reduce",
-     .dialects = HLO_CORE,
-     .role = HLO_REDUCES,
-     .operands = HLO_AT_LEAST(2),
-     .results = HLO_AT_LEAST(1),
-     .regions = 1,
-     .traits = HLO_QUANTIZED,
-     .attrs = dimensions_attrs,
-     .syntax = "@",
-     .hook = &hlo_reduce_syntax,
-     .infer = hlo_infer_reduce,
-     .check_support = check_reduce,
-     .eval = eval_reduce,
-     .accuracy = HLO_REPRODUCIBLE,
+    {HLO_OP("reduce", HLO_CORE, HLO_AT_LEAST(2), HLO_AT_LEAST(1)), .role = HLO_REDUCES,
+     .regions = 1, .traits = HLO_QUANTIZED, .attrs = dimensions_attrs, .syntax = "@",
+     .hook = &hlo_reduce_syntax, .infer = hlo_infer_reduce, .check_support = check_reduce,
+     .eval = eval_reduce, .accuracy = HLO_REPRODUCIBLE,
      .summary = "Combines the elements along some dimensions"},
-    {.name = "map",
-     .dialects = HLO_CORE,
-     .role = HLO_MAPS,
-     .operands = HLO_AT_LEAST(1),
-     .results = 1,
-     .regions = 1,
-     .traits = HLO_QUANTIZED,
-     .attrs = dimensions_attrs,
-     .infer = hlo_infer_map,
-     .eval = eval_map,
+    {HLO_OP("map", HLO_CORE, HLO_AT_LEAST(1), 1), .role = HLO_MAPS, .regions = 1,
+     .traits = HLO_QUANTIZED, .attrs = dimensions_attrs, .infer = hlo_infer_map, .eval = eval_map,
      .summary = "Applies a region to each element"},
     {0},
 };

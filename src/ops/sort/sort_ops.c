@@ -101,22 +101,15 @@ static hloref_error *eval_top_k(hlo_step *step)
 }
 
 #define TOP_K .results = 2, .role = HLO_SORTS, .infer = hlo_infer_top_k, .eval = eval_top_k
-#define K_AND(flag)                                                       \
-    HLO_SCHEMA({.name = "k", .kind = HLO_ATTR_INTEGER, .required = true}, \
-               {.name = (flag), .kind = HLO_ATTR_BOOL})
+#define K_AND(flag) \
+    HLO_SCHEMA(HLO_REQUIRED("k", HLO_ATTR_INTEGER), {.name = (flag), .kind = HLO_ATTR_BOOL})
 
 const hlo_op_def hlo_sort_ops[] = {
-    {.name = "sort",
-     .dialects = HLO_CORE,
-     .role = HLO_SORTS,
-     .operands = HLO_AT_LEAST(1),
-     .results = HLO_AT_LEAST(1),
-     .regions = 1,
+    {HLO_OP("sort", HLO_CORE, HLO_AT_LEAST(1), HLO_AT_LEAST(1)), .role = HLO_SORTS, .regions = 1,
      .traits = HLO_QUANTIZED,
-     .attrs = HLO_SCHEMA({.name = "dimension", .kind = HLO_ATTR_INTEGER},
-                         {.name = "is_stable", .kind = HLO_ATTR_BOOL}),
-     .infer = hlo_infer_sort,
-     .eval = eval_sort,
+     .attrs = HLO_SCHEMA(HLO_OPTIONAL("dimension", HLO_ATTR_INTEGER),
+                         HLO_OPTIONAL("is_stable", HLO_ATTR_BOOL)),
+     .infer = hlo_infer_sort, .eval = eval_sort,
      .summary = "Sorts tensors together along one dimension, stably"},
     {TOP_K, .name = "top_k", .dialects = HLO_CHLO, .operands = 1, .attrs = K_AND("is_stable"),
      .syntax = "( % , k = $k [? , is_stable = $is_stable ?] ) attrs :arrow",

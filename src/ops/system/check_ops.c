@@ -147,19 +147,11 @@ static hloref_error *eval_call_close(hlo_step *step)
     return check(step, (criterion){.kind = WITHIN_ULPS, .most_ulps = 3});
 }
 
-#define VALUE_ATTR                                                   \
-    {                                                                \
-        .name = "value", .kind = HLO_ATTR_CONSTANT, .required = true \
-    }
-#define IREE_ATTR                             \
-    {                                         \
-        .name = "iree", .kind = HLO_ATTR_UNIT \
-    }
-#define FLOAT_ATTR(key)                       \
-    {                                         \
-        .name = (key), .kind = HLO_ATTR_FLOAT \
-    }
-#define TOLERANCE_ATTRS FLOAT_ATTR("tolerance"), FLOAT_ATTR("atol"), FLOAT_ATTR("rtol"), IREE_ATTR
+#define VALUE_ATTR HLO_REQUIRED("value", HLO_ATTR_CONSTANT)
+#define IREE_ATTR HLO_OPTIONAL("iree", HLO_ATTR_UNIT)
+#define TOLERANCE_ATTRS                                                              \
+    HLO_OPTIONAL("tolerance", HLO_ATTR_FLOAT), HLO_OPTIONAL("atol", HLO_ATTR_FLOAT), \
+        HLO_OPTIONAL("rtol", HLO_ATTR_FLOAT), IREE_ATTR
 #define EXPECTATION(op_name, operand_count)                                     \
     .name = (op_name), .operands = (operand_count),                             \
     .traits = HLO_SIDE_EFFECT | HLO_EXACT_TYPE | HLO_QUANTIZED | HLO_ANY_TYPES, \

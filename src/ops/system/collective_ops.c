@@ -280,50 +280,39 @@ static hloref_error *check_groups_are_listed(const hlo_op *op)
 #define PROCESS_ID(op_name)                                                           \
     .name = (op_name), .dialects = HLO_CORE, .results = 1, .traits = HLO_SIDE_EFFECT, \
     .syntax = "attrs :result", .infer = hlo_infer_process_id
-#define COLLECTIVE(op_name, count)                                                    \
-    .name = (op_name), .dialects = HLO_CORE, .operands = (count), .results = (count), \
-    .traits = HLO_SIDE_EFFECT | HLO_QUANTIZED
+#define COLLECTIVE(op_name, count) \
+    HLO_OP(op_name, HLO_CORE, count, count), .traits = HLO_SIDE_EFFECT | HLO_QUANTIZED
 #define GROUPED(...)                                                  \
     .check_support = check_groups_are_listed,                         \
     .attrs = HLO_SCHEMA({.name = "replica_groups", .required = true}, \
                         {.name = "use_global_device_ids"}, __VA_ARGS__)
-#define INTEGER(attr_name)                                              \
-    {                                                                   \
-        .name = (attr_name), .kind = HLO_ATTR_INTEGER, .required = true \
-    }
 
 const hlo_op_def hlo_collective_ops[] = {
     {PROCESS_ID("replica_id"), .eval = eval_replica_id, .summary = "The process's row in the grid"},
     {PROCESS_ID("partition_id"), .eval = eval_partition_id,
      .summary = "The process's column in the grid"},
     {COLLECTIVE("all_gather", HLO_AT_LEAST(1)),
-     GROUPED(HLO_CHANNEL_ATTRS, INTEGER("all_gather_dim")), .infer = hlo_infer_all_gather,
-     .eval = eval_all_gather, .summary = "Concatenates the operands of a group of processes"},
+     GROUPED(HLO_CHANNEL_ATTRS, HLO_REQUIRED("all_gather_dim", HLO_ATTR_INTEGER)),
+     .infer = hlo_infer_all_gather, .eval = eval_all_gather,
+     .summary = "Concatenates the operands of a group of processes"},
     {COLLECTIVE("all_reduce", HLO_AT_LEAST(1)), .role = HLO_REDUCES_ACROSS_PROCESSES, .regions = 1,
      GROUPED(HLO_CHANNEL_ATTRS), .infer = hlo_infer_all_reduce, .eval = eval_all_reduce,
      .accuracy = HLO_REPRODUCIBLE, .summary = "Folds a group's operands, in the group's order"},
-    {.name = "cross-replica-sum",
-     .dialects = HLO_CORE,
-     .role = HLO_REDUCES_ACROSS_PROCESSES,
-     .operands = 1,
-     .results = 1,
-     .traits = HLO_SIDE_EFFECT,
-     GROUPED(HLO_CHANNEL_ATTRS),
-     .infer = hlo_infer_cross_replica_sum,
-     .eval = eval_all_reduce,
-     .accuracy = HLO_REPRODUCIBLE,
-     .summary = "all_reduce with add"},
+    {HLO_OP("cross-replica-sum", HLO_CORE, 1, 1), .role = HLO_REDUCES_ACROSS_PROCESSES,
+     .traits = HLO_SIDE_EFFECT, GROUPED(HLO_CHANNEL_ATTRS), .infer = hlo_infer_cross_replica_sum,
+     .eval = eval_all_reduce, .accuracy = HLO_REPRODUCIBLE, .summary = "all_reduce with add"},
     {COLLECTIVE("reduce_scatter", 1), .role = HLO_REDUCES_ACROSS_PROCESSES, .regions = 1,
-     GROUPED(HLO_CHANNEL_ATTRS, INTEGER("scatter_dimension")), .infer = hlo_infer_reduce_scatter,
-     .eval = eval_reduce_scatter, .accuracy = HLO_REPRODUCIBLE,
+     GROUPED(HLO_CHANNEL_ATTRS, HLO_REQUIRED("scatter_dimension", HLO_ATTR_INTEGER)),
+     .infer = hlo_infer_reduce_scatter, .eval = eval_reduce_scatter, .accuracy = HLO_REPRODUCIBLE,
      .summary = "Each process's share of all_reduce"},
     {COLLECTIVE("collective_reduce", HLO_AT_LEAST(1)), .role = HLO_REDUCES_ACROSS_PROCESSES,
      .regions = 1, GROUPED(HLO_CHANNEL_ATTRS, {.name = "has_dynamic_root"}),
      .infer = hlo_infer_all_reduce, .eval = eval_collective_reduce, .accuracy = HLO_REPRODUCIBLE,
      .summary = "all_reduce for the group's root, and zeros for the rest"},
     {COLLECTIVE("all_to_all", HLO_AT_LEAST(1)),
-     GROUPED(HLO_CHANNEL_ATTRS, INTEGER("split_dimension"), INTEGER("concat_dimension"),
-             INTEGER("split_count")),
+     GROUPED(HLO_CHANNEL_ATTRS, HLO_REQUIRED("split_dimension", HLO_ATTR_INTEGER),
+             HLO_REQUIRED("concat_dimension", HLO_ATTR_INTEGER),
+             HLO_REQUIRED("split_count", HLO_ATTR_INTEGER)),
      .infer = hlo_infer_all_to_all, .size = hlo_all_to_all_size, .eval = eval_all_to_all,
      .summary = "Each process's share of every operand in its group"},
     {COLLECTIVE("collective_broadcast", HLO_AT_LEAST(1)),

@@ -40,25 +40,20 @@ static hloref_error *check_one_shard(const hlo_op *op)
 #define UNCHANGED                                                                              \
     .role = HLO_PASSES_ON, .traits = HLO_ANY_TYPES | HLO_QUANTIZED, .eval = hlo_eval_identity, \
     .summary = "No effect"
-#define ANNOTATION(target)                                                          \
-    {                                                                               \
-        .name = (target), .dialects = HLO_CALL_TARGET, .operands = HLO_AT_LEAST(1), \
-        .results = HLO_AT_LEAST(0), .infer = hlo_infer_annotation, UNCHANGED        \
+#define ANNOTATION(target)                                                 \
+    {                                                                      \
+        HLO_OP(target, HLO_CALL_TARGET, HLO_AT_LEAST(1), HLO_AT_LEAST(0)), \
+            .infer = hlo_infer_annotation, UNCHANGED                       \
     }
-#define SHARD(target)                                                               \
-    {                                                                               \
-        .name = (target), .dialects = HLO_CALL_TARGET, .operands = 1, .results = 1, \
-        .infer = hlo_infer_declared, .check_support = check_one_shard, UNCHANGED    \
+#define SHARD(target)                                                                      \
+    {                                                                                      \
+        HLO_OP(target, HLO_CALL_TARGET, 1, 1), .infer = hlo_infer_declared,                \
+                                               .check_support = check_one_shard, UNCHANGED \
     }
 
 const hlo_op_def hlo_export_ops[] = {
-    {.name = "shape_assertion",
-     .dialects = HLO_CALL_TARGET,
-     .role = HLO_ASSERTS,
-     .operands = HLO_AT_LEAST(1),
-     .traits = HLO_SIDE_EFFECT,
-     .infer = hlo_infer_shape_assertion,
-     .eval = eval_shape_assertion,
+    {HLO_OP("shape_assertion", HLO_CALL_TARGET, HLO_AT_LEAST(1), 0), .role = HLO_ASSERTS,
+     .traits = HLO_SIDE_EFFECT, .infer = hlo_infer_shape_assertion, .eval = eval_shape_assertion,
      .summary = "Stops the run with its message unless its operand is true"},
     ANNOTATION("Sharding"),
     ANNOTATION("LayoutConstraint"),

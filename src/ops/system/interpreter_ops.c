@@ -109,34 +109,25 @@ static hloref_error *eval_expect_serialized_eq(hlo_step *step)
 }
 
 #define SYMBOLS \
-    .kind = HLO_ATTR_ARRAY, .fields = HLO_SCHEMA({.name = "function", .kind = HLO_ATTR_SYMBOL})
-#define PROBE_ID                                                      \
-    {                                                                 \
-        .name = "probe_id", .kind = HLO_ATTR_STRING, .required = true \
-    }
+    .kind = HLO_ATTR_ARRAY, .fields = HLO_SCHEMA(HLO_OPTIONAL("function", HLO_ATTR_SYMBOL))
+#define PROBE_ID HLO_REQUIRED("probe_id", HLO_ATTR_STRING)
 #define OBSERVER(op_name, op_dialects)                           \
     .name = (op_name), .dialects = (op_dialects), .operands = 1, \
     .traits = HLO_SIDE_EFFECT | HLO_QUANTIZED
 
 const hlo_op_def hlo_interpreter_ops[] = {
-    {.name = "run_parallel",
-     .dialects = HLO_INTERPRETER,
-     .operands = HLO_AT_LEAST(0),
-     .results = HLO_AT_LEAST(0),
+    {HLO_OP("run_parallel", HLO_INTERPRETER, HLO_AT_LEAST(0), HLO_AT_LEAST(0)),
      .traits = HLO_ANY_TYPES | HLO_QUANTIZED | HLO_SIDE_EFFECT | HLO_HAS_STATE,
      .attrs = HLO_SCHEMA({.name = "programs",
                           .kind = HLO_ATTR_ARRAY,
                           .required = true,
                           .fields = HLO_SCHEMA({.name = "programs", SYMBOLS})},
                          {.name = "infeed", SYMBOLS}),
-     .infer = hlo_infer_run_parallel,
-     .check_support = check_grid_size,
-     .eval = eval_run_parallel,
+     .infer = hlo_infer_run_parallel, .check_support = check_grid_size, .eval = eval_run_parallel,
      .summary = "Runs a grid of processes"},
     {OBSERVER("print", HLO_INTERPRETER), .syntax = "% attrs :operands", .infer = hlo_infer_declared,
      .eval = eval_print, .summary = "Hands a tensor to the context's listener"},
-    {OBSERVER("trace", HLO_CORE),
-     .attrs = HLO_SCHEMA({.name = "tag", .kind = HLO_ATTR_STRING, .required = true}),
+    {OBSERVER("trace", HLO_CORE), .attrs = HLO_SCHEMA(HLO_REQUIRED("tag", HLO_ATTR_STRING)),
      .syntax = "% , $tag attrs :operands", .infer = hlo_infer_declared, .eval = eval_print,
      .summary = "Hands a tagged tensor to the context's listener"},
     {OBSERVER("probe", HLO_INTERPRETER), .results = 1, .attrs = HLO_SCHEMA(PROBE_ID),

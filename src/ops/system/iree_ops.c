@@ -5,11 +5,11 @@
 #include "ops/movement/shape_change_ops.h"
 #include "ops/registry.h"
 
-#define LITERAL(op_name, dialect, more_traits)                                           \
-    .name = (op_name), .dialects = (dialect), .role = HLO_GENERATES, .results = 1,       \
-    .traits = HLO_ANY_TYPES | HLO_EXACT_TYPE | (more_traits),                            \
-    .attrs = HLO_SCHEMA({.name = "value", .kind = HLO_ATTR_CONSTANT, .required = true}), \
-    .infer = hlo_infer_constant, .eval = hlo_eval_constant
+#define LITERAL(op_name, dialect, more_traits)                                                  \
+    .name = (op_name), .dialects = (dialect), .role = HLO_GENERATES, .results = 1,              \
+    .traits = HLO_ANY_TYPES | HLO_EXACT_TYPE | (more_traits),                                   \
+    .attrs = HLO_SCHEMA(HLO_REQUIRED("value", HLO_ATTR_CONSTANT)), .infer = hlo_infer_constant, \
+    .eval = hlo_eval_constant
 
 const hlo_op_def hlo_iree_ops[] = {
     {LITERAL("unfoldable_constant", HLO_UTIL, HLO_CONSTANT), .syntax = "@",

@@ -118,19 +118,13 @@ static hloref_error *eval_rng_state(hlo_step *step)
     return NULL;
 }
 
-#define UNARY(op_name) .name = (op_name), .dialects = HLO_MHLO, .operands = 1, .results = 1
+#define UNARY(op_name) HLO_OP(op_name, HLO_MHLO, 1, 1)
 
 const hlo_op_def hlo_mhlo_ops[] = {
     {HLO_ENCLOSURE("fusion", HLO_MHLO),
      .attrs = HLO_SCHEMA({.name = "fusion_kind"}, {.name = "output_operand_aliases"})},
-    {.name = "stochastic_convert",
-     .dialects = HLO_MHLO,
-     .role = HLO_COMPUTES,
-     .operands = 2,
-     .results = 1,
-     .traits = HLO_EXACT_TYPE,
-     .infer = hlo_infer_stochastic_convert,
-     .check_support = check_stochastic_convert,
+    {HLO_OP("stochastic_convert", HLO_MHLO, 2, 1), .role = HLO_COMPUTES, .traits = HLO_EXACT_TYPE,
+     .infer = hlo_infer_stochastic_convert, .check_support = check_stochastic_convert,
      .eval = eval_stochastic_convert,
      .summary = "Rounds to an integer, up or down as random bits decide"},
     {UNARY("domain"),
@@ -141,15 +135,10 @@ const hlo_op_def hlo_mhlo_ops[] = {
      .role = HLO_COMPUTES, .traits = HLO_EXACT_TYPE | HLO_QUANTIZED, .syntax = "% attrs :function",
      .infer = hlo_infer_bitcast, .check_support = check_bitcast, .eval = eval_bitcast,
      .summary = "The same memory in another shape or layout"},
-    {.name = "xla.rng_get_and_update_state",
-     .dialects = HLO_MHLO,
-     .results = 1,
+    {HLO_OP("xla.rng_get_and_update_state", HLO_MHLO, 0, 1),
      .traits = HLO_SIDE_EFFECT | HLO_HAS_STATE,
-     .attrs = HLO_SCHEMA({.name = "delta", .kind = HLO_ATTR_INTEGER, .required = true}),
-     .syntax = "attrs @",
-     .hook = &hlo_gives_state_syntax,
-     .infer = hlo_infer_rng_state,
-     .eval = eval_rng_state,
+     .attrs = HLO_SCHEMA(HLO_REQUIRED("delta", HLO_ATTR_INTEGER)), .syntax = "attrs @",
+     .hook = &hlo_gives_state_syntax, .infer = hlo_infer_rng_state, .eval = eval_rng_state,
      .summary = "Reads a counter, then advances it"},
     {UNARY("dequantize"), .role = HLO_COMPUTES,
      .attrs = HLO_SCHEMA({.name = "mode",
@@ -158,8 +147,8 @@ const hlo_op_def hlo_mhlo_ops[] = {
                           .mnemonic = "dequantize_mode",
                           .choices = HLO_CHOICES("MIN_COMBINED")},
                          {.name = "min_range"}, {.name = "max_range"},
-                         {.name = "transpose_output", .kind = HLO_ATTR_BOOL},
-                         {.name = "is_16bits", .kind = HLO_ATTR_BOOL}),
+                         HLO_OPTIONAL("transpose_output", HLO_ATTR_BOOL),
+                         HLO_OPTIONAL("is_16bits", HLO_ATTR_BOOL)),
      .infer = hlo_infer_packed_dequantize, .summary = "Verified, but not run"},
     {0},
 };

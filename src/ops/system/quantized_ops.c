@@ -125,10 +125,10 @@ static hloref_error *eval_uniform_quantize(hlo_step *step)
     return convert(step->context, step->operands[0], step->types[0], true, &step->results[0]);
 }
 
-#define CONVERSION(op_name)                                                                      \
-    .name = (op_name), .dialects = HLO_CORE, .operands = 1, .results = 1, .role = HLO_QUANTIZES, \
-    .traits = HLO_QUANTIZED | HLO_PER_AXIS | HLO_EXACT_TYPE, .syntax = "% attrs :same",          \
-    .accuracy = HLO_REPRODUCIBLE
+#define CONVERSION(op_name)                                                                   \
+    HLO_OP(op_name, HLO_CORE, 1, 1), .role = HLO_QUANTIZES,                                   \
+                                     .traits = HLO_QUANTIZED | HLO_PER_AXIS | HLO_EXACT_TYPE, \
+                                     .syntax = "% attrs :same", .accuracy = HLO_REPRODUCIBLE
 
 const hlo_op_def hlo_quantized_ops[] = {
     {CONVERSION("uniform_quantize"), .infer = hlo_infer_uniform_quantize,

@@ -23,18 +23,15 @@
                         .choices = HLO_CHOICES("sum", "max", "min")})
 
 const hlo_op_def hlo_shardy_ops[] = {
-    {.name = "mesh",
-     .dialects = HLO_SDY,
-     .attrs = HLO_SCHEMA({.name = "sym_name"}, {.name = "mesh"}),
-     .syntax = "$sym_name = $mesh attrs",
-     .infer = hlo_infer_declared,
+    {HLO_OP("mesh", HLO_SDY, 0, 0), .attrs = HLO_SCHEMA({.name = "sym_name"}, {.name = "mesh"}),
+     .syntax = "$sym_name = $mesh attrs", .infer = hlo_infer_declared,
      .summary = "Names a mesh, outside every function"},
     {SHARDED("sharding_constraint", "% $sharding attrs :same")},
     {SHARDED("reshard", "% $sharding attrs :same")},
     {SHARDED("data_flow_edge", "% [? sharding = $sharding ?] attrs :same")},
     {UNCHANGED("func_data_flow_edge", 1, "% attrs :same")},
     {UNCHANGED("sharding_group", 0, "% group_id = $group_id attrs :operands"),
-     .attrs = HLO_SCHEMA({.name = "group_id", .kind = HLO_ATTR_INTEGER})},
+     .attrs = HLO_SCHEMA(HLO_OPTIONAL("group_id", HLO_ATTR_INTEGER))},
     {UNCHANGED("propagation_barrier", 1, "% allowed_direction = $allowed_direction attrs :same"),
      .attrs = HLO_SCHEMA({.name = "allowed_direction",
                           .kind = HLO_ATTR_ENUM,
@@ -49,8 +46,8 @@ const hlo_op_def hlo_shardy_ops[] = {
     {COLLECTIVE("sharded_to_unreduced", "axes", "list_of_axis_ref_lists")},
     {COLLECTIVE("replicated_to_unreduced", "axes", "axis_ref_list")},
     {HLO_ENCLOSURE("named_computation", HLO_SDY),
-     .attrs = HLO_SCHEMA({.name = "name", .kind = HLO_ATTR_STRING, .required = true},
-                         {.name = "in_shardings"}, {.name = "out_shardings"}),
+     .attrs = HLO_SCHEMA(HLO_REQUIRED("name", HLO_ATTR_STRING), {.name = "in_shardings"},
+                         {.name = "out_shardings"}),
      .syntax = "< $name > ( %* ) @ attrs :function", .hook = &hlo_shardy_computation_syntax},
     {0},
 };

@@ -166,12 +166,12 @@ static hloref_error *eval_async_done(hlo_step *step)
     return NULL;
 }
 
-#define RECEIVES(op_name)                                                               \
-    .name = (op_name), .dialects = HLO_CORE, .operands = 1, .results = HLO_AT_LEAST(1), \
-    .traits = HLO_ANY_TYPES | HLO_QUANTIZED | HLO_SIDE_EFFECT | HLO_HAS_STATE
-#define ORDERED(op_name, op_dialects, operand_count, result_count)             \
-    .name = (op_name), .dialects = (op_dialects), .operands = (operand_count), \
-    .results = (result_count), .traits = HLO_ANY_TYPES | HLO_QUANTIZED | HLO_SIDE_EFFECT
+#define RECEIVES(op_name)                          \
+    HLO_OP(op_name, HLO_CORE, 1, HLO_AT_LEAST(1)), \
+        .traits = HLO_ANY_TYPES | HLO_QUANTIZED | HLO_SIDE_EFFECT | HLO_HAS_STATE
+#define ORDERED(op_name, op_dialects, operand_count, result_count) \
+    HLO_OP(op_name, op_dialects, operand_count, result_count),     \
+        .traits = HLO_ANY_TYPES | HLO_QUANTIZED | HLO_SIDE_EFFECT
 
 static const hlo_attr_schema transfer_attrs[] = {
     HLO_CHANNEL_ATTRS, {.name = "is_host_transfer"}, {.name = "source_target_pairs"}, {0}};
@@ -185,7 +185,7 @@ const hlo_op_def hlo_token_ops[] = {
      .infer = hlo_infer_add_dependency, .eval = hlo_eval_identity,
      .summary = "The operand, after a token"},
     {RECEIVES("infeed"),
-     .attrs = HLO_SCHEMA({.name = "layout", .kind = HLO_ATTR_ARRAY}, {.name = "infeed_config"}),
+     .attrs = HLO_SCHEMA(HLO_OPTIONAL("layout", HLO_ATTR_ARRAY), {.name = "infeed_config"}),
      .infer = hlo_infer_infeed, .eval = eval_infeed,
      .summary = "The next tensors of run_parallel's infeed"},
     {ORDERED("outfeed", HLO_CORE, HLO_AT_LEAST(1), 1),
@@ -199,8 +199,8 @@ const hlo_op_def hlo_token_ops[] = {
      .infer = hlo_infer_async_region, .eval = eval_async_start,
      .summary = "Runs a region, and gives a future"},
     {ORDERED("async_start", HLO_MHLO, HLO_AT_LEAST(0), 1),
-     .attrs = HLO_SCHEMA({.name = "called_computation", .kind = HLO_ATTR_SYMBOL, .required = true},
-                         {.name = "execution_thread", .kind = HLO_ATTR_STRING, .required = true}),
+     .attrs = HLO_SCHEMA(HLO_REQUIRED("called_computation", HLO_ATTR_SYMBOL),
+                         HLO_REQUIRED("execution_thread", HLO_ATTR_STRING)),
      .infer = hlo_infer_async_call, .eval = eval_async_start,
      .summary = "Calls a function, and gives a bundle"},
     {ORDERED("async_update", HLO_MHLO, 1, 1), .infer = hlo_infer_async_update,
