@@ -68,6 +68,15 @@ def forbidden_names(text: str, layer: str, allowed: list[str]) -> Iterator[tuple
                 yield number, f"{name}, which {homes()[name].relative_to(ROOT)} defines"
 
 
+def is_hidden(header: Path, layer: str) -> bool:
+    """What works on the IR knows no format. A row only names the hooks of its syntax."""
+    return (
+        layer in ["src/exec", "src/ops", "src/passes"]
+        and layer_of(header) == "src/formats"
+        and header.name != "syntax_hooks.h"
+    )
+
+
 def faults(name: str) -> Iterator[str]:
     path = Path(name).resolve()
     layer = layer_of(path)
@@ -81,7 +90,7 @@ def faults(name: str) -> Iterator[str]:
     for number, line in enumerate(text.splitlines(), 1):
         match = INCLUDE.match(line)
         header = find_header(match[1], path) if match else None
-        if header and layer_of(header) not in allowed:
+        if header and (layer_of(header) not in allowed or is_hidden(header, layer)):
             yield f"{name}:{number}: error: {layer} may not include {header.relative_to(ROOT)}"
 
 

@@ -14,8 +14,10 @@ hlo_span hlo_span_of(const char *text)
 
 bool hlo_span_is(hlo_span span, const char *text)
 {
-    return strnlen(text, span.length + 1) == span.length &&
-           memcmp(span.text, text, span.length) == 0;
+    size_t i = 0;
+    while (i < span.length && text[i] && text[i] == span.text[i])
+        i++;
+    return i == span.length && !text[i];
 }
 
 /* The entry that holds `name`, or the free one where it belongs. */

@@ -166,8 +166,110 @@ START_TEST(ops_functions_and_arguments_have_locations)
 }
 END_TEST
 
+/* Each holds its predecessor, whose number is %, twice. */
+static const char *const doublings[] = {
+    "[#a%, #a%]",
+    "{x = #a%, y = #a%}",
+    "#other.pair<#a%, \"#a0\", #a%>",
+    "#stablehlo.pair<x = [#a%], y = #a%>",
+};
+
+START_TEST(shared_attributes_are_cloned_and_printed_once)
+{
+    enum { LEVELS = 60 };
+    char *text;
+    FILE *stream = open_memstream(&text, &(size_t){0});
+    fputs("#a0 = [@f]\n", stream);
+    for (int i = 1; i <= LEVELS; i++) {
+        fprintf(stream, "#a%d = ", i);
+        for (const char *c = doublings[_i]; *c; c++)
+            fprintf(stream, *c == '%' ? "%d" : "%c", *c == '%' ? i - 1 : *c);
+        fputc('\n', stream);
+    }
+    fprintf(stream, "func.func @f() {\n  return {x.y = #a%d}\n}\n", LEVELS);
+    fclose(stream);
+    hloref_module *module = parse(text), *rewritten;
+    must(hloref_module_rewrite(module, NULL, HLOREF_REFINE, &rewritten));
+    char *printed = written(hloref_module_print, rewritten);
+    ck_assert_uint_lt(strlen(printed), 20 * strlen(text));
+    hloref_module_free(parse(printed));
+    for (hloref_module **each = (hloref_module *[]){rewritten, module, NULL}; *each; each++) {
+        const hlo_function *function = (*each)->ir->functions[0];
+        const hlo_attr *attr = hlo_get(function->body.blocks[0]->last->attrs, "x.y");
+        int depth = 0;
+        for (; attr->fields.count; depth++)
+            attr = attr->fields.items[attr->fields.count - 1].value;
+        ck_assert_int_eq(depth, LEVELS + 1);
+        ck_assert_ptr_eq(attr->function, function);
+        hloref_module_free(*each);
+    }
+    free(printed);
+    free(text);
+}
+END_TEST
+
+/* As it may be written, and as it is printed. */
+static const char *const attributes[][2] = {
+    {"#xla_hlo<\"precision HIGH\">", "#mhlo<precision HIGH>"},
+    {"#stablehlo.rng_algorithm< PHILOX >", "#stablehlo.rng_algorithm<PHILOX>"},
+    {"#mhlo.result_alias<result_index=[0,1],\n must_alias>",
+     "#mhlo.result_alias<result_index = [0, 1], must_alias>"},
+    {"#stablehlo.bounds<?,3>", "#stablehlo.type_extensions<bounds = [?, 3]>"},
+    {"array<i32:1,0x10>", "array<i32: 1, 16>"},
+    {"@a :: @\"b\"", "@a::@b"},
+    {"!quant.uniform<ui8<0:255>:f32,5.0e-1:0>", "!quant.uniform<u8:f32, 0.5>"},
+    {"!quant.uniform<si4<-7:7>:bf16:1,{0x3FD0000000000000:-1, 3.0}>",
+     "!quant.uniform<i4<-7:7>:bf16:1, {0.25:-1,3.0}>"},
+};
+
+START_TEST(attributes_and_types_print_from_what_they_hold)
+{
+    char *text = format("module attributes {x.y = %s} {\n}\n", attributes[_i][0]);
+    char *expected = format("module attributes {x.y = %s} {\n}\n", attributes[_i][1]);
+    hloref_module *module = parse(text);
+    char *printed = written(hloref_module_print, module);
+    ck_assert_str_eq(printed, expected);
+    hloref_module_free(module);
+    free(printed);
+    free(expected);
+    free(text);
+}
+END_TEST
+
+START_TEST(a_value_may_be_used_in_an_earlier_block)
+{
+    hloref_module *rewritten, *module = parse("func.func @main() -> i32 {\n"
+                                              "  cf.br ^define\n"
+                                              "^use:\n"
+                                              "  %sum = arith.addi %x, %y : i32\n"
+                                              "  return %sum : i32\n"
+                                              "^define:\n"
+                                              "  %x = arith.constant 3 : i32\n"
+                                              "  cf.br ^pass(%x : i32)\n"
+                                              "^pass(%y: i32):\n"
+                                              "  cf.br ^use\n"
+                                              "}\n");
+    must(hloref_module_rewrite(module, NULL, 0, &rewritten));
+    char *printed = written(hloref_module_print, rewritten);
+    hloref_context *context = context_with("threads", "1", NULL);
+    hlo_value *result;
+    run_text(printed, context, NULL, 0, &result);
+    ck_assert_int_eq(*(const int32_t *)result->data, 6);
+    hlo_value_release(result);
+    hloref_context_free(context);
+    hloref_module_free(rewritten);
+    hloref_module_free(module);
+    free(printed);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, shared_attributes_are_cloned_and_printed_once, 0,
+                        sizeof doublings / sizeof *doublings);
+    tcase_add_loop_test(tests, attributes_and_types_print_from_what_they_hold, 0,
+                        sizeof attributes / sizeof *attributes);
+    tcase_add_test(tests, a_value_may_be_used_in_an_earlier_block);
     tcase_add_loop_test(tests, weights_are_kept_once_and_the_text_comes_back, 0,
                         sizeof spellings / sizeof *spellings);
     tcase_add_test(tests, long_digits_elsewhere_stay_whole);

@@ -64,6 +64,21 @@ def test_one_element_five_ulps_off():
     assert module.first_divergence(X, backend=planted.off_by(5), ulp=5) is None
 
 
+def test_a_function_that_calls_main():
+    module = hloref.parse(
+        chain("sqrt", "multiply").text
+        + """
+        func.func @other(%x: tensor<8xf32>) -> tensor<8xf32> {
+          %0 = func.call @main(%x) : (tensor<8xf32>) -> tensor<8xf32>
+          %1 = stablehlo.negate %0 : tensor<8xf32>
+          return %1 : tensor<8xf32>
+        }"""
+    )
+    assert module.first_divergence(X, function="other", backend=planted.right) is None
+    found = module.first_divergence(X, function="other", backend=SQUARES_WRONGLY)
+    assert (found.op, found.line) == ("stablehlo.multiply", 3)
+
+
 def test_inherited_error_is_not_blamed():
     # The sine of a large argument turns 4 ULPs into thousands.
     module = chain("tanh", "exponential", "exponential", "exponential", "sine")

@@ -14,6 +14,20 @@ BROADCAST = """func.func @main(%a: tensor<*xf32>, %b: tensor<*xf32>) -> tensor<*
 TYPES = "tensor<2x1xf32>", "tensor<3xf32>"
 
 
+def test_the_text_comes_back_with_its_weights():
+    weights = bytes(range(256)) * 8
+    text = f"""// caf\udce9
+    func.func @main() -> tensor<2048xui8> {{
+      %0 = stablehlo.constant dense<"0x{weights.hex()}"> : tensor<2048xui8>
+      return %0 : tensor<2048xui8>
+    }}"""
+    assert hloref.parse(text).text == text
+    rewritten = hloref.parse(text).rewrite()
+    assert rewritten.run()[0].tobytes() == weights
+    [(line, _)] = rewritten.infer()
+    assert weights.hex().upper() in rewritten.text.splitlines()[line - 1]
+
+
 def test_static_shapes_broadcast_as_in_numpy():
     shapes = [s for rank in range(3) for s in itertools.product(range(4), repeat=rank)]
     for pair in itertools.product(shapes, repeat=2):

@@ -1,6 +1,7 @@
 #include "formats/mlir_text/printer.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/text_stream.h"
 #include "formats/mlir_text/attribute_printer.h"
@@ -24,7 +25,6 @@ static void start_at(hlo_writer *w, const hlo_place *place)
 
 static void define_argument(hlo_writer *w, const hlo_ssa *argument)
 {
-    w->value_names[argument->slot] = hlo_arena_format(&w->arena, "%%arg%d", w->argument_count++);
     hlo_write_value(w, argument);
     hlo_write(w, ": ");
     hlo_write_type(w, argument->type);
@@ -34,14 +34,11 @@ static void define_results(hlo_writer *w, hlo_ssas results)
 {
     if (!results.count)
         return;
-    const char *name = hlo_arena_format(&w->arena, "%%%d", w->result_count++);
-    for (int i = 0; i < results.count; i++)
-        w->value_names[results.items[i]->slot] =
-            results.count == 1 ? name : hlo_arena_format(&w->arena, "%s#%d", name, i);
+    const char *name = w->value_names[results.items[0]->slot];
     if (results.count == 1)
         hlo_write(w, "%s = ", name);
     else
-        hlo_write(w, "%s:%d = ", name, results.count);
+        hlo_write(w, "%.*s:%d = ", (int)strcspn(name, "#"), name, results.count);
 }
 
 static void write_label(hlo_writer *w, const hlo_block *block)
@@ -146,10 +143,30 @@ static void write_signature(hlo_writer *w, const hlo_function *function)
         write_parameters(w, results, NULL, result_dicts);
 }
 
+static void name_values(hlo_writer *w, const hlo_region *region)
+{
+    for (int b = 0; b < region->block_count; b++) {
+        const hlo_block *block = region->blocks[b];
+        for (int i = 0; i < block->arguments.count; i++)
+            w->value_names[block->arguments.items[i]->slot] =
+                hlo_arena_format(&w->arena, "%%arg%d", w->argument_count++);
+        for (const hlo_op *op = block->first; op; op = op->next) {
+            for (int i = 0; i < op->results.count; i++)
+                w->value_names[op->results.items[i]->slot] = hlo_arena_format(
+                    &w->arena, op->results.count == 1 ? "%%%d" : "%%%d#%d", w->result_count, i);
+            w->result_count += op->results.count > 0;
+            for (int r = 0; r < op->region_count; r++)
+                name_values(w, op->regions[r]);
+        }
+    }
+}
+
+/* All at once, since a block may use a value that a later one defines. */
 static void start_names(hlo_writer *w, const hlo_function *function)
 {
     w->value_names = HLO_NEW(&w->arena, const char *, function->slot_count);
     w->result_count = w->argument_count = 0;
+    name_values(w, &function->body);
 }
 
 static void write_function(hlo_writer *w, const hlo_function *function)
