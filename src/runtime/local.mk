@@ -5,7 +5,6 @@ core_sources += \
 	src/runtime/inspect.c \
 	src/runtime/label.c \
 	src/runtime/module_loading.c \
-	src/runtime/module_rewrites.c \
 	src/runtime/modules.c \
 	src/runtime/position.c \
 	src/runtime/profile.c \
