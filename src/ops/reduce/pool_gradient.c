@@ -6,7 +6,7 @@
 #include "ops/reduce/arrange.h"
 #include "ops/reduce/patterns.h"
 
-enum { MOST_WINDOW = 256, CHANNEL_BLOCK = 4, TASK_ELEMENTS = 1 << 15 };
+enum { MOST_WINDOW = 256, CHANNEL_BLOCK = 4, TASK_ELEMENTS = 1 << 15, WINDOWS_BETWEEN_ASKS = 256 };
 
 /* The dimensions that the windows leave alone are batches before `first`, and channels from `end`.
  */
@@ -119,8 +119,7 @@ static void gradient_task(void *data, int64_t index, int worker)
         int d = job->end - 1;
         for (; d >= job->first && ++place[d] == job->source->dims[d]; d--)
             place[d] = 0;
-        if ((d < job->end - 1 || (d >= job->first && place[d] % 1024 == 0)) &&
-            hlo_should_stop(job->pool, ++turn))
+        if (++turn % WINDOWS_BETWEEN_ASKS == 0 && hlo_should_stop(job->pool, 0))
             return;
         batch += d < job->first;
     }

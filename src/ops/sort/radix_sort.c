@@ -22,12 +22,12 @@ static uint64_t low_bits(int count)
 
 /* Where a loop that has reached item `first` may go on to. That is no further after an interrupt.
  */
-static int64_t next_stop(const row *self, int64_t first)
+static inline int64_t next_stop(const row *self, int64_t first)
 {
     enum { STRETCH = 1 << 16 };
-    if (first == self->length || hlo_should_stop(self->pool, first ? 0 : 1))
-        return first;
-    return hlo_lesser(first + STRETCH, self->length);
+    if (self->length <= STRETCH)
+        return self->length;
+    return hlo_should_stop(self->pool, 0) ? first : hlo_lesser(first + STRETCH, self->length);
 }
 
 static void insertion_sort(const row *self)
