@@ -94,6 +94,8 @@ HLOREF_API hloref_error *hloref_module_find_function(const hloref_module *module
 
 HLOREF_API const char *hloref_function_name(const hloref_function *function);
 HLOREF_API bool hloref_function_is_public(const hloref_function *function);
+/* A file may hold several `module` ops. They count from 1, and 0 stands for outside them all. */
+HLOREF_API size_t hloref_function_scope(const hloref_function *function);
 /* Arguments and results are tensors: a tuple counts as its members in order, a scalar as a tensor
  * of rank 0, and a token not at all. Types are spelled as in MLIR. */
 HLOREF_API size_t hloref_function_argument_count(const hloref_function *function);

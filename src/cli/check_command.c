@@ -71,6 +71,13 @@ static void check_function(checker *state, const hloref_function *function, int 
                   error);
 }
 
+/* Where several modules have a main, each has its module's name in front. */
+static bool is_main(const hloref_function *function)
+{
+    const char *name = hloref_function_name(function), *colon = strrchr(name, ':');
+    return strcmp(colon ? colon + 1 : name, "main") == 0;
+}
+
 static void check_part(void *data, int first_line, const hloref_module *module, hloref_error *error)
 {
     checker *state = data;
@@ -79,18 +86,24 @@ static void check_part(void *data, int first_line, const hloref_module *module, 
         return;
     }
     const size_t function_count = hloref_module_function_count(module);
+    size_t scope_count = 0;
+    for (size_t i = 0; i < function_count; i++) {
+        const size_t scope = hloref_function_scope(hloref_module_function(module, i));
+        scope_count = scope < scope_count ? scope_count : scope + 1;
+    }
+    bool *has_main = cli_alloc(scope_count, sizeof *has_main);
     for (size_t i = 0; i < function_count; i++) {
         const hloref_function *function = hloref_module_function(module, i);
-        if (strcmp(hloref_function_name(function), "main") == 0) {
-            check_function(state, function, first_line);
-            return;
-        }
+        has_main[hloref_function_scope(function)] |= is_main(function);
     }
     for (size_t i = 0; i < function_count; i++) {
         const hloref_function *function = hloref_module_function(module, i);
-        if (hloref_function_is_public(function) && !hloref_function_argument_count(function))
+        if (has_main[hloref_function_scope(function)]
+                ? is_main(function)
+                : hloref_function_is_public(function) && !hloref_function_argument_count(function))
             check_function(state, function, first_line);
     }
+    free(has_main);
 }
 
 static void check_find(void *data, const char *path, cli_find find)

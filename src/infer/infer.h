@@ -32,6 +32,13 @@ hloref_error *hlo_infer(const hlo_op *op, const hlo_type *const operands[],
             return hlo_invalid(__VA_ARGS__); \
     } while (0)
 
+/* For what upstream's verifier lets through, although the specification gives it no meaning. */
+#define HLO_REQUIRE_MEANING(condition, ...)      \
+    do {                                         \
+        if (!(condition))                        \
+            return hlo_unsupported(__VA_ARGS__); \
+    } while (0)
+
 /* `classes` of 0 means any. */
 hloref_error *hlo_require_class(const char *what, const hlo_type *type, unsigned classes);
 hloref_error *hlo_require_same_element(const char *what, const hlo_type *a, const hlo_type *b);

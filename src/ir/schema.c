@@ -194,7 +194,9 @@ void hlo_refuse_unknown_attributes(const hlo_op *op, hlo_fields properties)
     const bool is_open = hlo_get(op->attrs, "call_target_name");
     for (int i = 0; i < op->attrs.count; i++) {
         const hlo_field field = op->attrs.items[i];
-        if ((hlo_get(properties, field.name) || (!is_open && is_of_hlo(field))) &&
+        /* XLA gave every op a name, which some files hold among the properties. */
+        const bool is_own = hlo_get(properties, field.name) && strcmp(field.name, "name") != 0;
+        if ((is_own || (!is_open && is_of_hlo(field))) &&
             !hlo_schema_entry(op->def->attrs, hlo_span_of(field.name)))
             hlo_abandon_at(op,
                            hlo_unsupported("the attribute '%.200s' is not supported", field.name));

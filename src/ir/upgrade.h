@@ -12,7 +12,7 @@ const char *hlo_modern_name(hlo_arena *arena, hlo_op_table table, hlo_span writt
 
 /* Completes a known op that was read under the name `written`, and is still the last in its block.
  * Brings it into today's form, finds a custom call's target and applies the schema. Runs under the
- * module's arena. */
-void hlo_upgrade_op(hlo_op *op, hlo_span written);
+ * module's arena. `properties` are those of its attributes that the file marks as the op's own. */
+void hlo_upgrade_op(hlo_op *op, hlo_span written, hlo_fields properties);
 
 #endif

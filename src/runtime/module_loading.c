@@ -93,6 +93,11 @@ const char *hloref_function_name(const hloref_function *function)
     return function->ir->name;
 }
 
+size_t hloref_function_scope(const hloref_function *function)
+{
+    return (size_t)function->ir->scope;
+}
+
 bool hloref_function_is_public(const hloref_function *function)
 {
     return function->ir->is_public;

@@ -28,6 +28,9 @@ static const struct {
          "@main()") "// -----// IR Dump After B //----- //\n" PASSES("@main()"),
      0, "^2 passed", "^$"},
     {"module {\n// ----------\n" PASSES("@main()") "}", 0, "^1 passed", "^$"},
+    {"module {" PASSES("@main()")
+         FAILS("@a()") "} module {" FAILS("@main()") "} module {" FAILS("@b()") "}",
+     1, "^FAIL p.mlir .module2::main.\nFAIL p.mlir .b.\n1 passed, 2 failed\n$", "error: "},
     {"nonsense\n" DIVIDER PASSES("@main()"), 2, "1 passed, 1 failed", "^p.mlir:1:[0-9]+: error: "},
     {UNSUPPORTED DIVIDER UNSUPPORTED, 3, "0 passed, 2 failed", "vendor.op"},
     {UNSUPPORTED DIVIDER "nonsense\n" DIVIDER UNSUPPORTED, 1, "0 passed, 3 failed", "vendor.op"},

@@ -21,7 +21,7 @@ static hlo_ssa *read_op(hlo_op *next, const char *written, hlo_ssas operands, co
     hlo_ssa *result = hlo_emit(next, name, operands, &vector);
     if (attribute)
         hlo_set(&module->arena, &result->op->attrs, attribute, value);
-    hlo_upgrade_op(result->op, hlo_span_of(written));
+    hlo_upgrade_op(result->op, hlo_span_of(written), (hlo_fields){0});
     return result;
 }
 

@@ -231,16 +231,14 @@ static hlo_attr *parse_dialect_attribute(hlo_parser *p, hlo_span name)
     const hlo_span mnemonic = {dot ? dot + 1 : end, dot ? (size_t)(end - dot - 1) : 0};
     const unsigned known = hlo_dialect_named(hlo_modern_dialect(dialect));
     hlo_attr *attr = has_body && (known & HLO_ANY_HLO) ? try_hlo_attribute(p, mnemonic) : NULL;
-    if (attr) {
+    if (attr)
         attr->name = name_of(p, known, mnemonic);
-        return attr;
-    }
-    if (has_body)
+    else if (has_body)
         hlo_skip_brackets(p);
-    /* After an attribute of a known dialect, a colon belongs to the op. */
-    if (!known && hlo_accept(p, ":"))
+    /* A type may follow. In an op's own form, the colon comes before the op's types instead. */
+    if (!p->is_in_own_form && hlo_accept(p, ":"))
         hlo_parse_type(p);
-    return hlo_attr_create(p->arena, HLO_ATTR_OPAQUE);
+    return attr ? attr : hlo_attr_create(p->arena, HLO_ATTR_OPAQUE);
 }
 
 /* What follows "opaque" or "sparse". MLIR before 2022 printed an elided constant as opaque. */

@@ -101,8 +101,17 @@ void hlo_add_results(hlo_op *op, hlo_types types)
 /* Reads the two lists itself: a function type of its own for every op would double the memory. */
 void hlo_parse_op_signature(hlo_parser *p, hlo_op *op)
 {
-    if (*p->at != '(')
-        hlo_fail_expected(p, "a function type");
+    if (*p->at != '(') {
+        const char *start = p->at;
+        const hlo_type *aliased = *start == '!' ? hlo_parse_type(p) : NULL;
+        if (!aliased || aliased->kind != HLO_FUNCTION) {
+            hlo_move_to(p, start);
+            hlo_fail_expected(p, "a function type");
+        }
+        hlo_match_operand_types(p, op, 0, aliased->members);
+        hlo_add_results(op, aliased->results);
+        return;
+    }
     hlo_match_operand_types(p, op, 0, hlo_parse_result_types(p));
     hlo_expect(p, "->");
     hlo_add_results(op, hlo_parse_result_types(p));
@@ -296,9 +305,7 @@ hlo_op *hlo_parse_op(hlo_parser *p, hlo_block *block)
     op->place.location = hlo_parse_optional_location(p);
 
     name_results(p, op, groups, group_count);
-    if (op->def) {
-        hlo_upgrade_op(op, written);
-        hlo_refuse_unknown_attributes(op, properties);
-    }
+    if (op->def)
+        hlo_upgrade_op(op, written, properties);
     return op;
 }

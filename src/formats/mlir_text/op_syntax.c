@@ -106,7 +106,10 @@ static const hlo_attr *parse_short_attribute(hlo_parser *p, const hlo_attr_schem
         return hlo_parse_bare_enum(p);
     if (entry->kind == HLO_ATTR_INTEGERS && *p->at == '[')
         return hlo_parse_bare_integers(p);
-    return hlo_parse_attribute(p);
+    p->is_in_own_form = true;
+    const hlo_attr *attr = hlo_parse_attribute(p);
+    p->is_in_own_form = false;
+    return attr;
 }
 
 static bool is_directive(hlo_span item)
@@ -200,6 +203,9 @@ static void parse_constant(hlo_parser *p, hlo_op *op)
         return;
     }
     const hlo_attr *value = hlo_parse_attribute(p);
+    if (value->kind == HLO_ATTR_SYMBOL)
+        hlo_fail_with(p, HLOREF_UNSUPPORTED, p->source.text + op->place.offset,
+                      "the op func.constant is not supported");
     if (!value->type || value->kind == HLO_ATTR_TYPE)
         hlo_fail_in_op(p, op, "expected a constant with a type");
     hlo_set(p->arena, &op->attrs, "value", value);

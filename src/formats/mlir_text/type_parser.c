@@ -259,8 +259,9 @@ static void parse_encoding(hlo_parser *p, hlo_type *type)
 {
     const char *start = p->at;
     const hlo_attr *encoding = hlo_parse_attribute(p);
-    const hlo_attr *bounds =
-        encoding->kind == HLO_ATTR_DICT ? hlo_get(encoding->fields, "bounds") : NULL;
+    const hlo_attr *bounds = encoding->kind == HLO_ATTR_DICT && encoding->name
+                                 ? hlo_get(encoding->fields, "bounds")
+                                 : NULL;
     if (!bounds)
         return;
     if (bounds->fields.count != type->rank)

@@ -57,9 +57,9 @@ static hloref_error *require_increasing(hlo_integers mapping, int rank)
 {
     HLO_TRY(hlo_require_dimensions("broadcast_dimensions", mapping, rank));
     for (int i = 1; i < mapping.count; i++)
-        HLO_REQUIRE(mapping.items[i - 1] < mapping.items[i],
-                    "broadcast_dimensions must increase, but is %s",
-                    HLO_INTEGERS_TEXT(mapping.items, mapping.count));
+        HLO_REQUIRE_MEANING(mapping.items[i - 1] < mapping.items[i],
+                            "broadcast_dimensions %s is not supported: it must increase",
+                            HLO_INTEGERS_TEXT(mapping.items, mapping.count));
     return NULL;
 }
 

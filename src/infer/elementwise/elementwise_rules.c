@@ -28,6 +28,10 @@ static hloref_error *infer_shape(hlo_inference *in, unsigned may_be_scalar)
 /* Gives the result the element type that the operands from `first` on all have. */
 static hloref_error *infer_element(hlo_inference *in, int first)
 {
+    /* Upstream lets CHLO's shifts take any type. */
+    HLO_REQUIRE_MEANING(!in->op->broadcasts || in->op->def->types != HLO_INTEGER ||
+                            hlo_element_is(in->operands[first]->element, HLO_INTEGER),
+                        "it is not supported on %s", HLO_TYPE_TEXT(in->operands[first]));
     HLO_TRY(hlo_require_class("the operand", in->operands[first], in->op->def->types));
     for (int i = first + 1; i < in->op->operands.count; i++)
         HLO_TRY(hlo_require_same_element("the operands", in->operands[first], in->operands[i]));

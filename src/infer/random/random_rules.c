@@ -38,9 +38,9 @@ static hloref_error *infer_state(hlo_inference *in)
     HLO_TRY(hlo_require_class("the output", &in->results[1], HLO_INTEGER | HLO_FLOAT));
     const int64_t size = state->rank == 1 ? state->dims[0] : HLO_DYNAMIC;
     const bool is_threefry = hlo_rng_is_threefry(in->op);
-    HLO_REQUIRE(hlo_sizes_agree(size, 2) || (size == 3 && !is_threefry),
-                "(C2) initial_state must have %s elements, but is %s", is_threefry ? "2" : "2 or 3",
-                HLO_TYPE_TEXT(state));
+    HLO_REQUIRE_MEANING(hlo_sizes_agree(size, 2) || (size == 3 && !is_threefry),
+                        "(C2) the state %s is not supported: it must have %s elements",
+                        HLO_TYPE_TEXT(state), is_threefry ? "2" : "2 or 3");
     in->results[0] = *state;
     return NULL;
 }

@@ -91,10 +91,10 @@ hloref_error *hlo_infer_shape_assertion(hlo_inference *in)
     const hlo_op *op = in->op;
     for (int i = 0; i < op->operands.count; i++) {
         const hlo_type *type = in->operands[i];
-        HLO_REQUIRE(type->kind == HLO_TENSOR && type->rank == 0 &&
-                        hlo_element_is(type->element, i ? HLO_SIGNED : HLO_BOOL),
-                    "operand %d of @shape_assertion must be %s of rank 0, not %s", i,
-                    i ? "an integer" : "an i1", HLO_TYPE_TEXT(type));
+        HLO_REQUIRE_MEANING(type->kind == HLO_TENSOR && type->rank == 0 &&
+                                hlo_element_is(type->element, i ? HLO_SIGNED : HLO_BOOL),
+                            "operand %d of @shape_assertion must be %s of rank 0, not %s", i,
+                            i ? "an integer" : "an i1", HLO_TYPE_TEXT(type));
     }
     const hlo_attr *message = hlo_get(op->attrs, "error_message");
     if (!message)

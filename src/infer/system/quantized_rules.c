@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "ir/roles.h"
+
 static const hlo_type *first_quantized(const hlo_op *op)
 {
     for (int i = 0; i < op->operands.count; i++)
@@ -90,17 +92,34 @@ static hloref_error *require_one_baseline(const hlo_inference *in)
 
 hloref_error *hlo_check_quantized_add(const hlo_inference *in)
 {
+    const hlo_type *first = first_quantized(in->op);
+    for (int i = 0; i < 3; i++) {
+        const hlo_type *type = declared_type(in->op, i);
+        HLO_REQUIRE(
+            type->quantization && type->element == first->element &&
+                type->quantization->expressed == first->quantization->expressed,
+            "(C2, C3, C4) %s and %s must be quantised with the same storage and expressed types",
+            HLO_TYPE_TEXT(first), HLO_TYPE_TEXT(type));
+    }
+    if (in->op->broadcasts)
+        return NULL;
     const int lhs = axis_of(in->operands[0]), rhs = axis_of(in->operands[1]);
     const int result = axis_of(&in->results[0]);
     HLO_REQUIRE((lhs >= 0 || rhs >= 0) == (result >= 0),
                 "(C5) the result must be quantised per axis exactly when an operand is");
     HLO_REQUIRE((lhs < 0 || lhs == result) && (rhs < 0 || rhs == result),
                 "(C6, C7) the operands and the result must have one quantisation dimension");
-    return require_one_baseline(in);
+    return NULL;
+}
+
+hloref_error *hlo_check_any_quantization(const hlo_inference *in)
+{
+    (void)in;
+    return NULL;
 }
 
 /* A product is quantised throughout, or else only in rhs, its weights. */
-hloref_error *hlo_check_quantized_product(const hlo_inference *in)
+static hloref_error *require_quantized_product(const hlo_inference *in)
 {
     const hlo_type *lhs = in->operands[0], *rhs = in->operands[1], *result = &in->results[0];
     HLO_REQUIRE(rhs->quantization && !lhs->quantization == !result->quantization,
@@ -118,7 +137,7 @@ hloref_error *hlo_check_quantized_product(const hlo_inference *in)
 
 hloref_error *hlo_check_quantized_dot_general(const hlo_inference *in)
 {
-    HLO_TRY(hlo_check_quantized_product(in));
+    HLO_TRY(require_quantized_product(in));
     const hlo_quantization *rhs = in->operands[1]->quantization;
     for (int i = 0; i < rhs->count; i++)
         HLO_REQUIRE(rhs->zero_points[i] == 0, "(C15) the zero points of rhs must be 0");
@@ -132,7 +151,7 @@ hloref_error *hlo_check_quantized_dot_general(const hlo_inference *in)
 
 hloref_error *hlo_check_quantized_convolution(const hlo_inference *in)
 {
-    HLO_TRY(hlo_check_quantized_product(in));
+    HLO_TRY(require_quantized_product(in));
     const hlo_fields numbers = hlo_get_fields(in->op->attrs, "dimension_numbers");
     const int rhs = axis_of(in->operands[1]), result = axis_of(&in->results[0]);
     HLO_REQUIRE(rhs < 0 || rhs == hlo_get_integer(numbers, "kernel_output_feature_dimension", 0),
@@ -144,13 +163,14 @@ hloref_error *hlo_check_quantized_convolution(const hlo_inference *in)
 
 /* Ops that move the quantisation dimension */
 
-static hloref_error *require_same_scales(const hlo_inference *in, bool may_stretch)
+static hloref_error *require_same_scales(const hlo_inference *in, bool broadcasts)
 {
     const hlo_type *operand = in->operands[0], *result = &in->results[0];
     const hlo_quantization *from = operand->quantization, *to = result->quantization;
     bool same = have_same_baseline(operand, result) && (from->axis < 0) == (to->axis < 0) &&
-                (from->count == to->count || (may_stretch && from->count == 1));
-    for (int i = 0; same && i < to->count; i++)
+                (from->count == to->count || (broadcasts && from->count == 1));
+    /* A broadcast ties the scales together only where it stretches a single one. */
+    for (int i = 0; same && !(broadcasts && from->count > 1) && i < to->count; i++)
         same = to->scales[i] == from->scales[i % from->count] &&
                to->zero_points[i] == from->zero_points[i % from->count];
     HLO_REQUIRE(same, "(C1) %s and %s must have the same quantisation, but for its dimension",
@@ -226,6 +246,28 @@ static hloref_error *infer_on_expressed(hlo_inference *in)
     return error;
 }
 
+static bool is_accepted(hloref_error *error)
+{
+    const bool is_absent = !error;
+    hloref_error_free(error);
+    return is_absent;
+}
+
+/* Upstream lets an op that moves elements have several scales, which the specification does not. */
+static hloref_error *infer_on_stored(hlo_inference *in)
+{
+    const hlo_op *op = in->op;
+    const hlo_type *first = first_quantized(op), *other = NULL;
+    for (int i = 0; i < op->operands.count + op->results.count; i++)
+        if (declared_type(op, i)->quantization && !hlo_elements_equal(first, declared_type(op, i)))
+            other = declared_type(op, i);
+    if (!other || !hlo_role_moves_elements(op->def->role) || !is_accepted(require_one_baseline(in)))
+        return op->def->infer(in);
+    return hlo_unsupported(
+        "moving elements between %s and %s, whose scales or zero points differ, is not supported",
+        HLO_TYPE_TEXT(first), HLO_TYPE_TEXT(other));
+}
+
 hloref_error *hlo_infer_quantized_op(hlo_inference *in)
 {
     if (in->op->def->check_quantization) {
@@ -235,7 +277,7 @@ hloref_error *hlo_infer_quantized_op(hlo_inference *in)
     if (!hlo_op_has(in->op, HLO_ANY_TYPES | HLO_PER_AXIS))
         HLO_TRY(require_per_tensor(in));
     if (!hlo_op_computes_on_expressed(in->op))
-        return in->op->def->infer(in);
+        return infer_on_stored(in);
     HLO_TRY(require_one_baseline(in));
     return infer_on_expressed(in);
 }

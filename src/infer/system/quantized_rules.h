@@ -24,7 +24,8 @@ hloref_error *hlo_infer_quantized_op(hlo_inference *in);
 
 /* For a row's `check_quantization`. */
 hloref_error *hlo_check_quantized_add(const hlo_inference *in);
-hloref_error *hlo_check_quantized_product(const hlo_inference *in);
+/* For products that the specification does not cover, where upstream allows any mixture. */
+hloref_error *hlo_check_any_quantization(const hlo_inference *in);
 hloref_error *hlo_check_quantized_dot_general(const hlo_inference *in);
 hloref_error *hlo_check_quantized_convolution(const hlo_inference *in);
 hloref_error *hlo_check_quantized_broadcast(const hlo_inference *in);

@@ -101,8 +101,9 @@ static void modernize(hlo_op *op, hlo_span written)
         hlo_modernize_hlo_form(op);
 }
 
-void hlo_upgrade_op(hlo_op *op, hlo_span written)
+void hlo_upgrade_op(hlo_op *op, hlo_span written, hlo_fields properties)
 {
     modernize(op, written);
+    hlo_refuse_unknown_attributes(op, properties);
     hlo_apply_schema(op);
 }

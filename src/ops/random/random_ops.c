@@ -27,9 +27,10 @@ static hloref_error *eval_rng(hlo_step *step)
 static hloref_error *eval_rng_bit_generator(hlo_step *step)
 {
     const hlo_value *initial = step->operands[0];
-    HLO_REQUIRE(initial->rank == 1 && initial->element == HLO_U64,
-                "(I2) initial_state must be a vector of ui64, but is %s",
-                HLO_VALUE_TYPE_TEXT(initial));
+    HLO_REQUIRE_MEANING(initial->rank == 1 &&
+                            (initial->element == HLO_U64 || initial->element == HLO_I64),
+                        "(I2) the state %s is not supported: it must be a vector of ui64 or i64",
+                        HLO_VALUE_TYPE_TEXT(initial));
     HLO_TRY(hlo_step_create_result(step, 0));
     HLO_TRY(hlo_step_create_result(step, 1));
     uint64_t *state = (uint64_t *)step->results[0]->data;

@@ -2,7 +2,7 @@
 #include "passes/rewrite/editing.h"
 #include "passes/rewrite/passes.h"
 
-enum { MOST_OPERANDS = 3 };
+enum { MOST_OPERANDS = 3, MOST_SCALES = 1 << 20 };
 
 /* The operand's shape, with a 1 for each dimension of the result that it lacks. */
 static hlo_ssa *emit_aligned_shape(hlo_op *op, hlo_ssa *operand, int rank)
@@ -31,12 +31,39 @@ static hlo_ssa *emit_result_shape(hlo_op *op, int rank)
                     hlo_extents_type(hlo_op_module(op), rank));
 }
 
+/* Scales move with their dimension, and a single one is repeated if that is stretched. */
+static void broadcast_scales(const hlo_op *op, int operand_rank, hlo_type *type)
+{
+    const hlo_quantization *from = type->quantization;
+    if (!from || from->axis < 0)
+        return;
+    hlo_arena *arena = hlo_op_arena(op);
+    hlo_quantization *to = hlo_arena_copy(arena, from, sizeof *from);
+    to->axis = hlo_broadcast_target(op, operand_rank, type->rank, from->axis);
+    type->quantization = to;
+    const int64_t size = type->dims[to->axis];
+    if (size == from->count)
+        return;
+    if (size < 1 || size > MOST_SCALES || from->count != 1)
+        hlo_abandon_at(op, hlo_unsupported("an explicit broadcast along the quantisation dimension "
+                                           "needs a static size from 1 to %d",
+                                           MOST_SCALES));
+    to->count = (int)size;
+    to->scales = HLO_NEW(arena, double, size);
+    to->zero_points = HLO_NEW(arena, int64_t, size);
+    for (int i = 0; i < to->count; i++) {
+        to->scales[i] = from->scales[0];
+        to->zero_points[i] = from->zero_points[0];
+    }
+}
+
 /* `shape` is NULL if all the operands are static. */
 static void broadcast_operand(hlo_op *op, int index, const hlo_type *result, hlo_ssa *shape)
 {
     hlo_ssa *operand = op->operands.items[index];
     hlo_type type = *operand->type;
     hlo_type_copy_shape(&type, result);
+    broadcast_scales(op, operand->type->rank, &type);
     const bool is_static = hlo_type_is_static(operand->type) && hlo_type_is_static(&type);
     if (is_static && hlo_types_equal(&type, operand->type))
         return;

@@ -90,3 +90,11 @@ func.func @main() {
   %q = stablehlo.constant() <{value = dense<1> : tensor<i8>}> : () -> tensor<!quant.uniform<i8:f32, 0x10>> // <- here
   return
 }
+
+// -----
+// expect: func.constant is not supported
+// status: 3
+func.func @main() {
+  %f = constant @main : () -> () // <- here
+  return
+}

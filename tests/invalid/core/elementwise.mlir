@@ -75,3 +75,11 @@ func.func @main(%a: tensor<f32>) {
   %r = "stablehlo.reduce_precision"(%a) {exponent_bits = 4294967301, mantissa_bits = 2} : (tensor<f32>) -> tensor<f32> // <- here
   return
 }
+
+// -----
+// expect: not supported on tensor<2xf32>
+// status: 3
+func.func @main(%x: tensor<2xf32>) {
+  %r = chlo.broadcast_shift_left %x, %x : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32> // <- here
+  return
+}

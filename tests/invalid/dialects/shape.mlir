@@ -214,6 +214,7 @@ func.func @main(%x: tensor<*xf32>) {
 // -----
 
 // expect: must increase
+// status: 3
 func.func @main(%x: tensor<2x2x2xf32>, %y: tensor<2x2xf32>) {
   %r = chlo.broadcast_add %x, %y {broadcast_dimensions = array<i64: 1, 0>} : (tensor<2x2x2xf32>, tensor<2x2xf32>) -> tensor<2x2x2xf32> // <- here
   return

@@ -34,6 +34,7 @@ func.func @main(%a: tensor<complex<f32>>, %b: tensor<complex<f32>>, %s: tensor<1
 
 // -----
 // expect: C2.*have 2 elements
+// status: 3
 func.func @main(%s: tensor<3xui64>) {
   %n, %r = stablehlo.rng_bit_generator %s, algorithm = THREE_FRY : (tensor<3xui64>) -> (tensor<3xui64>, tensor<2xui32>) // <- here
   return
@@ -41,6 +42,7 @@ func.func @main(%s: tensor<3xui64>) {
 
 // -----
 // expect: C2.*2 or 3
+// status: 3
 func.func @main(%s: tensor<1xui64>) {
   %n, %r = stablehlo.rng_bit_generator %s, algorithm = PHILOX : (tensor<1xui64>) -> (tensor<1xui64>, tensor<2xui32>) // <- here
   return
@@ -69,6 +71,7 @@ func.func @main(%s: tensor<2xui64>) {
 
 // -----
 // expect: I2.*ui64
+// status: 3
 func.func @main() {
   %s = stablehlo.constant dense<1> : tensor<2xui32>
   %n, %r = stablehlo.rng_bit_generator %s, algorithm = PHILOX : (tensor<2xui32>) -> (tensor<2xui32>, tensor<2xui32>) // <- here

@@ -26,7 +26,8 @@ func.func @main(%x: tensor<2x!quant.uniform<i8:f32, 0.5>>) {
 }
 
 // -----
-// expect: element type
+// expect: scales or zero points differ
+// status: 3
 func.func @main(%x: tensor<2x!quant.uniform<i8:f32, 0.5>>) {
   %y = stablehlo.slice %x [0:2] : (tensor<2x!quant.uniform<i8:f32, 0.5>>) -> tensor<2x!quant.uniform<i8:f32, 0.25>> // <- here
   return

@@ -45,6 +45,16 @@ func.func @notes() attributes {a.typed = #foo.bar<1> : i32, a.set = affine_set<(
   return
 }
 
+!signature = () -> tensor<2xi32>
+func.func @rare_spellings() attributes {a.typed = #stablehlo<precision HIGH> : i32, a.type = tensor<2xf32, {bounds = 1}>} {
+  %r = "stablehlo.iota"() <{iota_dimension = 0, name = "iota.1"}> : !signature
+  %true = arith.constant true
+  cf.cond_br %true weights([1, 2]), ^check, ^check
+^check:
+  check.expect_eq_const %r, dense<[0, 1]> : tensor<2xi32>
+  return
+}
+
 // An attribute that the op lacks may change its meaning, so the decomposition runs.
 func.func @composite_with_more_attributes() {
   %x = stablehlo.constant dense<3.0> : tensor<f32>

@@ -38,3 +38,20 @@ func.func @dynamic() {
   check.expect_eq_const(%r, dense<[12, -4]> : tensor<2xi32>) : tensor<2xi32>
   return
 }
+
+// A signless state is the unsigned state with the same bits.
+func.func @signless_state() {
+  %signless = util.unfoldable_constant dense<[-1, 7]> : tensor<2xi64>
+  %words = util.unfoldable_constant dense<[0xFFFFFFFFFFFFFFFF, 7]> : tensor<2xui64>
+  %next, %bits = stablehlo.rng_bit_generator %signless, algorithm = THREE_FRY : (tensor<2xi64>) -> (tensor<2xi64>, tensor<4xi32>)
+  %expected:2 = stablehlo.rng_bit_generator %words, algorithm = THREE_FRY : (tensor<2xui64>) -> (tensor<2xui64>, tensor<4xi32>)
+  check.expect_eq(%bits, %expected#1) : tensor<4xi32>
+  check.expect_eq_const(%next, dense<[-1, 9]> : tensor<2xi64>) : tensor<2xi64>
+  return
+}
+
+func.func @assertion_without_message() {
+  %holds = util.unfoldable_constant dense<true> : tensor<i1>
+  stablehlo.custom_call @shape_assertion(%holds) : (tensor<i1>) -> ()
+  return
+}
