@@ -73,6 +73,18 @@ static hloref_error *find_only_public(const hlo_module *module, const hlo_functi
     return *out_function ? NULL : hlo_invalid("%s has no public function", module->source.name);
 }
 
+static hloref_error *refuse_name(const hlo_module *module, const char *name)
+{
+    for (int i = 0; i < module->function_count; i++) {
+        const char *full = module->functions[i]->name, *colon = strrchr(full, ':');
+        if (colon && strcmp(colon + 1, name) == 0)
+            return hlo_invalid(
+                "several modules in %s have a function '%.200s'; name one, such as '%.200s'",
+                module->source.name, name, full);
+    }
+    return hlo_invalid("%s has no function named '%.200s'", module->source.name, name);
+}
+
 hloref_error *hloref_module_find_function(const hloref_module *module, const char *name,
                                           const hloref_function **out_function)
 {
@@ -81,7 +93,7 @@ hloref_error *hloref_module_find_function(const hloref_module *module, const cha
     if (!function && name && *name == '@')
         function = hlo_names_get(names, hlo_span_of(name + 1));
     if (!function && name)
-        return hlo_invalid("%s has no function named '%.200s'", module->ir->source.name, name);
+        return refuse_name(module->ir, name);
     if (!function)
         HLO_TRY(find_only_public(module->ir, &function));
     *out_function = &module->functions[function->index];

@@ -45,6 +45,16 @@ START_TEST(files_are_split_and_counted)
 }
 END_TEST
 
+START_TEST(a_name_that_modules_share_is_not_guessed)
+{
+    write_file("p.mlir", "module @a {" PASSES("@main()") "} module @b {" FAILS("@main()") "}");
+    expect("hloref run p.mlir", 2, "^$", "@a::main and @b::main");
+    expect("hloref run p.mlir --function main", 2, "^$", "several modules.*'a::main'");
+    expect("hloref run p.mlir --function a::main", 0, "^$", "^$");
+    expect("hloref run p.mlir --function b::main", 1, "^$", "differ");
+}
+END_TEST
+
 static void write_tree(void)
 {
     write_file("p", FAILS("@main()"));
@@ -110,6 +120,7 @@ void add_tests(TCase *tests)
 {
     use_scratch_folder(tests);
     tcase_add_loop_test(tests, files_are_split_and_counted, 0, COUNT(files));
+    tcase_add_test(tests, a_name_that_modules_share_is_not_guessed);
     tcase_add_test(tests, folders_are_searched_in_order);
     tcase_add_test(tests, shards_share_out_the_files);
     tcase_add_test(tests, the_report_keeps_names_as_text);

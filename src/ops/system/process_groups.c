@@ -29,10 +29,13 @@ static hloref_error *require_within(grid_line line, hlo_id_table table, const ch
 {
     for (int64_t i = 0; i < table.rows * table.columns; i++) {
         const int64_t id = hlo_id_at(table, i / table.columns, i % table.columns);
-        HLO_REQUIRE(id < line.count,
-                    "%s names %s %" PRId64 ", but the grid has only %d; interpreter.run_parallel "
-                    "starts more",
-                    name, line.noun, id, line.count);
+        /* Run by itself, a program for several devices is valid, and lacks only the others. */
+        if (id >= line.count)
+            return hlo_error(line.count == 1 ? HLOREF_UNSUPPORTED : HLOREF_INVALID,
+                             "%s names %s %" PRId64
+                             ", but the grid has only %d; interpreter.run_parallel "
+                             "starts more",
+                             name, line.noun, id, line.count);
     }
     return NULL;
 }

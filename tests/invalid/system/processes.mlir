@@ -41,6 +41,7 @@ func.func @main(%x: tensor<2xf32>) {
 
 // -----
 // expect: names replica 1, but the grid has only 1
+// status: 3
 func.func @main() {
   %x = stablehlo.constant dense<1.0> : tensor<2xf32>
   %y = "stablehlo.cross-replica-sum"(%x) {replica_groups = dense<[[0, 1]]> : tensor<1x2xi64>} : (tensor<2xf32>) -> tensor<2xf32> // <- here
