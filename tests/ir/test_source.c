@@ -215,6 +215,8 @@ static const char *const attributes[][2] = {
     {"#mhlo.result_alias<result_index=[0,1],\n must_alias>",
      "#mhlo.result_alias<result_index = [0, 1], must_alias>"},
     {"#stablehlo.bounds<?,3>", "#stablehlo.type_extensions<bounds = [?, 3]>"},
+    {"#other.a<#two, !half, \"#two\">", "#other.a<[2 : i32], f16, \"#two\">"},
+    {"!other.a<#two, !half, \"#two\">", "!other.a<[2 : i32], f16, \"#two\">"},
     {"array<i32:1,0x10>", "array<i32: 1, 16>"},
     {"@a :: @\"b\"", "@a::@b"},
     {"!quant.uniform<ui8<0:255>:f32,5.0e-1:0>", "!quant.uniform<u8:f32, 0.5>"},
@@ -224,7 +226,8 @@ static const char *const attributes[][2] = {
 
 START_TEST(attributes_and_types_print_from_what_they_hold)
 {
-    char *text = format("module attributes {x.y = %s} {\n}\n", attributes[_i][0]);
+    char *text = format("#two = [2 : i32]\n!half = f16\nmodule attributes {x.y = %s} {\n}\n",
+                        attributes[_i][0]);
     char *expected = format("module attributes {x.y = %s} {\n}\n", attributes[_i][1]);
     hloref_module *module = parse(text);
     char *printed = written(hloref_module_print, module);

@@ -214,8 +214,11 @@ static void parse_alias(hlo_parser *p)
     }
     if (is_type)
         hlo_accept(p, "type");
+    const char *start = p->at;
     hlo_names_set(&p->aliases, p->arena, name,
                   is_type ? (const void *)hlo_parse_type(p) : hlo_parse_attribute(p));
+    const hlo_span text = hlo_span_since(p, start);
+    hlo_names_set(&p->alias_texts, p->arena, name, hlo_arena_copy(p->arena, &text, sizeof text));
 }
 
 static void resolve_references(hlo_parser *p)

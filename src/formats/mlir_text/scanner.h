@@ -28,6 +28,7 @@ typedef struct {
 
     hlo_names aliases, known_types, resources, locations;
     hlo_references resource_uses;
+    hlo_names alias_texts; /* to the span of the definition */
     struct hlo_location_alias *last_location;
 
     hlo_module *module;

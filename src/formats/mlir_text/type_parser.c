@@ -154,6 +154,32 @@ static const hlo_type *parse_quantized(hlo_parser *p, const char *start)
     return type;
 }
 
+typedef struct {
+    char *text;
+    int length, alias_count;
+} expansion;
+
+/* A type of another dialect is kept as text, which must stand without the file's aliases. */
+static void expand_aliases(hlo_parser *p, hlo_span text, expansion *out)
+{
+    hlo_nest(p);
+    for (const char *c = text.text; c < text.text + text.length;) {
+        hlo_span token = strchr("\"#!", *c) ? hlo_token_at(p, c) : (hlo_span){c, 1};
+        c += token.length;
+        const hlo_span *definition = *c == '<' ? NULL : hlo_names_get(&p->alias_texts, token);
+        if (definition && ++out->alias_count > HLO_MAX_ATTRIBUTES)
+            hlo_fail_with(p, HLOREF_LIMIT, p->at, "a type holds more than %d aliases",
+                          HLO_MAX_ATTRIBUTES);
+        if (definition)
+            expand_aliases(p, *definition, out);
+        else if (*token.text == '"')
+            token = hlo_source_copy(p->arena, &p->source, token);
+        for (size_t i = 0; !definition && i < token.length; i++)
+            HLO_APPEND(p->arena, out->text, out->length, token.text[i]);
+    }
+    hlo_unnest(p);
+}
+
 static const hlo_type *parse_dialect_type(hlo_parser *p)
 {
     const hlo_span name = hlo_parse_name(p, '!');
@@ -170,7 +196,7 @@ static const hlo_type *parse_dialect_type(hlo_parser *p)
     if (has_body)
         hlo_skip_brackets(p);
 
-    const hlo_span spelling = hlo_source_copy(p->arena, &p->source, hlo_span_since(p, name.text));
+    const hlo_span spelling = hlo_span_since(p, name.text);
     const char *modern =
         hlo_modern_name(p->arena, NULL, (hlo_span){spelling.text + 1, spelling.length - 1});
     const bool is_token = !strcmp(modern, "stablehlo.token") || !strcmp(modern, "mhlo.token");
@@ -182,7 +208,13 @@ static const hlo_type *parse_dialect_type(hlo_parser *p)
                                  : !strcmp(modern, "shape.size")    ? HLO_SIZE
                                  : !strcmp(modern, "shape.witness") ? HLO_WITNESS
                                                                     : HLO_OPAQUE);
-    type->name = is_token ? hlo_arena_format(p->arena, "!%s", modern) : spelling.text;
+    if (is_token) {
+        type->name = hlo_arena_format(p->arena, "!%s", modern);
+    } else if (type->kind == HLO_OPAQUE) {
+        expansion whole = {0};
+        expand_aliases(p, spelling, &whole);
+        type->name = hlo_arena_string(p->arena, whole.text, (size_t)whole.length);
+    }
     return type;
 }
 
