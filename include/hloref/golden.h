@@ -30,12 +30,12 @@ HLOREF_API hloref_error *hloref_bounds_set(hloref_op_bounds *bounds, hloref_sett
 
 /* Cases */
 
-/* Makes up the inputs that are not given, runs the function and works out a tolerance.
+/* Makes up the inputs that are not given, runs the function and works out each element's bound.
  *
  * `inputs` are the first arguments, which the case copies; one that is NULL is made up too. The
- * settings are "fill", "seed", "mark", "dynamic-size", "ulp", "atol", "rtol", and any number of
- * "shape" and "range". The case does not refer to the function, the context or the settings
- * afterwards. */
+ * settings are "fill", "seed", "mark", "allow", "check-program", "dynamic-size", "ulp", "atol",
+ * "rtol", and any number of "shape" and "range". The case does not refer to the function, the
+ * context or the settings afterwards. */
 HLOREF_API hloref_error *hloref_case_create(const hloref_function *function,
                                             hloref_context *context, hloref_tensor *const inputs[],
                                             size_t input_count, const hloref_setting settings[],
@@ -71,7 +71,7 @@ typedef struct {
     int64_t elements;
     int64_t unspecified;
     int64_t not_finite;
-    int64_t unstable; /* so far from the f64 run that the tolerance leaves them out */
+    int64_t unstable; /* not unspecified, but with rounding errors about as large as they are */
 } hloref_case_counts;
 
 HLOREF_API hloref_case_counts hloref_case_count(const hloref_case *golden);
@@ -79,8 +79,8 @@ HLOREF_API void hloref_case_free(hloref_case *golden);
 
 /* Suites */
 
-/* Lists the cases, without making them. The settings are "seed", "mark", "ulp", "atol", "rtol", and
- * any number of "op" and "type". The context must outlive the suite. */
+/* Lists the cases, without making them. The settings are "seed", "mark", "allow", "check-program",
+ * "ulp", "atol", "rtol", and any number of "op" and "type". The context must outlive the suite. */
 HLOREF_API hloref_error *hloref_suite_create(hloref_context *context,
                                              const hloref_setting settings[], size_t setting_count,
                                              hloref_suite **out_suite);

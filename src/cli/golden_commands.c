@@ -57,7 +57,7 @@ static hloref_status golden(const cli_call *call)
 {
     const settings options =
         settings_of(call, (const char *[]){"fill", "shape", "dynamic-size", "range", "seed", "mark",
-                                           "ulp", "atol", "rtol", NULL});
+                                           "allow", "check-program", "ulp", "atol", "rtol", NULL});
     cli_job job = {0};
     hloref_case *made = NULL;
     const hloref_status status = make_golden(&job, call, options, &made);
@@ -101,8 +101,9 @@ static hloref_status save_suite(const hloref_suite *cases, const char *root)
 static hloref_status suite(const cli_call *call)
 {
     CLI_TRY(require_out(call, "suite"));
-    const settings options = settings_of(
-        call, (const char *[]){"op", "type", "seed", "mark", "ulp", "atol", "rtol", NULL});
+    const settings options =
+        settings_of(call, (const char *[]){"op", "type", "seed", "mark", "allow", "check-program",
+                                           "ulp", "atol", "rtol", NULL});
     hloref_suite *cases = NULL;
     hloref_status status =
         cli_report(hloref_suite_create(call->context, options.items, options.count, &cases));
@@ -116,7 +117,11 @@ static hloref_status suite(const cli_call *call)
 /* clang-format off */
 #define SHARED_OPTIONS                                                                     \
     {.name = "seed", .value = "N", .help = "of the random inputs; default 0"},             \
-    {.name = "ulp", .value = "N", .help = "with --atol and --rtol, replaces the tolerance"}, \
+    {.name = "allow", .value = "A,B", .repeats = true,                                     \
+     .help = "widens the error model: flush, tf32, bf16-dots, narrow-sums; or none"},      \
+    {.name = "check-program", .value = "WHEN",                                             \
+     .help = "writes check.mlir: auto (for a small case), always or never"},               \
+    {.name = "ulp", .value = "N", .help = "with --atol and --rtol, replaces the model"},   \
     {.name = "atol", .value = "A", .help = "absolute tolerance"},                          \
     {.name = "rtol", .value = "R", .help = "relative tolerance"}
 /* clang-format on */
@@ -124,7 +129,7 @@ static hloref_status suite(const cli_call *call)
 const cli_command cli_golden_command = {
     .name = "golden",
     .operands = "FILE",
-    .summary = "Write a test case: inputs, golden values, a tolerance and a self-checking program",
+    .summary = "Write a test case: inputs, golden values and a bound for each element",
     .options =
         (const cli_option[]){
             {.name = "out", .value = "FOLDER", .help = "the case directory"},

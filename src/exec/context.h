@@ -9,11 +9,16 @@
 
 typedef enum { HLO_ACCUMULATE_EXACT, HLO_ACCUMULATE_ORDERED, HLO_ACCUMULATE_BLAS } hlo_accumulate;
 
+/* The names of the options that change values. */
+enum { HLO_VALUE_OPTION_COUNT = 3 };
+static const char *const hlo_value_options[] = {"accumulate", "denormals", "precision"};
+
 struct hloref_context {
     hlo_isa isa;
     hlo_accumulate accumulate;
     bool flushes_denormals;
     bool computes_in_f64;
+    unsigned given_value_options; /* a bit for each that has been set, to its default too */
     uint64_t max_steps;
     double max_work; /* of one op, by --max-steps; 0 if that is not given */
     hloref_listener *listener;

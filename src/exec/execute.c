@@ -78,6 +78,14 @@ static hloref_error *evaluate_dynamic(hlo_step *step)
     return error;
 }
 
+hloref_error *hlo_evaluate_again(const hlo_step *step, hlo_value *operands[], hlo_value *results[])
+{
+    hlo_step again = *step;
+    again.operands = operands;
+    again.results = results;
+    return evaluate_dynamic(&again);
+}
+
 hloref_error *hlo_evaluate_alone(const hloref_context *context, const hlo_op *op,
                                  hlo_value *operands[], hlo_value *results[])
 {

@@ -56,6 +56,9 @@ hloref_error *hlo_run_region(const hlo_step *step, int index, hlo_value *argumen
 hloref_error *hlo_evaluate_alone(const hloref_context *context, const hlo_op *op,
                                  hlo_value *operands[], hlo_value *results[]);
 
+/* The same for the op of a step that an observer sees, which may have regions. */
+hloref_error *hlo_evaluate_again(const hlo_step *step, hlo_value *operands[], hlo_value *results[]);
+
 /* Makes results[index], in row-major order and with arbitrary contents. */
 hloref_error *hlo_step_create_result(hlo_step *step, int index);
 

@@ -141,6 +141,16 @@ typedef enum {
     HLO_REPRODUCIBLE,
 } hlo_accuracy;
 
+/* The most that a right backend's value r of an element-wise function of x may be off by, in
+ * epsilons of f32 or f64: epsilons * |r| + further(|x|, |r|). A narrower type adds one ULP. */
+typedef struct {
+    double epsilons;
+    double f64_epsilons;                        /* where f64 has a figure of its own */
+    double (*further)(double x, double result); /* may be NULL */
+    bool has_roots;                             /* near which even the sign may be wrong */
+    bool is_composite; /* of steps that may each round to a narrow type, which then adds two ULPs */
+} hlo_function_error;
+
 /* A count of `n` or more. */
 #define HLO_AT_LEAST(n) (-1 - (n))
 
@@ -180,7 +190,11 @@ typedef struct {
     int (*tile)(hlo_tiler *tiler, const hlo_op *op, const int operands[]);
     int kernel, bool_kernel;
 
-    hlo_accuracy accuracy;
+    hlo_accuracy accuracy; /* of hloref's values */
+    /* A backend's error follows from the role and these. An element-wise op without `error` rounds
+     * once, unless it is exact. A sum of products counts the terms of one result. */
+    const hlo_function_error *error;
+    double (*count_terms)(const hlo_step *step);
     const char *summary;
 } hlo_op_def;
 

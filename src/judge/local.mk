@@ -1,8 +1,18 @@
 core_sources += \
 	src/judge/backend/supervisor.c \
-	src/judge/bounds/case_marks.c \
+	src/judge/bounds/algorithm_noise.c \
+	src/judge/bounds/bounds.c \
+	src/judge/bounds/choice.c \
+	src/judge/bounds/elementwise_noise.c \
+	src/judge/bounds/excess_precision.c \
 	src/judge/bounds/flushed_results.c \
-	src/judge/bounds/tolerance.c \
+	src/judge/bounds/liberties.c \
+	src/judge/bounds/noise.c \
+	src/judge/bounds/open_orders.c \
+	src/judge/bounds/other_runs.c \
+	src/judge/bounds/real_tiles.c \
+	src/judge/bounds/scatter_targets.c \
+	src/judge/bounds/spread.c \
 	src/judge/bounds/unspecified.c \
 	src/judge/case/answer_save.c \
 	src/judge/case/case.c \
@@ -13,6 +23,7 @@ core_sources += \
 	src/judge/case/case_read.c \
 	src/judge/case/case_save.c \
 	src/judge/case/check_program.c \
+	src/judge/case/suite.c \
 	src/judge/compare/actual_files.c \
 	src/judge/compare/case_comparison.c \
 	src/judge/compare/compare.c \

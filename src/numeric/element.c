@@ -1,5 +1,6 @@
 #include "numeric/element.h"
 
+#include <math.h>
 #include <string.h>
 
 #define SMALL_FLOAT(name, bits, ...)                              \
@@ -126,4 +127,13 @@ double hlo_load_float(hlo_element element, const void *from)
 void hlo_store_float(hlo_element element, void *to, double value)
 {
     hlo_store_bits(element, to, hlo_float_encode(&hlo_elements[element].format, value));
+}
+
+double hlo_largest_float(hlo_element element)
+{
+    const hlo_float_format *format = &hlo_elements[element].format;
+    uint64_t bits = (UINT64_C(1) << (format->exponent_bits + format->mantissa_bits)) - 1;
+    if (format->specials == HLO_IEEE)
+        bits -= UINT64_C(1) << format->mantissa_bits;
+    return hlo_float_decode(format, bits - !isfinite(hlo_float_decode(format, bits)));
 }

@@ -115,6 +115,9 @@ hlo_element hlo_integer_element(unsigned class, int bits);
  */
 hlo_element hlo_element_of_same_size(hlo_element element);
 
+/* The greatest finite value of a real float type. */
+double hlo_largest_float(hlo_element element);
+
 /* One stored real element, for cold code. The pointers need not be aligned. */
 uint64_t hlo_load_bits(hlo_element element, const void *from);
 void hlo_store_bits(hlo_element element, void *to, uint64_t bits);

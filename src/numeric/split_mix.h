@@ -12,4 +12,10 @@ static inline uint64_t hlo_split_mix(uint64_t *state)
     return bits ^ bits >> 31;
 }
 
+/* As a hash. */
+static inline uint64_t hlo_mix_bits(uint64_t bits)
+{
+    return hlo_split_mix(&bits);
+}
+
 #endif

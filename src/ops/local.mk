@@ -15,6 +15,7 @@ core_sources += \
 	src/ops/elementwise/arithmetic_ops.c \
 	src/ops/elementwise/comparison_ops.c \
 	src/ops/elementwise/conversion_ops.c \
+	src/ops/elementwise/function_errors.c \
 	src/ops/elementwise/maths_ops.c \
 	src/ops/fourier/fft_ops.c \
 	src/ops/fourier/fft_plan.c \

@@ -30,6 +30,8 @@ struct hloref_module {
 
 /* Verifies the IR, and takes it over even if that fails. Call within hlo_environment_enter. */
 hloref_error *hlo_module_adopt(hlo_module *ir, hloref_module **out_module);
+/* The same for IR that has been made from what hlo_module_to_run gives, and is only fit to run. */
+hloref_error *hlo_module_adopt_lowered(hlo_module *ir, hloref_module **out_module);
 
 /* The IR that runs: the module's own, or a copy with its quantised ops spelled out and, if asked,
  * its floats widened. */

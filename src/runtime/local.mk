@@ -1,10 +1,12 @@
 core_sources += \
 	src/runtime/argument_names.c \
+	src/runtime/context.c \
 	src/runtime/input_binding.c \
 	src/runtime/input_sources.c \
 	src/runtime/inspect.c \
 	src/runtime/label.c \
 	src/runtime/module_loading.c \
+	src/runtime/module_rewrites.c \
 	src/runtime/modules.c \
 	src/runtime/position.c \
 	src/runtime/profile.c \

@@ -78,7 +78,7 @@ static void describe_functions(void *data)
     }
 }
 
-hloref_error *hlo_module_adopt(hlo_module *ir, hloref_module **out_module)
+static hloref_error *adopt(hlo_module *ir, bool verifies, hloref_module **out_module)
 {
     hloref_module *module = calloc(1, sizeof *module);
     if (!module) {
@@ -86,7 +86,7 @@ hloref_error *hlo_module_adopt(hlo_module *ir, hloref_module **out_module)
         return hlo_out_of_memory();
     }
     module->ir = ir;
-    hloref_error *error = hlo_verify_module(ir);
+    hloref_error *error = verifies ? hlo_verify_module(ir) : NULL;
     if (!error)
         error = hlo_arena_run(&ir->arena, describe_functions, module);
     if (error)
@@ -94,6 +94,18 @@ hloref_error *hlo_module_adopt(hlo_module *ir, hloref_module **out_module)
     else
         *out_module = module;
     return error;
+}
+
+hloref_error *hlo_module_adopt(hlo_module *ir, hloref_module **out_module)
+{
+    return adopt(ir, true, out_module);
+}
+
+hloref_error *hlo_module_adopt_lowered(hlo_module *ir, hloref_module **out_module)
+{
+    HLO_TRY(adopt(ir, false, out_module));
+    (*out_module)->is_quantized = false;
+    return NULL;
 }
 
 void hloref_module_free(hloref_module *module)

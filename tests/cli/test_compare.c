@@ -19,7 +19,7 @@ static const struct {
     int status;
     const char *report;
 } pairs[] = {
-    {"<f4", ONE, ONE, "", 0, "0 of 1 elements fail, 0 differ\n1 passed, 0 failed\n$"},
+    {"<f4", ONE, ONE, "", 0, "0 of 1 elements fail, 0 differ, 0 not judged\n1 passed, 0 failed\n$"},
     {"<f4", ONE, ONE_AND_5_ULP, "--ulp 4", 1,
      "5 ULP, 5.96e-07 absolute, 5.96e-07 relative\n.* 5-8 ULP +1 #\n.*rounding, 5 ULP\n"
      " +golden +0x3F800000 +1.0\n +actual +0x3F800005 +1.0000006\n0 passed, 1 failed\n$"},
@@ -122,7 +122,7 @@ START_TEST(a_case_has_its_own_tolerance_and_unspecified_elements)
     write_file("g/tolerance.json", "{\"ulp\": 5}");
     expect("hloref compare g a", 1, "1 of 4 elements fail", "^$");
     write_npy("g/unspecified0.npy", "|b1", "(2, 2)", "00 00 00 01");
-    expect("hloref compare g/ a/", 0, "0 of 4 elements fail, 1 differ, 1 are unspecified", "^$");
+    expect("hloref compare g/ a/", 0, "0 of 4 elements fail, 1 differ, 1 not judged", "^$");
     expect("hloref compare g a --atol 0", 1, "^FAIL g \\(equality\\)", "^$");
 }
 END_TEST
@@ -150,7 +150,7 @@ static const struct {
     {"rm g/*", 2, "^$", "g holds no case directory"},
     {"rm g/expected0.npy", 2, "^$", "cannot open g/expected0.npy"},
     {"cp g/arg1.npy g/unspecified0.npy", 2, "^$", "g/unspecified0.npy"},
-    {"echo '{\"format_version\": 2}' >g/manifest.json", 3, "^$", "manifest.json"},
+    {"echo '{\"format_version\": 3}' >g/manifest.json", 3, "^$", "manifest.json"},
 };
 
 START_TEST(what_is_amiss_is_named)

@@ -106,7 +106,7 @@ static const struct {
     /* The shell stays in the folder, and sees the new case. */
     {"cd d && mkdir own && : >own/notes && cp ../x.npy arg9.npy && " QUIETLY(
          "hloref golden ../two.mlir --out . && hloref golden ../p.mlir --out .") "echo * own/*",
-     "arg0.npy arg9.npy " CASE_FILES " own tolerance.json own/notes\n"},
+     "arg0.npy arg9.npy " CASE_FILES " own own/notes\n"},
     {"ln -s case soft && " QUIETLY(
          "hloref golden two.mlir --out soft") "test -L soft && echo case/a*",
      "case/arg0.npy case/arg1.npy\n"},

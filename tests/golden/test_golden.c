@@ -16,9 +16,24 @@ static const char divide[] =
     "  return %0 : tensor<?x99xi8>\n"
     "}\n";
 
-START_TEST(the_stored_sample_of_version_1_passes)
+START_TEST(check_runs_a_case_with_the_options_that_made_it)
+{
+    expect_output("echo 'func.func @main(%x: tensor<f32>) -> tensor<f32> { %y = stablehlo.multiply "
+                  "%x, %x : tensor<f32> return %y : tensor<f32> }' >p.mlir && "
+                  "hloref golden p.mlir --input f32=1e-20 --denormals flush --ulp 0 --out c "
+                  ">/dev/null && hloref check c",
+                  "1 passed, 0 failed\n");
+    expect_output("hloref check c --denormals keep 2>/dev/null | tail -n 1",
+                  "0 passed, 1 failed\n");
+}
+END_TEST
+
+START_TEST(the_stored_sample_of_each_version_passes)
 {
     expect_output("hloref check " SAMPLE " " SAMPLE "/check.mlir", BOTH_PASS);
+    expect_output("cp -R \"$HLOREF_SOURCE_DIR/tests/golden/version2\" c && chmod -R u+w c && "
+                  "hloref check c c/check.mlir",
+                  BOTH_PASS);
 }
 END_TEST
 
@@ -41,7 +56,7 @@ static const struct {
     const char *damage, *message;
     int status;
 } damages[] = {
-    {"echo '{\"format_version\": 2}' >c/manifest.json", "format version 2, but .* version 1", 3},
+    {"echo '{\"format_version\": 3}' >c/manifest.json", "format version 3, but .* version 2", 3},
     {"echo '{\"format_version\": \"1\"}' >c/manifest.json", "manifest.json: .*format_version", 2},
     {"echo '[1' >c/manifest.json", "manifest.json:[0-9]+: expected JSON", 2},
     {"cp c/arg0.npy c/unspecified0.npy", "unspecified0.npy", 2},
@@ -105,7 +120,7 @@ START_TEST(any_function_becomes_main_and_no_name_reaches_a_path)
     expect_output("hloref run a/model.mlir --input a/arg0.npy", "dense<6> : tensor<i8>\n");
     expect_output("cmp p.mlir b/model.mlir && echo * a/*",
                   "a b p.mlir a/arg0.npy a/check.mlir a/expected0.npy a/manifest.json "
-                  "a/model.mlir a/tolerance.json\n");
+                  "a/model.mlir\n");
 }
 END_TEST
 
@@ -117,7 +132,7 @@ START_TEST(a_new_case_replaces_all_of_an_old_one)
            "unspecified0.npy", "^$");
     expect("hloref golden p.mlir --out c && echo c/*", 0,
            "\nc/arg0.npy c/arg01.npy c/check.mlir c/expected0.npy c/manifest.json c/model.mlir "
-           "c/notes c/tolerance.json\n",
+           "c/notes\n",
            "^$");
 }
 END_TEST
@@ -215,7 +230,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     use_scratch_folder(tests);
-    tcase_add_test(tests, the_stored_sample_of_version_1_passes);
+    tcase_add_test(tests, the_stored_sample_of_each_version_passes);
+    tcase_add_test(tests, check_runs_a_case_with_the_options_that_made_it);
     tcase_add_loop_test(tests, only_marked_elements_may_differ, 0, COUNT(quotients));
     tcase_add_loop_test(tests, a_damaged_or_newer_case_is_refused, 0, COUNT(damages));
     tcase_add_loop_test(tests, both_forms_of_a_case_pass_for_any_signature, 0, COUNT(signatures));

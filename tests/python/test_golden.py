@@ -216,7 +216,7 @@ def test_a_loop_on_an_unspecified_bound_ends():
     module = lowered(
         lambda a, b: jax.lax.fori_loop(-3, jax.lax.div(a, b), lambda _, x: x + 1, 0), *inputs
     )
-    assert marks_of(module.golden(*inputs))
+    assert marks_of(module.golden(*inputs, ulp=0))
 
 
 def run_check(case, old, new):
@@ -253,45 +253,6 @@ def test_the_check_program_applies_the_tolerance(x, y, bounds, passes):
     else:
         with pytest.raises(hloref.CheckError):
             run_check(case, ".add", ".subtract")
-
-
-def test_tolerances_of_single_ops():
-    for folder, ulp in {
-        "stablehlo.add/f32": 0,
-        "stablehlo.sqrt/f64": 0,
-        "stablehlo.tanh/f32": 4,
-        "stablehlo.tanh/bf16": 1,
-        "stablehlo.convert/f16-to_f32": 0,
-        "stablehlo.convert/i32-to_f32": 1,
-    }.items():
-        assert SUITE[folder].tolerance == {"ulp": ulp, "atol": 0, "rtol": 0}
-
-
-@pytest.mark.parametrize("dtype", [np.float32, ml_dtypes.bfloat16])
-def test_a_derived_tolerance_passes_xla_and_fails_a_fault(dtype):
-    def model(x, w):
-        return jax.numpy.tanh(x @ w / 16) * x[:, :8]
-
-    case = lowered(model, np.zeros((16, 600), dtype), np.zeros((600, 8), dtype)).golden()
-    actual = np.asarray(jax.jit(model)(*case.inputs))
-    hloref.assert_close(actual, case.expected[0], **case.tolerance)
-    wrong = (actual * (1.0001 if dtype == np.float32 else 1.1)).astype(dtype)
-    with pytest.raises(hloref.CheckError):
-        hloref.assert_close(wrong, case.expected[0], **case.tolerance)
-
-
-def test_the_tolerance_follows_the_f64_run_but_not_an_outlier():
-    module = program(
-        ["3xf32", "3xf32"],
-        "3xf32",
-        """%0 = stablehlo.add %a0, %a1 : tensor<3xf32>
-        %r = stablehlo.subtract %0, %a1 : tensor<3xf32>""",
-    )
-    x, y = np.float32([1.1, 1.1, 1.1]), np.float32([0, 1000, 1e9])
-    case = module.golden(x, y)
-    error = abs(float(x[1] + y[1] - y[1]) - float(x[1]))
-    assert case.unstable == 1
-    assert case.tolerance["atol"] + case.tolerance["rtol"] * 1.1 == pytest.approx(8 * error, 0.05)
 
 
 def test_the_suite_has_every_elementwise_op_of_the_specification():
@@ -337,7 +298,8 @@ def test_python_and_the_command_write_the_same_files(tmp_path):
     )
     del manifest["options"]
     assert manifest == {
-        "format_version": 1,
+        "format_version": 2,
+        "rms_limits": [None],
         "op": "chlo.broadcast_divide",
         "type": "i32",
         "variant": "outer",
@@ -362,7 +324,7 @@ def test_a_loaded_case_is_the_saved_one(tmp_path):
     loaded = hloref.load_case(tmp_path)
     assert {n: loaded.read(n) for n in loaded.files} == {n: made.read(n) for n in made.files}
     assert np.array_equal(loaded.unspecified[0], np.load(tmp_path / "unspecified0.npy"))
-    for name in "manifest.json", "tolerance.json", "expected0.npy":
+    for name in "manifest.json", "expected0.npy":
         (tmp_path / name).unlink()
     with pytest.raises(hloref.InvalidError, match=r"expected0\.npy"):
         hloref.load_case(tmp_path)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "exec/context.h"
+#include "judge/bounds/real_tiles.h"
 #include "judge/compare/element_error.h"
 #include "tensor/layout.h"
 
@@ -10,23 +11,35 @@
  * inputs keep from ending. */
 enum { MOST_INPUT_BYTES = 1 << 26, MOST_STEPS = 1000000 };
 
-/* Gives `tensor` itself if it has no subnormal. Its elements must lie densely, in any order. */
-static hloref_error *flush(hlo_heap *heap, hlo_value *tensor, hlo_value **out_tensor)
+static bool has_subnormal(const hlo_value *tensor, double least_normal)
 {
-    const hlo_element part = hlo_element_part(tensor->element);
-    const size_t size = hlo_element_is(part, HLO_FLOAT) ? hlo_tensor_bytes(tensor) : 0;
-    const size_t width = hlo_element_bytes(part);
-    size_t at = 0;
-    while (at < size && !hlo_is_subnormal(part, hlo_load_bits(part, tensor->data + at)))
-        at += width;
-    if (at == size) {
-        *out_tensor = hlo_value_retain(tensor);
-        return NULL;
+    hlo_reader reader;
+    hlo_reader_of(&reader, tensor);
+    for (int64_t first = 0; first < tensor->count; first += HLO_COMPARED_TILE) {
+        hlo_real_tile values;
+        const int count = hlo_tile_length(first, tensor->count);
+        hlo_read_reals(&reader, tensor->element, first, count, values);
+        for (int i = 0; i < count * hlo_part_count(tensor->element); i++)
+            if (fabs(values[i]) < least_normal && values[i] != 0)
+                return true;
     }
-    HLO_TRY(hlo_tensor_copy(heap, tensor, out_tensor));
-    for (char *data = (*out_tensor)->data, *end = data + size; data < end; data += width)
+    return false;
+}
+
+hloref_error *hlo_flush_subnormals(hlo_heap *heap, hlo_value **tensor)
+{
+    const hlo_element part = hlo_element_part((*tensor)->element);
+    if (!hlo_element_is(part, HLO_FLOAT) ||
+        !has_subnormal(*tensor, hlo_grain_of(part).least_normal))
+        return NULL;
+    hlo_value *copy;
+    HLO_TRY(hlo_tensor_copy(heap, *tensor, &copy));
+    for (char *data = copy->data, *end = data + hlo_tensor_bytes(copy); data < end;
+         data += hlo_element_bytes(part))
         if (hlo_is_subnormal(part, hlo_load_bits(part, data)))
             hlo_store_float(part, data, 0 * hlo_load_float(part, data));
+    hlo_value_release(*tensor);
+    *tensor = copy;
     return NULL;
 }
 
@@ -72,7 +85,8 @@ hloref_error *hlo_run_with_flushed_inputs(const hloref_function *function,
     hloref_error *error = NULL;
     bool has_changed = false;
     for (int i = 0; i < count && !error; i++) {
-        error = flush(context->heap, inputs[i], &flushed[i]);
+        flushed[i] = hlo_value_retain(inputs[i]);
+        error = hlo_flush_subnormals(context->heap, &flushed[i]);
         has_changed |= flushed[i] != inputs[i];
     }
     if (!error && has_changed)

@@ -4,6 +4,9 @@
 
 #include "runtime/handles.h"
 
+/* Replaces a tensor that has subnormals with a copy that has zeros there. */
+hloref_error *hlo_flush_subnormals(hlo_heap *heap, hlo_value **tensor);
+
 /* Gives an array of those results and then of the ones from the inputs as they are, which the
  * caller releases and frees. Leaves `*out_results` as it is if no input is subnormal, or if finding
  * out would be costly or fails on those inputs. */

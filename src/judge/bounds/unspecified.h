@@ -3,12 +3,7 @@
 #define HLO_JUDGE_BOUNDS_UNSPECIFIED_H
 
 #include "exec/execute.h"
-
-typedef enum {
-    HLO_MARK_SPEC,
-    HLO_MARK_DISPUTED, /* integers wrap and floats overflow to infinity, as they do everywhere */
-    HLO_MARK_NONE,
-} hlo_marking;
+#include "judge/bounds/liberties.h"
 
 /* Whether the op has such elements for some operands. */
 bool hlo_may_be_unspecified(const hlo_op *op, hlo_marking marking);

@@ -4,11 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-const hlo_case_array hlo_case_arrays[] = {
-    [HLO_CASE_INPUTS] = {"arg", HLO_NO_ELEMENT},
-    [HLO_CASE_EXPECTED] = {"expected", HLO_NO_ELEMENT},
-    [HLO_CASE_MARKS] = {"unspecified", HLO_I1},
-};
+#include "judge/compare/findings.h"
+
+const char *const hlo_case_stems[] = {"arg", "expected", "unspecified", "bound"};
 
 hloref_error *hlo_case_make_room(hloref_case *golden, int input_count, int result_count)
 {
@@ -20,12 +18,22 @@ hloref_error *hlo_case_make_room(hloref_case *golden, int input_count, int resul
         if (!golden->arrays[kind])
             return hlo_out_of_memory();
     }
-    return NULL;
+    golden->rms_limits = calloc((size_t)result_count + 1, sizeof *golden->rms_limits);
+    return golden->rms_limits ? NULL : hlo_out_of_memory();
+}
+
+json_t *hlo_allowances_as_json(unsigned allowed)
+{
+    json_t *names = json_array();
+    for (int i = 0; i < HLO_ALLOWANCE_COUNT; i++)
+        if (allowed >> i & 1)
+            names = hlo_json_append(names, json_string(hlo_allowance_names[i]));
+    return names;
 }
 
 hlo_path hlo_case_array_path(const char *folder, int kind, int index)
 {
-    return hlo_path_in(folder, "%s%d.npy", hlo_case_arrays[kind].stem, index);
+    return hlo_path_in(folder, "%s%d.npy", hlo_case_stems[kind], index);
 }
 
 static hloref_error *add_file(hloref_case *golden, const char *name, hlo_file file)
@@ -93,7 +101,7 @@ const hloref_tensor *hloref_case_tensor(const hloref_case *golden, const char *n
 bool hloref_case_is_tensor_file(const char *name)
 {
     for (int kind = 0; kind < HLO_CASE_ARRAY_KINDS; kind++)
-        if (is_numbered(name, hlo_case_arrays[kind].stem))
+        if (is_numbered(name, hlo_case_stems[kind]))
             return true;
     return false;
 }
@@ -114,6 +122,7 @@ void hloref_case_free(hloref_case *golden)
         hlo_values_release(golden->arrays[kind], hlo_case_array_count(golden, kind));
         free(golden->arrays[kind]);
     }
+    free(golden->rms_limits);
     json_decref(golden->manifest);
     free(golden->folder);
     hloref_module_free(golden->module);

@@ -1,21 +1,29 @@
 /* Runs a case directory against its expected results. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/environment.h"
-#include "exec/context.h"
-#include "judge/compare/compare.h"
-#include "runtime/handles.h"
+#include "ir/type_text.h"
+#include "judge/compare/differences.h"
+#include "ops/system/check_ops.h"
 
-/* Gives the marked elements their expected values. */
-static void excuse_unspecified(const hlo_value *marks, const hlo_value *expected, hlo_value *actual)
+static hloref_error *judge_result(const hloref_case *golden, int index, const hlo_value *actual)
 {
-    const hlo_type type = hlo_tensor_type(expected->element, expected->rank, expected->dims);
-    const int64_t count = marks && hlo_type_admits(&type, actual) ? marks->count : 0;
-    for (int64_t i = 0; i < count; i++)
-        if (*hlo_tensor_element(marks, i))
-            memcpy(hlo_tensor_element(actual, i), hlo_tensor_element(expected, i),
-                   hlo_element_bytes(actual->element));
+    const hlo_compared job = {actual, golden->expected[index], golden->tolerance,
+                              .bounds = hlo_case_bounds(golden, index)};
+    const hlo_type type = hlo_tensor_type(job.golden->element, job.golden->rank, job.golden->dims);
+    if (!hlo_type_admits(&type, actual))
+        return hlo_error(HLOREF_CHECK_FAILED, "a %s was expected but a %s found",
+                         HLO_TYPE_TEXT(&type), HLO_VALUE_TYPE_TEXT(actual));
+    hlo_differences found;
+    hlo_find_differences(&job, NULL, &found);
+    if (found.failures)
+        return hlo_report_differences(actual, job.golden, found.first_failure, found.failures);
+    return hlo_fails_as_a_whole(&job, &found)
+               ? hlo_error(
+                     HLOREF_CHECK_FAILED,
+                     "the root mean square of error over bound is %.3g, over its limit of %.3g",
+                     found.rms_over_bound, job.bounds.rms_limit)
+               : NULL;
 }
 
 static hloref_error *run_and_compare(const hloref_case *golden, hloref_context *context,
@@ -24,8 +32,7 @@ static hloref_error *run_and_compare(const hloref_case *golden, hloref_context *
     HLO_TRY(hloref_function_run(golden->function, context, golden->inputs,
                                 (size_t)golden->input_count, actual));
     for (int i = 0; i < golden->result_count; i++) {
-        excuse_unspecified(golden->marks[i], golden->expected[i], actual[i]);
-        hloref_error *error = hlo_expect_within(actual[i], golden->expected[i], &golden->tolerance);
+        hloref_error *error = judge_result(golden, i, actual[i]);
         if (error)
             return hlo_error_prefix(error, "result %d: ", i);
     }
@@ -55,8 +62,11 @@ hloref_error *hloref_case_check(const char *folder, hloref_context *context)
     hlo_environment environment;
     hlo_environment_enter(&environment);
     hloref_error *error = hlo_case_open(folder, &golden);
+    hloref_context own;
     if (!error)
-        error = check_case(golden, context);
+        error = hlo_case_run_options(golden, context, &own);
+    if (!error)
+        error = check_case(golden, &own);
     hlo_environment_leave(&environment);
     hloref_case_free(golden);
     return error;

@@ -12,6 +12,7 @@
 #include "judge/case/made_case.h"
 #include "judge/compare/findings.h"
 
+enum { MOST_CHECKED_BYTES = 2 << 20 };
 enum { JSON_STYLE = JSON_INDENT(2) | JSON_REAL_PRECISION(15) };
 
 typedef hloref_error *text_writer(const hlo_case_recipe *recipe, const hloref_case *golden,
@@ -29,7 +30,7 @@ static void take_name(hlo_function *function, const char *name)
 
 typedef struct {
     hlo_function *entry;
-    const hlo_check_data *check;
+    const hloref_case *check;
 } entry_choice;
 
 static void set_entry(void *data)
@@ -44,7 +45,7 @@ static void set_entry(void *data)
 }
 
 /* Its main is the function, or else, given `check`, calls and checks the function. */
-static hloref_error *write_program(const hlo_function *function, const hlo_check_data *check,
+static hloref_error *write_program(const hlo_function *function, const hloref_case *check,
                                    FILE *stream)
 {
     hlo_module *copy;
@@ -70,9 +71,7 @@ static hloref_error *write_model(const hlo_case_recipe *recipe, const hloref_cas
 static hloref_error *write_check(const hlo_case_recipe *recipe, const hloref_case *golden,
                                  FILE *stream)
 {
-    const hlo_check_data data = {golden->inputs, golden->expected, golden->marks,
-                                 golden->tolerance};
-    return write_program(recipe->function->ir, &data, stream);
+    return write_program(recipe->function->ir, golden, stream);
 }
 
 /* Takes over `root`, which is NULL if memory ran out. */
@@ -122,17 +121,27 @@ static json_t *describe_options(const hlo_case_recipe *recipe)
         given += recipe->given[i] != NULL;
     json_t *size =
         options->dynamic_size == HLO_DYNAMIC ? json_null() : json_integer(options->dynamic_size);
-    return json_pack("{ss ss si so so so ss ss ss ss}",                          //
-                     "fill", hlo_fill_names[options->fill],                      //
-                     "mark", hlo_marking_names[options->marking],                //
-                     "given_inputs", given,                                      //
-                     "shape", settings_named(options, "shape"),                  //
-                     "range", settings_named(options, "range"),                  //
-                     "dynamic_size", size,                                       //
-                     "tolerance", options->has_tolerance ? "given" : "derived",  //
-                     "accumulate", accumulations[context->accumulate],           //
-                     "denormals", context->flushes_denormals ? "flush" : "keep", //
+    return json_pack("{ss ss so si so so so ss ss ss ss}",                        //
+                     "fill", hlo_fill_names[options->fill],                       //
+                     "mark", hlo_marking_names[options->liberties.marking],       //
+                     "allow", hlo_allowances_as_json(options->liberties.allowed), //
+                     "given_inputs", given,                                       //
+                     "shape", settings_named(options, "shape"),                   //
+                     "range", settings_named(options, "range"),                   //
+                     "dynamic_size", size,                                        //
+                     "tolerance", options->has_tolerance ? "given" : "derived",   //
+                     "accumulate", accumulations[context->accumulate],            //
+                     "denormals", context->flushes_denormals ? "flush" : "keep",  //
                      "precision", context->computes_in_f64 ? "f64" : "declared");
+}
+
+static json_t *rms_limits_of(const hloref_case *golden)
+{
+    json_t *array = json_array();
+    for (int i = 0; i < golden->result_count; i++)
+        array = hlo_json_append(array,
+                                golden->bounds[i] ? json_real(golden->rms_limits[i]) : json_null());
+    return array;
 }
 
 static json_t *describe_case(const hlo_case_recipe *recipe, const hloref_case *golden)
@@ -165,13 +174,29 @@ static hloref_error *add_text(const hlo_case_recipe *recipe, hloref_case *golden
     return hlo_case_add_text(golden, name, stream.text, stream.size);
 }
 
+/* It holds a second copy of everything else, in twice the bytes. */
+static bool wants_check_program(const hlo_case_recipe *recipe, const hloref_case *golden)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < golden->file_count; i++)
+        bytes += golden->files[i].tensor ? hlo_tensor_bytes(golden->files[i].tensor)
+                                         : golden->files[i].size;
+    return recipe->options.check_program == HLO_CHECK_IF_SMALL
+               ? bytes <= MOST_CHECKED_BYTES
+               : recipe->options.check_program == HLO_CHECK_ALWAYS;
+}
+
 hloref_error *hlo_case_make_files(const hlo_case_recipe *recipe, hloref_case *golden)
 {
     golden->manifest = describe_case(recipe, golden);
+    if (golden->has_model)
+        golden->manifest = hlo_json_set(golden->manifest, "rms_limits", rms_limits_of(golden));
     HLO_TRY(hlo_case_list_arrays(golden));
     HLO_TRY(add_text(recipe, golden, "model.mlir", write_model));
-    HLO_TRY(add_text(recipe, golden, "check.mlir", write_check));
-    HLO_TRY(add_text(recipe, golden, "tolerance.json", write_tolerance));
+    if (wants_check_program(recipe, golden))
+        HLO_TRY(add_text(recipe, golden, "check.mlir", write_check));
+    if (!golden->has_model)
+        HLO_TRY(add_text(recipe, golden, "tolerance.json", write_tolerance));
     return add_text(recipe, golden, "manifest.json", write_manifest);
 }
 

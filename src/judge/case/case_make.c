@@ -1,56 +1,36 @@
-/* Makes a case: inputs, golden values, marks, a tolerance, and the files that hold them. */
+/* Makes a case: inputs, golden values, bounds, and the files that hold them. */
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/environment.h"
-#include "judge/bounds/tolerance.h"
 #include "judge/case/check_program.h"
 #include "judge/case/made_case.h"
 #include "numeric/ulp.h"
 
-static hloref_error *run_and_estimate(const hloref_function *function, hloref_context context,
-                                      const hloref_case *golden, hlo_error_estimate *estimate)
-{
-    hlo_value **results = calloc((size_t)golden->result_count + 1, sizeof *results);
-    if (!results)
-        return hlo_out_of_memory();
-    context.listener = NULL;
-    hloref_error *error = hloref_function_run(function, &context, golden->inputs,
-                                              (size_t)golden->input_count, results);
-    if (!error)
-        hlo_estimate_add(estimate, golden->expected, results, golden->marks, golden->result_count);
-    hlo_values_release(results, golden->result_count);
-    free(results);
-    return error ? hlo_error_prefix(error, "in the run that measures the tolerance, which --ulp, "
-                                           "--atol or --rtol would spare: ")
-                 : NULL;
-}
+/* A result is worth a verdict if one element in so many can be judged. */
+enum { LEAST_JUDGED_SHARE = 20 };
 
-static hloref_error *choose_tolerance(const hlo_case_recipe *recipe, hloref_case *golden)
+static hloref_error *find_bounds(const hlo_case_recipe *recipe, hloref_case *golden)
 {
-    const hlo_roundings roundings = hlo_find_roundings(recipe->function->ir);
-    if (recipe->options.has_tolerance || !roundings.count || roundings.sole) {
-        golden->tolerance = roundings.sole && !recipe->options.has_tolerance
-                                ? hlo_op_tolerance(roundings.sole)
-                                : recipe->options.tolerance;
+    golden->liberties = recipe->options.liberties;
+    golden->tolerance = recipe->options.tolerance;
+    golden->has_model = !recipe->options.has_tolerance;
+    if (!golden->has_model && golden->liberties.marking == HLO_MARK_NONE)
         return NULL;
+    hlo_bounds *bounds = calloc((size_t)golden->result_count + 1, sizeof *bounds);
+    if (!bounds)
+        return hlo_out_of_memory();
+    const hlo_bounds_job job = {recipe->function, recipe->context,   golden->inputs,
+                                golden->expected, golden->liberties, !golden->has_model};
+    hloref_error *error = hlo_find_bounds(&job, bounds);
+    for (int i = 0; i < golden->result_count; i++) {
+        golden->marks[i] = bounds[i].marks;
+        golden->bounds[i] = bounds[i].bound;
+        golden->rms_limits[i] = bounds[i].rms_limit;
     }
-    hlo_error_estimate estimate =
-        hlo_estimate_start(&roundings, golden->expected, golden->result_count);
-    hloref_context other = *recipe->context;
-    other.computes_in_f64 = !other.computes_in_f64;
-    HLO_TRY(run_and_estimate(recipe->function, other, golden, &estimate));
-    /* hloref's sums are better than a backend's, so the f64 run alone would ask too much. Narrow
-     * types are summed in f32 everywhere, where their own rounding hides the difference. */
-    if (roundings.accumulates && !roundings.accumulates_narrow) {
-        other.computes_in_f64 = false;
-        other.accumulate = other.accumulate == HLO_ACCUMULATE_ORDERED ? HLO_ACCUMULATE_EXACT
-                                                                      : HLO_ACCUMULATE_ORDERED;
-        HLO_TRY(run_and_estimate(recipe->function, other, golden, &estimate));
-    }
-    golden->tolerance = hlo_estimate_tolerance(&estimate);
-    golden->counts.unstable = estimate.unstable;
-    return NULL;
+    free(bounds);
+    return error;
 }
 
 static void count_elements(const hlo_value *result, const hlo_value *marks,
@@ -68,6 +48,39 @@ static void count_elements(const hlo_value *result, const hlo_value *marks,
     }
 }
 
+/* Returns whether the case could fail a wrong backend. */
+static bool count_results(hloref_case *golden)
+{
+    bool can_judge = false;
+    for (int i = 0; i < golden->result_count; i++) {
+        const hlo_bounds bounds = hlo_case_bounds(golden, i);
+        const int64_t count = golden->expected[i]->count;
+        const int64_t unjudged = hlo_count_unjudged(golden->expected[i], &bounds);
+        count_elements(golden->expected[i], golden->marks[i], &golden->counts);
+        golden->counts.unstable += unjudged;
+        can_judge |= count && LEAST_JUDGED_SHARE * (count - unjudged) >= count;
+    }
+    golden->counts.unstable -= golden->counts.unspecified;
+    return can_judge || !golden->counts.elements;
+}
+
+static hloref_error *refuse(hloref_case_counts counts)
+{
+    const char *advice =
+        counts.unspecified > counts.unstable
+            ? "A right backend may give any value there. They depend on a choice that the "
+              "specification leaves open, such as random numbers or an initial value that is no "
+              "identity, or on a near-tie. Give other inputs, or hold the backend to hloref's "
+              "choices with --mark none"
+            : "Rounding errors are as large as the values. Give inputs that cancel less (--range, "
+              "--seed, --input), run fewer steps, return the terms of a difference, or state a "
+              "tolerance with --ulp, --atol or --rtol";
+    return hlo_invalid(
+        "only %" PRId64 " of the %" PRId64
+        " elements of the results can be judged, so the case would pass almost anything. %s",
+        counts.elements - counts.unspecified - counts.unstable, counts.elements, advice);
+}
+
 static hloref_error *make(const hlo_case_recipe *recipe, hloref_case *golden)
 {
     const hloref_function *function = recipe->function;
@@ -79,10 +92,9 @@ static hloref_error *make(const hlo_case_recipe *recipe, hloref_case *golden)
     HLO_TRY(hlo_case_make_inputs(recipe, golden));
     HLO_TRY(
         hloref_function_run(function, recipe->context, golden->inputs, inputs, golden->expected));
-    HLO_TRY(hlo_case_make_marks(recipe, golden));
-    HLO_TRY(choose_tolerance(recipe, golden));
-    for (size_t i = 0; i < results; i++)
-        count_elements(golden->expected[i], golden->marks[i], &golden->counts);
+    HLO_TRY(find_bounds(recipe, golden));
+    if (!count_results(golden) && golden->has_model && !recipe->entry && !recipe->is_reproducer)
+        return refuse(golden->counts);
     return hlo_case_make_files(recipe, golden);
 }
 
@@ -106,7 +118,7 @@ hloref_error *hloref_case_create(const hloref_function *function, hloref_context
         return hlo_invalid("@%.200s takes %d arguments, but the number of inputs is %zu",
                            function->ir->name, function->arguments.types.count, input_count);
     hlo_case_recipe recipe = {function, context, inputs, (int)input_count,
-                              .options.marking = HLO_MARK_DISPUTED};
+                              .options.liberties = HLO_PROGRAM_LIBERTIES};
     hlo_environment saved;
     hlo_environment_enter(&saved);
     hloref_error *error = hlo_read_case_options(settings, setting_count,

@@ -10,7 +10,6 @@
 enum { EVERY_ARGUMENT = -1 };
 
 const char *const hlo_fill_names[] = {"random", "edge", "exhaustive"};
-const char *const hlo_marking_names[] = {"spec", "disputed", "none"};
 
 /* Moves `*text` past the number. Each is below 2^63, which JSON readers can hold. */
 static bool read_count(const char **text, int64_t *out_count)
@@ -145,11 +144,16 @@ static hloref_error *read_setting(const char *name, const char *value, int argum
         options->has_tolerance = true;
         return parse_bound(name, value, &options->tolerance);
     }
-    if (strcmp(name, "mark") == 0) {
-        const int marking = find_name(value, hlo_marking_names, HLO_MARK_NONE + 1);
-        if (marking < 0)
-            return hlo_invalid("expected spec, disputed or none, not '%.100s'", value);
-        options->marking = (hlo_marking)marking;
+    if (strcmp(name, "mark") == 0)
+        return hlo_choose_marking(value, &options->liberties.marking);
+    if (strcmp(name, "allow") == 0)
+        return hlo_allow(value, &options->liberties.allowed);
+    if (strcmp(name, "check-program") == 0) {
+        const int when =
+            find_name(value, (const char *[]){"auto", "always", "never"}, HLO_CHECK_NEVER + 1);
+        if (when < 0)
+            return hlo_invalid("expected auto, always or never, not '%.100s'", value);
+        options->check_program = when;
         return NULL;
     }
     if (argument_count >= 0)

@@ -3,14 +3,14 @@
 #define HLO_JUDGE_CASE_CASE_OPTIONS_H
 
 #include "hloref/golden.h"
-#include "judge/bounds/unspecified.h"
 #include "judge/case/case.h"
 #include "judge/inputs/fill.h"
 
 typedef struct {
     hlo_fill_kind fill;
     uint64_t seed;
-    hlo_marking marking;
+    hlo_liberties liberties;
+    enum { HLO_CHECK_IF_SMALL, HLO_CHECK_ALWAYS, HLO_CHECK_NEVER } check_program;
     int64_t dynamic_size; /* HLO_DYNAMIC if it is not given */
     bool has_tolerance;
     hlo_tolerance tolerance;
@@ -20,7 +20,7 @@ typedef struct {
     size_t setting_count;
 } hlo_case_options;
 
-extern const char *const hlo_fill_names[], *const hlo_marking_names[];
+extern const char *const hlo_fill_names[];
 
 /* Reads over the defaults in `options`, which then refers to `settings`. Checks the "shape" and
  * "range" settings against `argument_count`; if that is negative, the settings are a suite's. */

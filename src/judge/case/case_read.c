@@ -9,7 +9,7 @@
 #include "exec/context.h"
 #include "formats/arrays/npy.h"
 #include "judge/case/case.h"
-#include "runtime/handles.h"
+#include "numeric/ulp.h"
 
 static bool holds(const char *folder, const char *name)
 {
@@ -21,7 +21,8 @@ bool hloref_folder_is_case(const char *folder)
 {
     return holds(folder, "expected0.npy") ||
            (holds(folder, "model.mlir") &&
-            (holds(folder, "arg0.npy") || holds(folder, "tolerance.json")));
+            (holds(folder, "arg0.npy") || holds(folder, "tolerance.json") ||
+             holds(folder, "bound0.npy")));
 }
 
 static hloref_error *read_bound(const char *key, const json_t *value, hlo_tolerance *tolerance)
@@ -69,11 +70,88 @@ hloref_error *hlo_read_json(const char *path, json_t **out_root)
     return NULL;
 }
 
+static const json_t *options_of(const hloref_case *golden)
+{
+    return json_object_get(golden->manifest, "options");
+}
+
+static hloref_error *in_manifest(const hloref_case *golden, hloref_error *error)
+{
+    return error
+               ? hlo_error_prefix(error, "%s: ", hlo_path_in(golden->folder, "manifest.json").text)
+               : NULL;
+}
+
+static hloref_error *read_liberties(hloref_case *golden)
+{
+    const json_t *allowed = json_object_get(options_of(golden), "allow");
+    const char *marking = json_string_value(json_object_get(options_of(golden), "mark"));
+    golden->liberties = HLO_PROGRAM_LIBERTIES;
+    if (marking)
+        HLO_TRY(hlo_choose_marking(marking, &golden->liberties.marking));
+    if (allowed)
+        golden->liberties.allowed = 0;
+    for (size_t i = 0; i < json_array_size(allowed); i++) {
+        const char *name = json_string_value(json_array_get(allowed, i));
+        HLO_TRY(name ? hlo_allow(name, &golden->liberties.allowed)
+                     : hlo_invalid("allow must be a list of names"));
+    }
+    return NULL;
+}
+
+/* Bounds are optional files, so the manifest says which results must have them. */
+static hloref_error *read_rms_limit(hloref_case *golden, int index)
+{
+    const json_t *limit =
+        json_array_get(json_object_get(golden->manifest, "rms_limits"), (size_t)index);
+    golden->rms_limits[index] = json_number_value(limit);
+    if (golden->bounds[index] ? golden->rms_limits[index] > 0 : json_is_null(limit))
+        return NULL;
+    const hlo_path path = hlo_case_array_path(golden->folder, HLO_CASE_BOUNDS, index);
+    return golden->bounds[index] || !limit
+               ? in_manifest(golden,
+                             hlo_invalid("rms_limits has no positive number for result %d", index))
+               : hlo_invalid("%s is missing", path.text);
+}
+
+static hloref_error *check_bounds(const hloref_case *golden, int index)
+{
+    const hlo_value *bound = golden->bounds[index];
+    for (int64_t i = 0; bound && i < bound->count; i++) {
+        const double value =
+            hlo_decode_float(bound->element, bound->data + i * hlo_elements[bound->element].bytes)
+                .value;
+        if (!(value >= 0 && value < INFINITY))
+            return hlo_invalid("%s: a bound must be a finite number, 0 or more",
+                               hlo_case_array_path(golden->folder, HLO_CASE_BOUNDS, index).text);
+    }
+    return NULL;
+}
+
+hloref_error *hlo_case_run_options(const hloref_case *golden, const hloref_context *context,
+                                   hloref_context *out_context)
+{
+    *out_context = *context;
+    for (int i = 0; i < HLO_VALUE_OPTION_COUNT; i++) {
+        const char *value =
+            json_string_value(json_object_get(options_of(golden), hlo_value_options[i]));
+        if (value && !(context->given_value_options >> i & 1))
+            HLO_TRY(
+                in_manifest(golden, hloref_context_set(out_context, hlo_value_options[i], value)));
+    }
+    return NULL;
+}
+
 hloref_error *hlo_case_read_tolerance(hloref_case *golden)
 {
     const hlo_path path = hlo_path_in(golden->folder, "tolerance.json");
     json_t *root;
+    HLO_TRY(in_manifest(golden, read_liberties(golden)));
     HLO_TRY(hlo_read_json(path.text, &root));
+    golden->has_model = !root && json_object_get(golden->manifest, "rms_limits");
+    if (!root && !golden->manifest && holds(golden->folder, "bound0.npy"))
+        return hlo_invalid("%s has bounds, but has lost the manifest.json that goes with them",
+                           golden->folder);
     hloref_error *error = root ? read_bounds(root, &golden->tolerance) : NULL;
     json_decref(root);
     return error ? hlo_error_prefix(error, "%s: ", path.text) : NULL;
@@ -151,12 +229,14 @@ hloref_error *hlo_case_read_result(hloref_case *golden, int index, hlo_heap *hea
                        golden->function ? golden->function->results.types.items[index] : NULL,
                        heap));
     const hlo_value *expected = golden->expected[index];
-    for (int kind = HLO_CASE_EXPECTED + 1; kind < HLO_CASE_ARRAY_KINDS; kind++) {
-        const hlo_type type =
-            hlo_tensor_type(hlo_case_arrays[kind].element, expected->rank, expected->dims);
-        HLO_TRY(read_array(golden, kind, index, &type, heap));
-    }
-    return NULL;
+    hlo_type type = hlo_tensor_type(HLO_I1, expected->rank, expected->dims);
+    HLO_TRY(read_array(golden, HLO_CASE_MARKS, index, &type, heap));
+    if (!json_object_get(golden->manifest, "rms_limits"))
+        return NULL;
+    type.element = hlo_bound_element(expected->element);
+    HLO_TRY(read_array(golden, HLO_CASE_BOUNDS, index, &type, heap));
+    HLO_TRY(check_bounds(golden, index));
+    return read_rms_limit(golden, index);
 }
 
 void hlo_case_drop_result(hloref_case *golden, int index)

@@ -40,7 +40,7 @@ hloref_error *hlo_check_program_admits(const hlo_function *function)
 typedef struct {
     hlo_op *end; /* of main */
     hlo_arena *arena;
-    const hlo_check_data *data;
+    const hloref_case *golden;
     int input_count, result_count;
 } builder;
 
@@ -157,7 +157,7 @@ static hlo_ssa *make_argument(builder *b, const hlo_type *type)
     }
     if (type->kind == HLO_TUPLE)
         return hlo_emit(b->end, "stablehlo.tuple", make_arguments(b, type->members), type);
-    const hlo_value *tensor = b->data->inputs[b->input_count++];
+    const hlo_value *tensor = b->golden->inputs[b->input_count++];
     hlo_ssa *made = constant(b, tensor);
     if (type->kind == HLO_TENSOR)
         return cast(b, made, *type);
@@ -167,10 +167,15 @@ static hlo_ssa *make_argument(builder *b, const hlo_type *type)
     return unary(b, adapters[type->kind].from_tensor, made, *type);
 }
 
-/* |actual - expected| <= atol + rtol * |expected|, and false wherever either is not finite. */
-static hlo_ssa *is_near(const builder *b, hlo_ssa *actual, hlo_ssa *expected)
+/* Whether |actual - expected| is within `bounds`, or without those within atol + rtol * |expected|.
+ * It is false wherever either is not finite. */
+static hlo_ssa *is_near(const builder *b, hlo_ssa *actual, hlo_ssa *expected,
+                        const hlo_value *bounds)
 {
-    const hlo_element wide = hlo_compute_element(hlo_elements[expected->type->element].compute);
+    const hlo_element element = expected->type->element;
+    const hlo_element wide = hlo_element_is(element, HLO_INTEGER)
+                                 ? HLO_F64
+                                 : hlo_compute_element(hlo_elements[element].compute);
     const hlo_type real = with_element(*expected->type, hlo_element_part(wide));
     const hlo_type boolean = with_element(real, HLO_I1);
     actual = convert(b, actual, wide);
@@ -178,8 +183,11 @@ static hlo_ssa *is_near(const builder *b, hlo_ssa *actual, hlo_ssa *expected)
     hlo_ssa *error =
         unary(b, "stablehlo.abs", binary(b, "stablehlo.subtract", actual, expected), real);
     hlo_ssa *size = unary(b, "stablehlo.abs", expected, real);
-    hlo_ssa *share = binary(b, "stablehlo.multiply", size, splat(b, real, b->data->tolerance.rtol));
-    hlo_ssa *bound = binary(b, "stablehlo.add", share, splat(b, real, b->data->tolerance.atol));
+    const hlo_tolerance tolerance = b->golden->tolerance;
+    hlo_ssa *share =
+        bounds ? NULL : binary(b, "stablehlo.multiply", size, splat(b, real, tolerance.rtol));
+    hlo_ssa *bound = bounds ? convert(b, constant(b, bounds), real.element)
+                            : binary(b, "stablehlo.add", share, splat(b, real, tolerance.atol));
     hlo_ssa *is_within =
         hlo_emit(b->end, "stablehlo.compare", HLO_VALUES(error, bound), keep(b, boolean));
     set_attribute(b, "comparison_direction", hlo_attr_text(b->arena, HLO_ATTR_ENUM, "LE"));
@@ -199,22 +207,25 @@ static hlo_ssa *excuse(const builder *b, hlo_ssa *is_excused, hlo_ssa *actual, h
 static void check_tensor(builder *b, hlo_ssa *actual)
 {
     const int index = b->result_count++;
-    const hlo_tolerance *tolerance = &b->data->tolerance;
-    hlo_ssa *expected = constant(b, b->data->expected[index]);
+    const hlo_tolerance *tolerance = &b->golden->tolerance;
+    hlo_ssa *expected = constant(b, b->golden->expected[index]);
     actual = cast(b, actual, *expected->type);
     if (expected->type->element == HLO_INDEX) {
         const hlo_type type = with_element(*expected->type, HLO_I64);
         actual = unary(b, "arith.index_cast", actual, type);
         expected = unary(b, "arith.index_cast", expected, type);
     }
-    if (b->data->marks[index])
-        actual = excuse(b, constant(b, b->data->marks[index]), actual, expected);
+    if (b->golden->marks[index])
+        actual = excuse(b, constant(b, b->golden->marks[index]), actual, expected);
+    if (b->golden->bounds[index])
+        actual =
+            excuse(b, is_near(b, actual, expected, b->golden->bounds[index]), actual, expected);
     if (!hlo_element_is(expected->type->element, HLO_FLOAT | HLO_COMPLEX)) {
         hlo_emit(b->end, "check.expect_eq", HLO_VALUES(actual, expected), NULL);
         return;
     }
     if (tolerance->atol > 0 || tolerance->rtol > 0)
-        actual = excuse(b, is_near(b, actual, expected), actual, expected);
+        actual = excuse(b, is_near(b, actual, expected, NULL), actual, expected);
     hlo_emit(b->end, "check.expect_close", HLO_VALUES(actual, expected), NULL);
     set_attribute(b, "max_ulp_difference", hlo_attr_integer(b->arena, (int64_t)tolerance->ulp));
 }
@@ -232,15 +243,16 @@ static void check_result(builder *b, hlo_ssa *result)
     } else if (type->kind == HLO_TENSOR) {
         check_tensor(b, result);
     } else if (type->kind != HLO_TOKEN) {
-        const hlo_value *expected = b->data->expected[b->result_count];
+        const hlo_value *expected = b->golden->expected[b->result_count];
         check_result(
             b, unary(b, adapters[type->kind].to_tensor, result, adapted_type(type, expected)));
     }
 }
 
-void hlo_add_check_main(const hlo_function *model, const hlo_check_data *data)
+void hlo_add_check_main(const hlo_function *model, const hloref_case *golden)
 {
-    builder b = {hlo_start_function(model->module, "main"), &model->module->arena, .data = data};
+    builder b = {hlo_start_function(model->module, "main"), &model->module->arena,
+                 .golden = golden};
     hlo_emit(b.end, "func.call", make_arguments(&b, model->arguments), NULL);
     set_attribute(&b, "callee", hlo_attr_symbol(b.arena, model));
     hlo_op *call = b.end->previous;

@@ -14,12 +14,12 @@ typedef struct {
     int given_count;
     hlo_case_options options;
     const hlo_suite_entry *entry; /* NULL outside a suite */
+    bool is_reproducer;           /* of a fault, so it is made even if little can be judged */
 } hlo_case_recipe;
 
 hloref_error *hlo_make_case(const hlo_case_recipe *recipe, hloref_case **out_case);
 
 hloref_error *hlo_case_make_inputs(const hlo_case_recipe *recipe, hloref_case *golden);
-hloref_error *hlo_case_make_marks(const hlo_case_recipe *recipe, hloref_case *golden);
 hloref_error *hlo_case_make_files(const hlo_case_recipe *recipe, hloref_case *golden);
 
 #endif

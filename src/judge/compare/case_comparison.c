@@ -84,7 +84,9 @@ static hloref_error *compare_result(case_state *state, int index, json_t **out_r
                         .golden = golden->expected[index],
                         .tolerance = state->tolerance,
                         .zeros_have_signs = state->options->signed_zeros,
-                        .unspecified = golden->marks[index]};
+                        .bounds = hlo_case_bounds(golden, index)};
+    if (state->options->has_bounds)
+        job.bounds.bound = NULL;
     hloref_error *error = golden->function && !have_the_same_bytes(job.actual, job.golden)
                               ? add_explanations(state, index, &job)
                               : NULL;
@@ -126,6 +128,9 @@ static hloref_error *compare_case(case_state *state, const char *folder, json_t 
     if (!state->options->has_bounds) {
         HLO_TRY(hlo_case_read_tolerance(state->golden));
         state->tolerance = state->golden->tolerance;
+        if (state->golden->has_model)
+            *fields = hlo_json_set(*fields, "allow",
+                                   hlo_allowances_as_json(state->golden->liberties.allowed));
     }
     if (hlo_read_failure(state->actual, fields))
         return NULL;

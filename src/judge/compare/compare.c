@@ -1,7 +1,7 @@
 #include "judge/compare/compare.h"
 
 #include "ir/type_text.h"
-#include "judge/compare/tile_source.h"
+#include "judge/tile_source.h"
 #include "ops/system/check_ops.h"
 
 hlo_comparison hlo_compare(const hlo_value *actual, const hlo_value *golden,

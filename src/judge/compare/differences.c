@@ -1,6 +1,8 @@
 #include "judge/compare/differences.h"
 
-#include "judge/compare/tile_source.h"
+#include <float.h>
+
+#include "judge/bounds/real_tiles.h"
 
 enum { COVERAGE_SAMPLES = 1 << 16 };
 
@@ -10,6 +12,9 @@ typedef struct {
     int plot_count;
     hlo_differences *found;
     hlo_tile_source actual, golden, unspecified, if_flushed, if_kept, axes[HLO_MOST_SHOWN_INPUTS];
+    hlo_reader bound_reader;
+    hlo_real_tile bounds;
+    double squares; /* of error over bound */
 } scan;
 
 static int bucket_of(uint64_t ulps)
@@ -21,6 +26,9 @@ static bool is_worse(const hlo_wrong_element *a, const hlo_wrong_element *b)
 {
     if (a->error.passes != b->error.passes)
         return b->error.passes;
+    if (a->error.over_bound != b->error.over_bound && !a->error.is_unmeasurable &&
+        !b->error.is_unmeasurable)
+        return a->error.over_bound > b->error.over_bound;
     return a->error.ulps != b->error.ulps ? a->error.ulps > b->error.ulps : a->index < b->index;
 }
 
@@ -41,7 +49,8 @@ static void tally(hlo_differences *found, const hlo_wrong_element *element)
     const hlo_element_error *error = &element->error;
     hlo_kind_tally *kind = &found->kinds[error->kind];
     found->different++;
-    found->failures += !error->passes;
+    if (!error->passes && !found->failures++)
+        found->first_failure = element->index;
     kind->count++;
     kind->failures += !error->passes;
     keep_if_worse(kind->worst, &kind->worst_count, HLO_WORST_PER_KIND, element);
@@ -56,6 +65,15 @@ static void tally(hlo_differences *found, const hlo_wrong_element *element)
         found->max_relative = error->relative;
 }
 
+static hlo_element_error measure(const scan *state, int i, const hlo_tile_source *wanted)
+{
+    const hlo_compared *job = state->job;
+    const char *actual = hlo_tile_element(&state->actual, i), *golden = hlo_tile_element(wanted, i);
+    return job->bounds.bound
+               ? hlo_measure_against_bound(job->golden->element, actual, golden, state->bounds[i])
+               : hlo_measure_error(job->golden->element, actual, golden, &job->tolerance);
+}
+
 /* The actual value must equal what flushed inputs give, or be near it and far from the golden. A
  * backend that flushes its inputs may well flush that result too. */
 static bool is_explained_by_flush(const scan *state, int i, const hlo_element_error *error)
@@ -67,18 +85,14 @@ static bool is_explained_by_flush(const scan *state, int i, const hlo_element_er
     if (memcmp(hlo_tile_element(&state->if_flushed, i), hlo_tile_element(&state->if_kept, i),
                state->if_kept.reader.element_bytes) == 0)
         return false;
-    const hlo_element_error rest =
-        hlo_measure_error(state->job->golden->element, hlo_tile_element(&state->actual, i),
-                          hlo_tile_element(&state->if_flushed, i), &state->job->tolerance);
+    const hlo_element_error rest = measure(state, i, &state->if_flushed);
     return rest.ulps == 0 || (error->kind >= HLO_GROSS_ERROR && rest.kind <= HLO_FLUSHED_RESULT);
 }
 
 static void judge_element(scan *state, int64_t first, int i)
 {
     const hlo_compared *job = state->job;
-    hlo_wrong_element element = {
-        first + i, hlo_measure_error(job->golden->element, hlo_tile_element(&state->actual, i),
-                                     hlo_tile_element(&state->golden, i), &job->tolerance)};
+    hlo_wrong_element element = {first + i, measure(state, i, &state->golden)};
     hlo_element_error *error = &element.error;
     if (error->kind == HLO_NO_DIFFERENCE)
         return;
@@ -89,6 +103,10 @@ static void judge_element(scan *state, int64_t first, int i)
     if (is_explained_by_flush(state, i, error))
         error->kind = HLO_FLUSHED_INPUT;
     tally(state->found, &element);
+    if (job->bounds.bound && state->bounds[i] > 0) {
+        state->squares += error->over_bound * error->over_bound;
+        state->found->max_over_bound = hlo_larger(state->found->max_over_bound, error->over_bound);
+    }
     for (int p = 0; p < state->plot_count; p++)
         hlo_plot_add(&state->plots[p], hlo_plot_axis(job, p)->element,
                      hlo_tile_element(&state->axes[p], i), error);
@@ -102,6 +120,11 @@ static void scan_tile(scan *state, int64_t first, int count)
     const char *is_unspecified = state->unspecified.tile;
     for (int i = 0; is_unspecified && i < count; i++)
         state->found->unspecified += is_unspecified[i] != 0;
+    const hlo_value *bound = state->job->bounds.bound;
+    if (bound)
+        hlo_read_reals(&state->bound_reader, bound->element, first, count, state->bounds);
+    for (int i = 0; bound && i < count; i++)
+        state->found->bounded += state->bounds[i] > 0 && !(is_unspecified && is_unspecified[i]);
     if (hlo_tiles_are_equal(&state->actual, &state->golden, count))
         return;
 
@@ -119,7 +142,7 @@ static void mark_coverage(const hlo_compared *job, const hlo_value *axis, hlo_er
 {
     const int64_t step = (axis->count / COVERAGE_SAMPLES) | 1;
     for (int64_t i = 0; i < axis->count; i += step)
-        if (!job->unspecified || !*hlo_tensor_element(job->unspecified, i))
+        if (!job->bounds.marks || !*hlo_tensor_element(job->bounds.marks, i))
             hlo_plot_cover(plot, axis->element, hlo_tensor_element(axis, i));
 }
 
@@ -130,7 +153,9 @@ void hlo_find_differences(const hlo_compared *job, hlo_error_plot *plots, hlo_di
         .job = job, .plots = plots, .plot_count = plots ? hlo_plot_count(job) : 0, .found = out};
     hlo_tile_source_init(&state.actual, job->actual);
     hlo_tile_source_init(&state.golden, job->golden);
-    hlo_tile_source_init(&state.unspecified, job->unspecified);
+    hlo_tile_source_init(&state.unspecified, job->bounds.marks);
+    if (job->bounds.bound)
+        hlo_reader_of(&state.bound_reader, job->bounds.bound);
     hlo_tile_source_init(&state.if_flushed, job->if_flushed);
     hlo_tile_source_init(&state.if_kept, job->if_kept);
     for (int p = 0; p < state.plot_count; p++)
@@ -139,6 +164,8 @@ void hlo_find_differences(const hlo_compared *job, hlo_error_plot *plots, hlo_di
     const int64_t total = job->golden->count;
     for (int64_t first = 0; first < total; first += HLO_COMPARED_TILE)
         scan_tile(&state, first, hlo_tile_length(first, total));
+    if (out->bounded)
+        out->rms_over_bound = hlo_smaller(sqrt(state.squares / (double)out->bounded), DBL_MAX);
     out->histogram[0] += total - out->unspecified - out->different;
     for (int p = 0; out->different && p < state.plot_count; p++)
         mark_coverage(job, hlo_plot_axis(job, p), &plots[p]);

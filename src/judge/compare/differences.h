@@ -3,6 +3,7 @@
 #ifndef HLO_JUDGE_COMPARE_DIFFERENCES_H
 #define HLO_JUDGE_COMPARE_DIFFERENCES_H
 
+#include "judge/bounds/bounds.h"
 #include "judge/compare/error_plot.h"
 
 enum {
@@ -17,12 +18,12 @@ typedef struct {
     int argument;
 } hlo_aligned_input;
 
-/* All the tensors have one shape, in any layout. What follows `tolerance` may be left zero. */
+/* All the tensors have one shape, in any layout. All but the first two may be left zero. */
 typedef struct {
     const hlo_value *actual, *golden;
-    hlo_tolerance tolerance;
-    bool zeros_have_signs;        /* a wrong one then fails */
-    const hlo_value *unspecified; /* of i1: elements to leave out */
+    hlo_tolerance tolerance; /* unless there is a bound for each element */
+    hlo_bounds bounds;
+    bool zeros_have_signs; /* a wrong one then fails */
     /* Both or neither: hloref's result with every subnormal input taken as zero, and without. */
     const hlo_value *if_flushed, *if_kept;
     hlo_aligned_input inputs[HLO_MOST_SHOWN_INPUTS];
@@ -36,13 +37,17 @@ typedef struct {
 
 typedef struct {
     int64_t count, failures;
-    /* Failures first, then by ULPs, then by index. */
+    /* Failures first, then by error over bound, then by ULPs, then by index. */
     hlo_wrong_element worst[HLO_WORST_PER_KIND];
     int worst_count;
 } hlo_kind_tally;
 
 typedef struct {
     int64_t different, failures, unspecified;
+    int64_t first_failure;
+    /* Of error over bound, among the `bounded` elements that have a bound above zero. */
+    int64_t bounded;
+    double max_over_bound, rms_over_bound;
     /* These leave out unmatched infinities and NaNs. */
     uint64_t max_ulp;
     double max_absolute, max_relative;
@@ -64,6 +69,17 @@ static inline int hlo_plot_count(const hlo_compared *job)
 
 /* `plots` is NULL, or as many zeroed plots as hlo_plot_count says. */
 void hlo_find_differences(const hlo_compared *job, hlo_error_plot *plots, hlo_differences *out);
+
+/* Whether the errors are too large as a whole, although each may be within its bound. */
+static inline bool hlo_fails_as_a_whole(const hlo_compared *job, const hlo_differences *found)
+{
+    return job->bounds.bound && found->rms_over_bound > job->bounds.rms_limit;
+}
+
+static inline bool hlo_result_passes(const hlo_compared *job, const hlo_differences *found)
+{
+    return !found->failures && !hlo_fails_as_a_whole(job, found);
+}
 
 /* Gives up to `most` elements, worst first, and returns how many. Every kind that occurs has one
  * before any has a second. */

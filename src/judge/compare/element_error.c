@@ -147,3 +147,18 @@ hlo_element_error hlo_measure_error(hlo_element element, const char *actual, con
                ? measure_float(element, actual, golden, tolerance)
                : measure_integer(element, actual, golden);
 }
+
+hlo_element_error hlo_measure_against_bound(hlo_element element, const char *actual,
+                                            const char *golden, double bound)
+{
+    hlo_element_error error =
+        hlo_measure_error(element, actual, golden, &(hlo_tolerance){.atol = bound});
+    if (error.is_unmeasurable || error.absolute == 0)
+        return error;
+    if (!error.passes && error.absolute <= bound) {
+        error.passes = true;
+        error.kind = HLO_ROUNDING;
+    }
+    error.over_bound = at_most_largest(error.absolute / bound);
+    return error;
+}

@@ -33,6 +33,7 @@ typedef struct {
     bool is_unmeasurable;
     bool has_wrong_zero; /* a zero of the other sign, in either part */
     bool passes;
+    double over_bound; /* the error over the element's own bound, if it has one; else 0 */
     hlo_difference_kind kind;
 } hlo_element_error;
 
@@ -41,6 +42,11 @@ typedef struct {
  * a NaN matches only a NaN, and an infinity only itself. Integers must be equal. */
 hlo_element_error hlo_measure_error(hlo_element element, const char *actual, const char *golden,
                                     const hlo_tolerance *tolerance);
+
+/* The same under the error model: an element passes if the modulus of its error is within `bound`.
+ */
+hlo_element_error hlo_measure_against_bound(hlo_element element, const char *actual,
+                                            const char *golden, double bound);
 
 /* `element` is a real float type. */
 bool hlo_is_subnormal(hlo_element element, uint64_t bits);

@@ -68,6 +68,8 @@ static void write_element_heading(const json_t *element, FILE *stream)
     fprintf(stream, "]: %s", kind_words(hlo_text_in(element, "kind")));
     if (json_number_value(json_object_get(element, "ulp")) > 0)
         fprintf(stream, ", %s ULP", NUMBER_IN(element, "ulp"));
+    if (json_object_get(element, "bound"))
+        fprintf(stream, ", bound %s", NUMBER_IN(element, "bound"));
     if (json_is_true(json_object_get(element, "passed")))
         fputs(" (passes)", stream);
 }
@@ -119,11 +121,24 @@ static void write_histogram(const json_t *result, FILE *stream)
     }
 }
 
+static void write_over_bound(const json_t *result, FILE *stream)
+{
+    const json_t *ratios = json_object_get(result, "over_bound");
+    if (!ratios)
+        return;
+    const bool is_over = json_number_value(json_object_get(ratios, "rms")) >
+                         json_number_value(json_object_get(ratios, "rms_limit"));
+    fprintf(stream, "    error over bound: at most %s, root mean square %s, %s its limit of %s\n",
+            NUMBER_IN(ratios, "max"), NUMBER_IN(ratios, "rms"), is_over ? "over" : "within",
+            NUMBER_IN(ratios, "rms_limit"));
+}
+
 static void write_details(const json_t *result, FILE *stream)
 {
     fprintf(stream, "    worst error: %s ULP, %s absolute, %s relative\n",
             NUMBER_IN(result, "max_ulp"), NUMBER_IN(result, "max_absolute"),
             NUMBER_IN(result, "max_relative"));
+    write_over_bound(result, stream);
     const json_t *kinds = json_object_get(result, "kinds");
     for (int k = HLO_DIFFERENCE_KINDS - 1; k >= 0; k--) {
         const json_t *kind = json_object_get(kinds, hlo_difference_names[k].key);
@@ -167,12 +182,13 @@ static void write_result(const json_t *result, bool is_full, FILE *stream)
     if (!is_full) {
         write_failing_kinds(result, stream);
         fputc('\n', stream);
+        if (!hlo_count_in(result, "failed"))
+            write_over_bound(result, stream);
         write_element(json_array_get(json_object_get(result, "worst"), 0), false, stream);
         return;
     }
     fprintf(stream, ", %s differ", NUMBER_IN(result, "different"));
-    if (hlo_count_in(result, "unspecified"))
-        fprintf(stream, ", %s are unspecified", NUMBER_IN(result, "unspecified"));
+    fprintf(stream, ", %s not judged", NUMBER_IN(result, "unjudged"));
     fputc('\n', stream);
     if (hlo_count_in(result, "different"))
         write_details(result, stream);
@@ -187,6 +203,14 @@ static void write_tolerance(const json_t *tolerance, FILE *stream)
     fputs(written ? "" : "equality", stream);
 }
 
+static void write_model(const json_t *allowed, FILE *stream)
+{
+    fputs("error model", stream);
+    for (size_t i = 0; i < json_array_size(allowed); i++)
+        fprintf(stream, "%s%s", i ? "," : ", allowing ",
+                json_string_value(json_array_get(allowed, i)));
+}
+
 static void write_case(const json_t *one_case, bool is_full, FILE *stream)
 {
     const json_t *results = json_object_get(one_case, "results");
@@ -194,10 +218,12 @@ static void write_case(const json_t *one_case, bool is_full, FILE *stream)
     fputs(hlo_has_status(one_case, "passed") ? "PASS " : "FAIL ", stream);
     write_plainly(name, strlen(name), stream);
     fputs(" (", stream);
-    if (hlo_has_status(one_case, "passed") || hlo_has_status(one_case, "failed"))
-        write_tolerance(json_object_get(one_case, "tolerance"), stream);
-    else
+    if (!hlo_has_status(one_case, "passed") && !hlo_has_status(one_case, "failed"))
         write_status(hlo_text_in(one_case, "status"), stream);
+    else if (json_object_get(one_case, "allow"))
+        write_model(json_object_get(one_case, "allow"), stream);
+    else
+        write_tolerance(json_object_get(one_case, "tolerance"), stream);
     fputs(")\n", stream);
     write_message(hlo_text_in(one_case, "message"), is_full, stream);
     for (size_t i = 0; i < json_array_size(results); i++)

@@ -67,16 +67,21 @@ static json_t *describe_element(const hlo_compared *job, const hlo_wrong_element
                                  hlo_json_set(describe_value(job->inputs[i].tensor, element->index),
                                               "argument", json_integer(job->inputs[i].argument)));
     const hlo_element_error *error = &element->error;
-    return json_pack("{s:o, s:s, s:b, s:o, s:o, s:o, s:o, s:o, s:o}",                          //
-                     "index", describe_index(job->golden, element->index),                     //
-                     "kind", hlo_difference_names[error->kind].key,                            //
-                     "passed", error->passes,                                                  //
-                     "ulp", error->is_unmeasurable ? json_null() : hlo_json_ulps(error->ulps), //
-                     "absolute", real_or_null(error->absolute),                                //
-                     "relative", real_or_null(error->relative),                                //
-                     "inputs", inputs,                                                         //
-                     "golden", describe_value(job->golden, element->index),                    //
-                     "actual", describe_value(job->actual, element->index));
+    const hlo_value *bound = job->bounds.bound;
+    return json_pack(
+        "{s:o*, s:o, s:s, s:b, s:o, s:o, s:o, s:o, s:o, s:o}", //
+        "bound",
+        bound ? json_real(hlo_load_float(bound->element, hlo_tensor_element(bound, element->index)))
+              : NULL,                                                             //
+        "index", describe_index(job->golden, element->index),                     //
+        "kind", hlo_difference_names[error->kind].key,                            //
+        "passed", error->passes,                                                  //
+        "ulp", error->is_unmeasurable ? json_null() : hlo_json_ulps(error->ulps), //
+        "absolute", real_or_null(error->absolute),                                //
+        "relative", real_or_null(error->relative),                                //
+        "inputs", inputs,                                                         //
+        "golden", describe_value(job->golden, element->index),                    //
+        "actual", describe_value(job->actual, element->index));
 }
 
 static json_t *describe_worst(const hlo_compared *job, const hlo_differences *found)
@@ -176,7 +181,7 @@ json_t *hlo_result_findings(int index, const hlo_compared *job)
     hlo_find_differences(job, plots, &found);
     json_t *result = json_pack(
         "{s:i, s:s, s:s, s:I, s:I, s:I, s:I, s:o, s:f, s:f, s:o, s:o, s:o, s:o}", "index", index, //
-        "status", found.failures ? "failed" : "passed",                                           //
+        "status", hlo_result_passes(job, &found) ? "passed" : "failed",                           //
         "type", HLO_TYPE_TEXT(&type),                                                             //
         "elements", (json_int_t)golden->count,                                                    //
         "different", (json_int_t)found.different,                                                 //
@@ -190,5 +195,11 @@ json_t *hlo_result_findings(int index, const hlo_compared *job)
         "worst", describe_worst(job, &found),                                                     //
         "plots", describe_plots(job, &found, plots));
     free(plots);
-    return result;
+    result =
+        hlo_json_set(result, "unjudged", json_integer(hlo_count_unjudged(golden, &job->bounds)));
+    if (!job->bounds.bound)
+        return result;
+    return hlo_json_set(result, "over_bound",
+                        json_pack("{s:f, s:f, s:f}", "max", found.max_over_bound, "rms",
+                                  found.rms_over_bound, "rms_limit", job->bounds.rms_limit));
 }

@@ -2,6 +2,7 @@
  * of uses for all its callers, which can only make a range of indices narrower. */
 #include "judge/inputs/argument_uses.h"
 
+#include "exec/region_program.h"
 #include "infer/movement/indexing.h"
 #include "ir/roles.h"
 
@@ -40,6 +41,10 @@ static void reach(analysis *self, const hlo_ssa *value, const hlo_argument_use *
             if (from->kernels[operand].has[kernel] && !use->kernels[operand].has[kernel])
                 use->kernels[operand].has[kernel] = self->has_changed = true;
         }
+    }
+    if (from->starts && !use->starts) {
+        use->starts = from->starts;
+        self->has_changed = true;
     }
     if (from->columns && !use->columns) {
         use->column = from->column;
@@ -170,6 +175,10 @@ static void cross_boundary(analysis *self, const hlo_op *op, const hlo_region *r
 
 static void visit_op(analysis *self, const hlo_op *op)
 {
+    const hlo_role role = hlo_role_of(op);
+    if ((role == HLO_REDUCES || role == HLO_REDUCES_WINDOWS) && hlo_combiner(op))
+        reach(self, op->operands.items[op->results.count],
+              &(hlo_argument_use){.starts = hlo_region_kernel(hlo_combiner(op))});
     for (int r = 0; r < op->region_count; r++)
         cross_boundary(self, op, op->regions[r]);
     for (int i = 0; i < op->attrs.count; i++) {

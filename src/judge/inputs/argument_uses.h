@@ -13,6 +13,8 @@ typedef struct {
 
     int64_t index_count; /* if not 0, it leads to an index or a loop's bound, so stays below this */
     bool is_ascending;   /* it leads to indices that are promised to be sorted or unique */
+    /* It is the initial value of a fold by this kernel, which may take it any number of times. */
+    hlo_kernel starts;
 } hlo_argument_use;
 
 /* Gives one for each argument of `function`, whose tuples are not taken apart. A dynamic dimension

@@ -1,4 +1,6 @@
 /* The inputs of a case: those that are given, and made-up ones for the rest. */
+#include <string.h>
+
 #include "ir/type_text.h"
 #include "judge/case/made_case.h"
 #include "tensor/layout.h"
@@ -127,6 +129,18 @@ static hloref_error *fill_input(const input_maker *self, int index)
     hlo_value *input = self->golden->inputs[index];
     if (!is_named && (fill.use.index_count || input->element == HLO_I1 || quantization))
         fill.range = NULL;
+    /* Only the identity gives the fold one right result. */
+    const hlo_kernel fold = fill.use.starts;
+    if (!is_named && !input->rank &&
+        (fold == HLO_K_ADD || fold == HLO_K_XOR || fold == HLO_K_MULTIPLY)) {
+        const hlo_element part = hlo_element_part(input->element);
+        memset(input->data, 0, hlo_tensor_bytes(input));
+        if (hlo_element_is(part, HLO_FLOAT))
+            hlo_store_float(part, input->data, fold == HLO_K_MULTIPLY);
+        else
+            hlo_store_bits(part, input->data, fold == HLO_K_MULTIPLY);
+        return NULL;
+    }
     if (quantization && !fill.range) {
         range =
             (hlo_value_range){.low = quantization->storage_min, .high = quantization->storage_max};

@@ -15,15 +15,6 @@ typedef struct {
     int count;
 } value_list;
 
-double hlo_largest_float(hlo_element element)
-{
-    const hlo_float_format *format = &hlo_elements[element].format;
-    uint64_t bits = (UINT64_C(1) << (format->exponent_bits + format->mantissa_bits)) - 1;
-    if (format->specials == HLO_IEEE)
-        bits -= UINT64_C(1) << format->mantissa_bits;
-    return hlo_float_decode(format, bits - !isfinite(hlo_float_decode(format, bits)));
-}
-
 static void add_bits(value_list *list, uint64_t bits)
 {
     bits &= UINT64_MAX >> (64 - hlo_elements[list->element].bits);

@@ -22,7 +22,4 @@ typedef struct {
 hlo_edge_table hlo_edges(hlo_arena *arena, hlo_element element, const hlo_kernel_set *kernels,
                          int columns);
 
-/* The largest finite value of a real float. */
-double hlo_largest_float(hlo_element element);
-
 #endif

@@ -1,6 +1,7 @@
 /* Arithmetic and bitwise ops, each of which is one kernel. */
 #include "infer/system/quantized_rules.h"
 #include "ops/elementwise/elementwise_rows.h"
+#include "ops/elementwise/function_errors.h"
 
 const hlo_op_def hlo_arithmetic_ops[] = {
     {HLO_ELEMENTWISE("add", HLO_CORE, 2, HLO_ANY_CLASS), HLO_BROADCASTS("add"),
@@ -12,7 +13,7 @@ const hlo_op_def hlo_arithmetic_ops[] = {
      HLO_BY_KERNEL(HLO_K_MULTIPLY), .bool_kernel = HLO_K_AND, .accuracy = HLO_CORRECTLY_ROUNDED,
      .summary = "Product; and of booleans"},
     {HLO_ELEMENTWISE("divide", HLO_CORE, 2, HLO_NUMBER), HLO_BROADCASTS("divide"),
-     HLO_BY_KERNEL(HLO_K_DIVIDE), .accuracy = HLO_CORRECTLY_ROUNDED,
+     HLO_BY_KERNEL(HLO_K_DIVIDE), .error = &hlo_quotient_error, .accuracy = HLO_CORRECTLY_ROUNDED,
      .summary = "Quotient, truncated for integers"},
     {HLO_ELEMENTWISE("remainder", HLO_CORE, 2, HLO_NUMBER), HLO_BROADCASTS("remainder"),
      HLO_BY_KERNEL(HLO_K_REMAINDER), .summary = "Remainder, with the sign of the dividend"},

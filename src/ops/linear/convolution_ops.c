@@ -58,6 +58,16 @@ static hloref_error *contract_convolution(const hlo_step *step, hlo_product *pro
     return hlo_contract(product, &contraction);
 }
 
+static double count_convolution_terms(const hlo_step *step)
+{
+    const hlo_value *kernel = step->operands[1];
+    const int64_t outputs = hlo_get_integer(hlo_get_fields(step->op->attrs, "dimension_numbers"),
+                                            "kernel_output_feature_dimension", 0);
+    return kernel->count && outputs < kernel->rank
+               ? (double)kernel->count / (double)kernel->dims[outputs]
+               : 0;
+}
+
 static hloref_error *eval_convolution(hlo_step *step)
 {
     return hlo_eval_product(step, contract_convolution);
@@ -111,6 +121,7 @@ const hlo_op_def hlo_convolution_ops[] = {
      .infer = hlo_infer_convolution,
      .check_support = hlo_check_precision_support,
      .eval = eval_convolution,
+     .count_terms = count_convolution_terms,
      .accuracy = HLO_CORRECTLY_ROUNDED,
      .summary = "Products of the input's windows with a kernel"},
     {.name = "dynamic_conv",
@@ -125,6 +136,7 @@ const hlo_op_def hlo_convolution_ops[] = {
      .infer = hlo_infer_convolution,
      .check_support = hlo_check_precision_support,
      .eval = eval_convolution,
+     .count_terms = count_convolution_terms,
      .accuracy = HLO_CORRECTLY_ROUNDED,
      .summary = "A convolution whose padding is an operand"},
     {0},

@@ -133,6 +133,41 @@ static hloref_error *contract_ragged_dot(const hlo_step *step, hlo_product *prod
     return NULL;
 }
 
+static double count_terms(const hlo_step *step, hlo_labels_fn *label)
+{
+    const int sides = step->op->operands.count > 1 ? 2 : 1;
+    hlo_labels labels;
+    hloref_error *error =
+        label(step->op, step->operands[0]->rank, sides > 1 ? step->operands[1]->rank : 0, &labels);
+    bool is_counted[HLO_MAX_LABELS] = {false};
+    double terms = 1;
+    for (int d = 0; !error && d < labels.ranks[HLO_RESULT]; d++)
+        is_counted[labels.of[HLO_RESULT][d]] = true;
+    for (int side = 0; !error && side < sides; side++) {
+        for (int d = 0; d < labels.ranks[side]; d++) {
+            terms *= is_counted[labels.of[side][d]] ? 1 : (double)step->operands[side]->dims[d];
+            is_counted[labels.of[side][d]] = true;
+        }
+    }
+    hloref_error_free(error); /* the op is about to fail with it */
+    return terms;
+}
+
+static double count_dot_terms(const hlo_step *step)
+{
+    return count_terms(step, hlo_dot_labels);
+}
+
+static double count_dot_general_terms(const hlo_step *step)
+{
+    return count_terms(step, hlo_dot_general_labels);
+}
+
+static double count_einsum_terms(const hlo_step *step)
+{
+    return count_terms(step, hlo_einsum_labels);
+}
+
 static hloref_error *eval_dot(hlo_step *step)
 {
     return hlo_eval_product(step, contract_dot);
@@ -245,7 +280,8 @@ static const hlo_attr_schema dot_general_attrs[] = {
                                     LIST("lhs_ragged_dimensions"), LIST("rhs_group_dimensions")), \
                             HLO_PRECISION_CONFIG),                                                \
         .infer = hlo_infer_ragged_dot, .check_support = check_ragged_dot_support,                 \
-        .eval = eval_ragged_dot, .accuracy = HLO_CORRECTLY_ROUNDED,                               \
+        .eval = eval_ragged_dot, .count_terms = count_dot_general_terms,                          \
+        .accuracy = HLO_CORRECTLY_ROUNDED,                                                        \
         .summary = "A dot_general with one dimension cut into groups"                             \
     }
 
@@ -264,6 +300,7 @@ const hlo_op_def hlo_dot_ops[] = {
      .infer = hlo_infer_dot,
      .check_support = hlo_check_precision_support,
      .eval = eval_dot,
+     .count_terms = count_dot_terms,
      .accuracy = HLO_CORRECTLY_ROUNDED,
      .summary = "The product of vectors or matrices"},
     {.name = "dot_general",
@@ -278,6 +315,7 @@ const hlo_op_def hlo_dot_ops[] = {
      .infer = hlo_infer_dot_general,
      .check_support = check_dot_general_support,
      .eval = eval_dot_general,
+     .count_terms = count_dot_general_terms,
      .accuracy = HLO_CORRECTLY_ROUNDED,
      .summary = "Sums of products over any dimensions, in batches"},
     {.name = "einsum",
@@ -291,6 +329,7 @@ const hlo_op_def hlo_dot_ops[] = {
      .infer = hlo_infer_einsum,
      .check_support = check_einsum_support,
      .eval = eval_einsum,
+     .count_terms = count_einsum_terms,
      .accuracy = HLO_CORRECTLY_ROUNDED,
      .summary = "Sums of products, in Einstein's notation"},
     {.name = "unary_einsum",
@@ -303,6 +342,7 @@ const hlo_op_def hlo_dot_ops[] = {
      .infer = hlo_infer_einsum,
      .check_support = check_einsum_support,
      .eval = eval_einsum,
+     .count_terms = count_einsum_terms,
      .accuracy = HLO_CORRECTLY_ROUNDED,
      .summary = "An einsum whose other operand is 1"},
     RAGGED_DOT_ROW(HLO_CHLO, DOT_DIMENSIONS),

@@ -5,6 +5,8 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Unpack
 
+import numpy as np
+
 from hloref import _core
 from hloref._arrays import Array
 from hloref._inputs import in_order
@@ -23,7 +25,7 @@ class Case:
         self._handle = handle
         names, unstable = _core.describe_case(handle)
         self.files: list[str] = names
-        self.unstable: int = unstable  # elements that the tolerance leaves out
+        self.unstable: int = unstable  # elements whose rounding errors are as large as they
 
     def __repr__(self) -> str:
         return f"<hloref.Case: {', '.join(self.files)}>"
@@ -61,8 +63,31 @@ class Case:
         return self._arrays("unspecified", "expected")
 
     @property
+    def bounds(self) -> list[Array | None]:
+        """For each result, how far each element may be off; None if that is nowhere above 0."""
+        return self._arrays("bound", "expected")
+
+    def _covering_tolerance(self) -> dict[str, Any]:
+        pairs = [
+            (bound.astype(float).ravel(), np.abs(expected.astype(complex)).ravel())
+            for bound, expected in zip(self.bounds, self.expected, strict=True)
+            if bound is not None
+        ]
+        bounds, sizes = (np.concatenate(arrays) for arrays in zip(*pairs, strict=True))
+        bounds, sizes = bounds[np.isfinite(sizes)], sizes[np.isfinite(sizes)]
+        with np.errstate(all="ignore"):
+            shares = (bounds / sizes)[bounds < sizes]
+        rtol = float(np.quantile(shares, 0.9)) if shares.size else 0.0
+        return {"ulp": 0, "atol": float(np.max(bounds - rtol * sizes, initial=0)), "rtol": rtol}
+
+    @property
     def tolerance(self) -> dict[str, Any]:
-        """`ulp`, `atol` and `rtol`, as `assert_close` takes them."""
+        """`ulp`, `atol` and `rtol`: those that were stated, or else ones that cover every bound.
+
+        The latter are for tools that take nothing else. `compare(actual, case)` is far tighter.
+        """
+        if "tolerance.json" not in self.files and any(n.startswith("bound") for n in self.files):
+            return self._covering_tolerance()
         stated = self._json("tolerance.json")
         ulp = min(int(stated.get("ulp") or 0), 2**64 - 1)
         return {"ulp": ulp, "atol": stated.get("atol") or 0.0, "rtol": stated.get("rtol") or 0.0}
@@ -127,6 +152,10 @@ def settings_of(**values: object) -> tuple[tuple[bytes, bytes], ...]:
     )
 
 
+def allowances(allow: str | Iterable[str]) -> list[str]:
+    return list(allow) if isinstance(allow, Iterable) and not isinstance(allow, str) else [allow]
+
+
 def _join(what: str, separator: str, numbers: object) -> str:
     if isinstance(numbers, str) or not isinstance(numbers, Iterable):
         raise InvalidError(f"{what} must be a tuple of numbers, not {numbers!r}")
@@ -153,6 +182,8 @@ class CaseMethods(ModuleBase):
         shapes: Mapping[int, Sequence[int]] | None = None,
         dynamic_size: int | None = None,
         mark: str = "disputed",
+        allow: str | Iterable[str] = (),
+        check_program: str = "auto",
         ulp: int | None = None,
         atol: float | None = None,
         rtol: float | None = None,
@@ -176,6 +207,8 @@ class CaseMethods(ModuleBase):
             shape=[f"{i}={_join('a shape', 'x', sizes)}" for i, sizes in (shapes or {}).items()],
             dynamic_size=dynamic_size,
             mark=mark,
+            allow=allowances(allow),
+            check_program=check_program,
             ulp=ulp,
             atol=atol,
             rtol=rtol,
@@ -192,6 +225,8 @@ def suite(
     types: str | Iterable[str] | None = None,
     seed: int = 0,
     mark: str = "spec",
+    allow: str | Iterable[str] = (),
+    check_program: str = "auto",
     ulp: int | None = None,
     atol: float | None = None,
     rtol: float | None = None,
@@ -199,7 +234,15 @@ def suite(
 ) -> Suite:
     """A case for every element-wise op and type, as `hloref suite` makes. Saves it to `out`."""
     settings = settings_of(
-        op=_names(ops), type=_names(types), seed=seed, mark=mark, ulp=ulp, atol=atol, rtol=rtol
+        op=_names(ops),
+        type=_names(types),
+        seed=seed,
+        mark=mark,
+        allow=allowances(allow),
+        check_program=check_program,
+        ulp=ulp,
+        atol=atol,
+        rtol=rtol,
     )
     cases = Suite(_core.create_suite(context_for(options), settings))
     if out is not None:

@@ -98,7 +98,7 @@ static void plan(void *data)
 static hloref_error *select_entries(hloref_suite *suite, const hloref_setting settings[],
                                     size_t setting_count)
 {
-    suite->options.marking = HLO_MARK_SPEC;
+    suite->options.liberties.marking = HLO_MARK_SPEC;
     HLO_TRY(hlo_read_case_options(settings, setting_count, -1, &suite->options));
     HLO_TRY(hlo_arena_run(&suite->arena, plan, suite));
     hlo_suite_entries *entries = &suite->entries;

@@ -132,6 +132,8 @@ static hloref_error *set_option(hloref_context *context, const char *option, con
 hloref_error *hloref_context_set(hloref_context *context, const char *option, const char *value)
 {
     hloref_error *error = set_option(context, option, value);
+    for (int i = 0; i < HLO_VALUE_OPTION_COUNT && !error; i++)
+        context->given_value_options |= (unsigned)(strcmp(option, hlo_value_options[i]) == 0) << i;
     return error ? hlo_error_prefix(error, "%.100s: ", option) : NULL;
 }
 

@@ -1,6 +1,6 @@
 /* Reads several tensors of one shape and any layouts side by side, a tile at a time. */
-#ifndef HLO_JUDGE_COMPARE_TILE_SOURCE_H
-#define HLO_JUDGE_COMPARE_TILE_SOURCE_H
+#ifndef HLO_JUDGE_TILE_SOURCE_H
+#define HLO_JUDGE_TILE_SOURCE_H
 
 #include <assert.h>
 #include <string.h>

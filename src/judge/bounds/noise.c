@@ -1,0 +1,123 @@
+#include "judge/bounds/noise.h"
+
+#include "base/integers.h"
+#include "numeric/split_mix.h"
+#include "tensor/layout.h"
+
+/* Strong noise, in reaches. A reach is 1.7 standard deviations. A narrow type gets less, so that a
+ * deep model still answers it in proportion. */
+static const double strength = 4.6, narrow_strength = 2.3;
+
+enum { TILES_PER_TASK = 32 };
+
+typedef struct {
+    const hlo_shaking *shaking;
+    hlo_value *tensor;
+    double scale, common;
+    double largest; /* beyond which strong noise overflows, as the declared type does */
+} shaker;
+
+bool hlo_can_shake(const hlo_value *value)
+{
+    if (!value || value->kind != HLO_TENSOR_VALUE)
+        return false;
+    const hlo_element part = hlo_element_part(value->element);
+    return part == HLO_F32 || part == HLO_F64;
+}
+
+/* Between -1 and 1. */
+static inline double draw(hlo_noise noise, uint64_t key)
+{
+    if (noise.kind == HLO_WORST_NOISE)
+        return 1;
+    const double even = 0x1p-63 * (double)(int64_t)hlo_mix_bits(noise.seed + key);
+    return noise.kind == HLO_TYPICAL_NOISE ? even : copysign(1, even);
+}
+
+static shaker shaker_of(const hlo_shaking *shaking, hlo_value *tensor)
+{
+    const hlo_noise noise = shaking->noise;
+    const bool is_narrow = hlo_element_is_narrow(shaking->declared);
+    const bool is_strong = noise.kind == HLO_STRONG_NOISE;
+    const double scale = !is_strong ? 1 : is_narrow ? narrow_strength : strength;
+    return (shaker){
+        .shaking = shaking,
+        .tensor = tensor,
+        .scale = noise.is_mirrored ? -scale : scale,
+        .common = noise.kind == HLO_WORST_NOISE ? 0 : shaking->shared * draw(noise, UINT64_MAX),
+        .largest = is_strong && is_narrow ? hlo_largest_float(shaking->declared) : INFINITY};
+}
+
+static void move_values(const shaker *self, hlo_noise_tile *tile)
+{
+    const hlo_shaking shaking = *self->shaking;
+    for (int i = 0; i < tile->count * tile->parts; i++) {
+        const double old = tile->values[i];
+        if (!(tile->reaches[i] > 0 && fabs(old) < INFINITY))
+            continue;
+        const double move = draw(shaking.noise, tile->keys[i]) + self->common;
+        double moved = old + self->scale * move * tile->reaches[i];
+        if (shaking.keeps_signs && signbit(moved) != signbit(old))
+            moved = copysign(0, old);
+        if (fabs(moved) > self->largest) {
+            const hlo_float_format *format = &hlo_elements[shaking.declared].format;
+            moved = hlo_float_decode(format, hlo_float_encode(format, moved));
+        }
+        tile->values[i] = moved;
+    }
+}
+
+static void shake_tile(const shaker *self, int64_t first, int count, uint64_t key)
+{
+    const hlo_value *tensor = self->tensor;
+    hlo_noise_tile tile;
+    tile.first = first;
+    tile.count = count;
+    tile.parts = hlo_part_count(tensor->element);
+    const int total = count * tile.parts;
+    const bool is_single = hlo_element_part(tensor->element) == HLO_F32;
+    float *singles = (float *)tensor->data + first * tile.parts;
+    double *doubles = is_single ? NULL : (double *)tensor->data + first * tile.parts;
+    for (int i = 0; i < total; i++) {
+        tile.values[i] = is_single ? singles[i] : doubles[i];
+        tile.reaches[i] = 0;
+        tile.keys[i] = 2 * key + (uint64_t)i;
+    }
+    self->shaking->reach(self->shaking->data, &tile);
+    move_values(self, &tile);
+    for (int i = 0; is_single && i < total; i++)
+        singles[i] = (float)tile.values[i];
+    if (!is_single)
+        memcpy(doubles, tile.values, (size_t)total * sizeof *doubles);
+}
+
+static void shake_tiles(void *data, int64_t task, int worker)
+{
+    (void)worker;
+    const shaker *self = data;
+    const int64_t start = task * TILES_PER_TASK * HLO_COMPARED_TILE;
+    const int64_t end =
+        hlo_lesser(start + (int64_t)TILES_PER_TASK * HLO_COMPARED_TILE, self->tensor->count);
+    for (int64_t first = start; first < end; first += HLO_COMPARED_TILE)
+        shake_tile(self, first, hlo_tile_length(first, end), (uint64_t)first);
+}
+
+hloref_error *hlo_shake(const hloref_context *context, const hlo_shaking *shaking,
+                        hlo_value **tensor)
+{
+    hlo_value *own;
+    HLO_TRY(hlo_tensor_unshared(context->heap, *tensor, &own));
+    hlo_value_release(*tensor);
+    *tensor = own;
+    shaker self = shaker_of(shaking, own);
+    hlo_pool_run(context->pool,
+                 hlo_divide_up(own->count, (int64_t)TILES_PER_TASK * HLO_COMPARED_TILE),
+                 shake_tiles, &self);
+    return NULL;
+}
+
+void hlo_shake_element(const hlo_shaking *shaking, hlo_value *tensor, int64_t index, uint64_t key)
+{
+    const shaker self = shaker_of(shaking, tensor);
+    shake_tile(&self, index, 1, key);
+}

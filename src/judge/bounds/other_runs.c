@@ -1,0 +1,256 @@
+#include "judge/bounds/other_runs.h"
+
+#include <stdlib.h>
+
+#include "ir/roles.h"
+#include "judge/bounds/algorithm_noise.h"
+#include "judge/bounds/elementwise_noise.h"
+#include "judge/bounds/excess_precision.h"
+#include "judge/bounds/flushed_results.h"
+#include "numeric/split_mix.h"
+
+/* A change may make a loop take more turns, but not without end. */
+enum { STEP_FACTOR = 4, SPARE_STEPS = 1000 };
+
+typedef struct {
+    const hlo_bounds_job *job;
+    hloref_context context;
+    const hloref_context *usual; /* of a step that has been given the next one for a while */
+    hloref_context ordered;
+    uint64_t most_steps;
+    hlo_survey survey;
+    hlo_noise noise;
+    hlo_choice choice;
+
+    /* Of the op that is running, unless it is a call, a loop or a branch. */
+    const hlo_op *op;
+    int depth; /* of the ops in its body, which its own error covers */
+    enum { EXACT, ELEMENTWISE, ALGORITHM } rounding;
+    hlo_value *operands[2];
+    hlo_algorithm_noise algorithm;
+    hlo_chooser chooser;
+} watcher;
+
+static hloref_error *count_step(void *data, const hlo_step *step)
+{
+    (void)step;
+    watcher *self = data;
+    return ++self->survey.steps > self->most_steps ? hlo_invalid("the changed run does not end")
+                                                   : NULL;
+}
+
+static hloref_error *do_nothing(void *data, const hlo_step *step)
+{
+    (void)data;
+    (void)step;
+    return NULL;
+}
+
+/* Whether the op is one to act on as it starts. */
+static bool enter(watcher *self, const hlo_op *op)
+{
+    if (self->op) {
+        self->depth++;
+        return false;
+    }
+    if (hlo_is_control(op) || !op->results.count)
+        return false;
+    self->op = op;
+    self->rounding = hlo_rounds_elementwise(op)  ? ELEMENTWISE
+                     : hlo_rounds_many_times(op) ? ALGORITHM
+                                                 : EXACT;
+    return true;
+}
+
+static bool leave(watcher *self)
+{
+    if (self->depth) {
+        self->depth--;
+        return false;
+    }
+    const bool was_entered = self->op != NULL;
+    self->op = NULL;
+    return was_entered;
+}
+
+static void forget_op(watcher *self)
+{
+    hlo_values_release(self->operands, 2);
+    hlo_scatter_targets_free(&self->algorithm.scatter);
+    hlo_chooser_free(&self->chooser);
+}
+
+/* A window is left out, since a cumulative sum in the written order may take quadratic time. */
+static bool sums_in_any_order(const watcher *self, const hlo_op *op)
+{
+    return self->rounding == ALGORITHM &&
+           (hlo_role_of(op) == HLO_SUMS_PRODUCTS || hlo_role_of(op) == HLO_REDUCES);
+}
+
+static hloref_error *before_choice(void *data, const hlo_step *step)
+{
+    watcher *self = data;
+    HLO_TRY(count_step(self, step));
+    if (!enter(self, step->op))
+        return NULL;
+    self->survey.roundings += self->rounding != EXACT;
+    self->survey.rounds_many_times |= self->rounding == ALGORITHM;
+    self->survey.sums |= sums_in_any_order(self, step->op);
+    return hlo_chooser_start(&self->chooser, step, self->job->liberties);
+}
+
+static hloref_error *after_choice(void *data, const hlo_step *step)
+{
+    watcher *self = data;
+    if (!leave(self))
+        return NULL;
+    HLO_TRY(hlo_choose(&self->chooser, step, self->choice, &self->survey.has_choices));
+    forget_op(self);
+    return NULL;
+}
+
+/* Typical noise on an element-wise op follows its operands. Any other follows the step. */
+static hlo_noise noise_of_step(const watcher *self)
+{
+    hlo_noise noise = self->noise;
+    if (noise.kind != HLO_TYPICAL_NOISE || self->rounding == ALGORITHM)
+        noise.seed = hlo_mix_bits(noise.seed + self->survey.steps);
+    return noise;
+}
+
+static hloref_error *before_noise(void *data, const hlo_step *step)
+{
+    watcher *self = data;
+    HLO_TRY(count_step(self, step));
+    if (!enter(self, step->op))
+        return NULL;
+    for (int i = 0; self->rounding == ELEMENTWISE && i < step->op->operands.count; i++)
+        self->operands[i] = hlo_value_retain(step->operands[i]);
+    if (self->noise.kind == HLO_NO_NOISE) {
+        self->ordered = *(self->usual = step->context);
+        self->ordered.accumulate = HLO_ACCUMULATE_ORDERED;
+        self->ordered.flushes_denormals = false;
+        if (sums_in_any_order(self, step->op))
+            ((hlo_step *)step)->context = &self->ordered;
+        return NULL;
+    }
+    self->algorithm = (hlo_algorithm_noise){.noise = noise_of_step(self),
+                                            .allowed = self->job->liberties.allowed};
+    return self->rounding == ALGORITHM ? hlo_shake_operands(step, &self->algorithm) : NULL;
+}
+
+static hloref_error *after_noise(void *data, const hlo_step *step)
+{
+    watcher *self = data;
+    if (!leave(self))
+        return NULL;
+    if (self->noise.kind == HLO_NO_NOISE)
+        ((hlo_step *)step)->context = self->usual;
+    if (self->rounding == ELEMENTWISE)
+        HLO_TRY(hlo_shake_elementwise(step, self->operands, noise_of_step(self)));
+    else if (self->rounding == ALGORITHM && self->noise.kind != HLO_NO_NOISE)
+        HLO_TRY(hlo_shake_results(step, &self->algorithm));
+    forget_op(self);
+    return NULL;
+}
+
+static watcher watcher_of(const hlo_bounds_job *job, const hlo_survey *survey)
+{
+    watcher self = {.job = job, .context = *job->context};
+    self.context.listener = NULL;
+    self.most_steps = survey ? STEP_FACTOR * survey->steps + SPARE_STEPS : UINT64_MAX;
+    return self;
+}
+
+/* Only a limit that the user has set, or an interrupt, is no doing of the changes. */
+static hloref_error *forgive(hloref_error *error)
+{
+    if (error && error->status == HLOREF_LIMIT)
+        return error;
+    hloref_error_free(error);
+    return NULL;
+}
+
+static hloref_error *run(watcher *self, const hloref_function *function,
+                         const hlo_observer *observer, hlo_value *results[])
+{
+    hloref_error *error =
+        hlo_run_watched(function, &self->context, HLO_RUN_LITERAL, observer, self->job->inputs,
+                        (size_t)function->arguments.types.count, results);
+    forget_op(self);
+    return error;
+}
+
+hloref_error *hlo_survey_run(const hlo_bounds_job *job, hlo_survey *out_survey)
+{
+    const int count = job->function->results.types.count;
+    hlo_value **results = calloc((size_t)count + 1, sizeof *results);
+    if (!results)
+        return hlo_out_of_memory();
+    watcher self = watcher_of(job, NULL);
+    hloref_error *error =
+        run(&self, job->function, &(hlo_observer){before_choice, after_choice, &self}, results);
+    hlo_values_release(results, count);
+    free(results);
+    *out_survey = self.survey;
+    return error || job->finds_only_marks || !self.survey.roundings
+               ? error
+               : hlo_with_excess_precision(job->function, &out_survey->widened);
+}
+
+void hlo_survey_free(hlo_survey *survey)
+{
+    if (survey->widened)
+        hloref_module_free(survey->widened->module);
+}
+
+hloref_error *hlo_run_with_choice(const hlo_bounds_job *job, const hlo_survey *survey,
+                                  hlo_choice choice, hlo_value *results[])
+{
+    watcher self = watcher_of(job, survey);
+    self.choice = choice;
+    return forgive(
+        run(&self, job->function, &(hlo_observer){before_choice, after_choice, &self}, results));
+}
+
+hloref_error *hlo_run_with_noise(const hlo_bounds_job *job, const hlo_survey *survey,
+                                 hlo_noise noise, hlo_value *results[])
+{
+    watcher self = watcher_of(job, survey);
+    self.noise = noise;
+    self.noise.seed = hlo_mix_bits(noise.seed + 1);
+    /* Sums in the narrow type stall, which only doing them shows. */
+    const bool stays_narrow =
+        noise.kind == HLO_NO_NOISE && job->liberties.allowed & HLO_ALLOW_NARROW_SUMS;
+    self.context.computes_in_f64 = false;
+    self.context.accumulate = HLO_ACCUMULATE_EXACT;
+    return forgive(run(&self, survey->widened && !stays_narrow ? survey->widened : job->function,
+                       &(hlo_observer){before_noise, after_noise, &self}, results));
+}
+
+hloref_error *hlo_run_with_other_subnormals(const hlo_bounds_job *job, const hlo_survey *survey,
+                                            hlo_value *results[])
+{
+    watcher self = watcher_of(job, survey);
+    hloref_context context = self.context;
+    context.flushes_denormals = !context.flushes_denormals;
+    const int count = job->function->arguments.types.count;
+    hlo_value **inputs = calloc((size_t)count + 1, sizeof *inputs);
+    if (!inputs)
+        return hlo_out_of_memory();
+    hloref_error *error = NULL;
+    for (int i = 0; i < count && !error; i++) {
+        inputs[i] = hlo_value_retain(job->inputs[i]);
+        /* The kernels of the element-wise ops flush their own operands. */
+        if (context.flushes_denormals && survey->rounds_many_times &&
+            hlo_elements[inputs[i]->element].format.exponent_bits >= 8)
+            error = hlo_flush_subnormals(context.heap, &inputs[i]);
+    }
+    if (!error)
+        error = forgive(hlo_run_watched(job->function, &context, HLO_RUN_LITERAL,
+                                        &(hlo_observer){count_step, do_nothing, &self}, inputs,
+                                        (size_t)count, results));
+    hlo_values_release(inputs, count);
+    free(inputs);
+    return error;
+}
