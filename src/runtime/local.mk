@@ -10,6 +10,7 @@ core_sources += \
 	src/runtime/modules.c \
 	src/runtime/position.c \
 	src/runtime/profile.c \
+	src/runtime/program_formats.c \
 	src/runtime/programs.c \
 	src/runtime/run.c \
 	src/runtime/trace.c \

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/environment.h"
-#include "formats/mlir_text/parse.h"
 #include "ops/registry.h"
 #include "runtime/handles.h"
+#include "runtime/program_formats.h"
 
 hloref_error *hloref_module_parse(const char *text, size_t size, const char *name, int first_line,
                                   hloref_module **out_module)
@@ -18,7 +18,8 @@ hloref_error *hloref_module_parse(const char *text, size_t size, const char *nam
     hlo_environment saved;
     hlo_environment_enter(&saved);
     hlo_module *ir = NULL;
-    hloref_error *error = hlo_parse_module(&source, hlo_ops, &ir);
+    hloref_error *error =
+        hlo_program_format_of((hlo_span){text, size})->read_text(&source, hlo_ops, &ir);
     if (!error)
         error = hlo_module_adopt(ir, out_module);
     hlo_environment_leave(&saved);

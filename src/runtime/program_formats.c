@@ -1,0 +1,15 @@
+#include "runtime/program_formats.h"
+
+#include "formats/mlir_text/parse.h"
+
+static const hlo_program_format formats[] = {
+    {.read_text = hlo_parse_module},
+};
+
+const hlo_program_format *hlo_program_format_of(hlo_span content)
+{
+    const hlo_program_format *format = formats;
+    while (format->matches && !format->matches(content))
+        format++;
+    return format;
+}
