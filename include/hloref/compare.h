@@ -3,7 +3,7 @@
 #ifndef HLOREF_COMPARE_H
 #define HLOREF_COMPARE_H
 
-#include "hloref.h"
+#include "golden.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -14,7 +14,7 @@ typedef struct hloref_comparison hloref_comparison;
 
 /* A NULL pointer to one is the same as all zeros. */
 typedef struct {
-    /* Without bounds, a case's tolerance.json applies, or else equality. An element passes if it is
+    /* Without bounds, a case's own apply, or else equality. An element passes if it is
      * within `ulp`, or within atol + rtol * |golden|. */
     bool has_bounds;
     uint64_t ulp;
@@ -46,6 +46,25 @@ HLOREF_API hloref_error *hloref_compare_paths(const char *actual, const char *go
                                               const hloref_compare_options *options,
                                               hloref_context *context,
                                               hloref_comparison **out_comparison);
+
+/* Results, and the case that judges them. What is not used is zero. */
+typedef struct {
+    /* One of the two. The path may be any that hloref_compare_paths takes, if `actual_path` is. */
+    const hloref_case *golden_case;
+    const char *golden_path;
+    /* The tensors count if there is no path. */
+    hloref_tensor_list actual;
+    const char *actual_path;
+
+    const char *allow;      /* as in --allow: the case's bounds are made anew with these too */
+    bool skips_explanation; /* of a failure, which may take five times as long as making the case */
+    bool flushing_is_a_trait; /* it is counted in the summary, and fails no case */
+} hloref_compare_job;
+
+HLOREF_API hloref_error *hloref_compare(const hloref_compare_job *job,
+                                        const hloref_compare_options *options,
+                                        hloref_context *context,
+                                        hloref_comparison **out_comparison);
 
 HLOREF_API bool hloref_comparison_passed(const hloref_comparison *comparison);
 

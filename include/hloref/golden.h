@@ -77,6 +77,14 @@ typedef struct {
 HLOREF_API hloref_case_counts hloref_case_count(const hloref_case *golden);
 HLOREF_API void hloref_case_free(hloref_case *golden);
 
+typedef struct {
+    int64_t elements, unjudged;
+} hloref_check_counts;
+
+/* hloref_case_check, which also adds the elements of the results to `counts`. */
+HLOREF_API hloref_error *hloref_case_check_counting(const char *folder, hloref_context *context,
+                                                    hloref_check_counts *counts);
+
 /* Suites */
 
 /* Lists the cases, without making them. The settings are "seed", "mark", "allow", "check-program",

@@ -1,6 +1,7 @@
 /* hloref check */
 #include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +12,7 @@
 #include "cli/program_text.h"
 #include "cli/progress.h"
 #include "cli/search.h"
+#include "hloref/golden.h"
 
 typedef struct {
     hloref_context *context;
@@ -20,6 +22,7 @@ typedef struct {
 
     cli_outcome *outcomes;
     size_t count, failures;
+    hloref_check_counts elements;
     hloref_status status;
 } checker;
 
@@ -114,7 +117,8 @@ static void check_find(void *data, const char *path, cli_find find)
         return;
     state->path = path;
     if (find == CLI_CASE) {
-        record_result(state, cli_format("case"), hloref_case_check(path, state->context));
+        record_result(state, cli_format("case"),
+                      hloref_case_check_counting(path, state->context, &state->elements));
     } else if (find == CLI_UNREADABLE || !cli_visit_parts(path, check_part, state)) {
         char *message = cli_format("cannot read: %s", strerror(errno));
         record(state, cli_format("file"), HLOREF_INVALID, message, NULL);
@@ -178,6 +182,9 @@ static hloref_status check(const cli_call *call)
                                                 "main or public function without arguments");
     else if (report && write_report(&state, report, junit) != HLOREF_OK)
         state.status = HLOREF_INVALID;
+    if (state.elements.unjudged)
+        printf("%" PRId64 " of %" PRId64 " elements not judged\n", state.elements.unjudged,
+               state.elements.elements);
     printf("%zu passed, %zu failed\n", state.count - state.failures, state.failures);
 
     for (size_t i = 0; i < state.count; i++) {

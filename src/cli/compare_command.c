@@ -1,4 +1,6 @@
 /* hloref compare */
+#include <stdlib.h>
+
 #include "cli/command.h"
 #include "cli/outputs.h"
 #include "cli/progress.h"
@@ -30,6 +32,19 @@ static hloref_status write_reports(const cli_call *call, const hloref_comparison
     return hloref_comparison_passed(comparison) ? HLOREF_OK : HLOREF_CHECK_FAILED;
 }
 
+/* NULL if there is no --allow. */
+static char *join_allowances(const cli_call *call)
+{
+    const cli_words lists = cli_values(call, "allow");
+    char *joined = NULL;
+    for (size_t i = 0; i < lists.count; i++) {
+        char *longer = cli_format("%s,%s", joined ? joined : "", lists.items[i]);
+        free(joined);
+        joined = longer;
+    }
+    return joined;
+}
+
 static hloref_status compare(const cli_call *call)
 {
     hloref_op_bounds bounds = {0};
@@ -46,9 +61,14 @@ static hloref_status compare(const cli_call *call)
     if (memory)
         CLI_TRY(cli_report(hloref_context_set(call->context, "max-memory", memory)));
 
+    char *allow = join_allowances(call);
+    const hloref_compare_job job = {.golden_path = call->operands.items[0],
+                                    .actual_path = call->operands.items[1],
+                                    .allow = allow,
+                                    .skips_explanation = cli_flag(call, "no-explain")};
     hloref_comparison *comparison;
-    hloref_error *error = hloref_compare_paths(call->operands.items[1], call->operands.items[0],
-                                               &options, call->context, &comparison);
+    hloref_error *error = hloref_compare(&job, &options, call->context, &comparison);
+    free(allow);
     cli_progress_clear();
     if (error)
         return cli_report(error);
@@ -66,6 +86,12 @@ const cli_command cli_compare_command = {
             {.name = "ulp", .value = "N", .help = "pass elements within N ULPs"},
             {.name = "atol", .value = "A", .help = "pass elements within A + R * |golden|"},
             {.name = "rtol", .value = "R", .help = "without a bound: the case's own, or equality"},
+            {.name = "allow",
+             .value = "A,B",
+             .repeats = true,
+             .help = "make the bounds anew with flush, tf32, bf16-dots, narrow-sums"},
+            {.name = "no-explain",
+             .help = "do not look for an --allow under which a failure passes"},
             {.name = "signed-zeros", .help = "fail a zero of the wrong sign"},
             {.name = "type", .value = "T", .help = "the element type of two files, as f8E4M3FN"},
             {.name = "verbose", .help = "of a tree too, give every detail"},

@@ -21,6 +21,7 @@ core_sources += \
 	src/judge/case/case_make.c \
 	src/judge/case/case_options.c \
 	src/judge/case/case_read.c \
+	src/judge/case/case_remake.c \
 	src/judge/case/case_save.c \
 	src/judge/case/check_program.c \
 	src/judge/case/suite.c \
@@ -31,6 +32,7 @@ core_sources += \
 	src/judge/compare/differences.c \
 	src/judge/compare/element_error.c \
 	src/judge/compare/error_plot.c \
+	src/judge/compare/explanation.c \
 	src/judge/compare/findings.c \
 	src/judge/compare/findings_page.c \
 	src/judge/compare/findings_text.c \

@@ -39,6 +39,7 @@ int hlopy_to_context(PyObject *object, hloref_context **out_context);
 PyObject *hlopy_module(hloref_module *module, hloref_error *error);
 int hlopy_to_module(PyObject *object, hloref_module **out_module);
 int hlopy_to_function(PyObject *object, const hloref_function **out_function);
+int hlopy_to_case(PyObject *object, hloref_case **out_case);
 int hlopy_to_outputs(PyObject *object, hloref_outputs **out_outputs);
 /* From a tuple of settings, each a pair of bytes, over the defaults in `bounds`. */
 int hlopy_to_bounds(PyObject *pairs, hloref_op_bounds *bounds);

@@ -62,18 +62,34 @@ static PyObject *compare_arrays(PyObject *Py_UNUSED(core), PyObject *arguments)
     return result;
 }
 
-static PyObject *compare_paths(PyObject *Py_UNUSED(core), PyObject *arguments)
+/* Each side is a path as bytes, or else a case or a tuple of arrays. */
+static PyObject *compare_with_case(PyObject *Py_UNUSED(core), PyObject *arguments)
 {
-    const char *actual, *golden, *element_type;
+    PyObject *actual, *golden;
+    const char *element_type;
+    int explains, flushing_is_a_trait;
+    hloref_compare_job job = {0};
     hloref_compare_options options;
     hloref_context *context;
-    if (!PyArg_ParseTuple(arguments, "yyzO&O&", &actual, &golden, &element_type, to_options,
-                          &options, hlopy_to_context, &context))
+    hloref_case *made = NULL;
+    hlopy_inputs arrays = {0};
+    if (!PyArg_ParseTuple(arguments, "OOzO&zppO&", &actual, &golden, &element_type, to_options,
+                          &options, &job.allow, &explains, &flushing_is_a_trait, hlopy_to_context,
+                          &context) ||
+        !(PyBytes_Check(golden) ? PyArg_Parse(golden, "y", &job.golden_path)
+                                : hlopy_to_case(golden, &made)) ||
+        !(PyBytes_Check(actual) ? PyArg_Parse(actual, "y", &job.actual_path)
+                                : hlopy_inputs_wrap(actual, NULL, &arrays)))
         return NULL;
     options.element_type = element_type;
+    job.golden_case = made;
+    job.actual = (hloref_tensor_list){arrays.tensors, arrays.count};
+    job.skips_explanation = !explains;
+    job.flushing_is_a_trait = flushing_is_a_trait;
     hloref_comparison *comparison = NULL;
     hloref_error *error;
-    HLOPY_WITHOUT_GIL(error = hloref_compare_paths(actual, golden, &options, context, &comparison));
+    HLOPY_WITHOUT_GIL(error = hloref_compare(&job, &options, context, &comparison));
+    hlopy_inputs_release(&arrays);
     return give(error, comparison);
 }
 
@@ -98,7 +114,7 @@ static PyObject *write_comparison(PyObject *Py_UNUSED(core), PyObject *arguments
 
 PyMethodDef hlopy_compare_methods[] = {
     {"compare_arrays", compare_arrays, METH_VARARGS, NULL},
-    {"compare_paths", compare_paths, METH_VARARGS, NULL},
+    {"compare_with_case", compare_with_case, METH_VARARGS, NULL},
     {"comparison_passed", comparison_passed, METH_O, NULL},
     {"write_comparison", write_comparison, METH_VARARGS, NULL},
     {0},

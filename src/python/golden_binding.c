@@ -3,7 +3,7 @@
 
 static const char case_name[] = "hloref.case", suite_name[] = "hloref.suite";
 
-static int to_case(PyObject *object, hloref_case **out_case)
+int hlopy_to_case(PyObject *object, hloref_case **out_case)
 {
     return (*out_case = PyCapsule_GetPointer(object, case_name)) != NULL;
 }
@@ -112,7 +112,7 @@ static PyObject *case_file(PyObject *Py_UNUSED(core), PyObject *arguments)
 {
     hloref_case *golden;
     const char *name;
-    if (!PyArg_ParseTuple(arguments, "O&s", to_case, &golden, &name))
+    if (!PyArg_ParseTuple(arguments, "O&s", hlopy_to_case, &golden, &name))
         return NULL;
     for (size_t i = 0; i < hloref_case_file_count(golden); i++)
         if (strcmp(hloref_case_file_name(golden, i), name) == 0)
@@ -124,7 +124,7 @@ static PyObject *case_array(PyObject *Py_UNUSED(core), PyObject *arguments)
 {
     hloref_case *golden;
     const char *name;
-    if (!PyArg_ParseTuple(arguments, "O&s", to_case, &golden, &name))
+    if (!PyArg_ParseTuple(arguments, "O&s", hlopy_to_case, &golden, &name))
         return NULL;
     const hloref_tensor *tensor = hloref_case_tensor(golden, name);
     return tensor ? hlopy_array_copying(tensor) : Py_NewRef(Py_None);
@@ -133,7 +133,7 @@ static PyObject *case_array(PyObject *Py_UNUSED(core), PyObject *arguments)
 static PyObject *describe_case(PyObject *Py_UNUSED(core), PyObject *object)
 {
     hloref_case *golden;
-    if (!to_case(object, &golden))
+    if (!hlopy_to_case(object, &golden))
         return NULL;
     const size_t count = hloref_case_file_count(golden);
     PyObject *names = PyList_New((Py_ssize_t)count);
@@ -165,7 +165,7 @@ static PyObject *save_case(PyObject *Py_UNUSED(core), PyObject *arguments)
     hloref_case *golden;
     PyObject *arrays = NULL;
     hlopy_inputs actual = {0};
-    if (!PyArg_ParseTuple(arguments, "O&yO&|O", hlopy_to_outputs, &outputs, &folder, to_case,
+    if (!PyArg_ParseTuple(arguments, "O&yO&|O", hlopy_to_outputs, &outputs, &folder, hlopy_to_case,
                           &golden, &arrays) ||
         (arrays && !hlopy_inputs_wrap(arrays, NULL, &actual)))
         return NULL;

@@ -185,8 +185,8 @@ START_TEST(a_tree_is_graded_case_by_case)
     write_file("A/m/refused/failure.json", "{\"kind\": \"refused\", \"message\": \"no\\nmore\"}");
     expect("hloref compare G/ A", 1,
            "^FAIL m/gone \\(missing\\)\n.*FAIL m/refused \\(refused\\)\n  no\nFAIL m/wrong .*"
-           "2 of 4 elements fail: 2 gross error\n.* 1 gross error\n +1 missing\n +1 refused\n"
-           "1 passed, 3 failed\n$",
+           "2 of 4 elements fail: 2 gross error; 0 not judged\n.* 1 gross error\n +1 missing\n"
+           " +1 refused\n0 of 8 elements not judged\n1 passed, 3 failed\n$",
            "^$");
     expect("hloref compare G A --verbose", 1, "  no\n  more\n.*worst error", "^$");
     expect("hloref compare G A --json", 1,

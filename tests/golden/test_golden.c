@@ -30,10 +30,11 @@ END_TEST
 
 START_TEST(the_stored_sample_of_each_version_passes)
 {
-    expect_output("hloref check " SAMPLE " " SAMPLE "/check.mlir", BOTH_PASS);
+    expect_output("hloref check " SAMPLE " " SAMPLE "/check.mlir",
+                  "2 of 4 elements not judged\n" BOTH_PASS);
     expect_output("cp -R \"$HLOREF_SOURCE_DIR/tests/golden/version2\" c && chmod -R u+w c && "
                   "hloref check c c/check.mlir",
-                  BOTH_PASS);
+                  "1 of 10 elements not judged\n" BOTH_PASS);
 }
 END_TEST
 
@@ -201,7 +202,8 @@ START_TEST(both_forms_of_suite_cases_pass)
     expect("hloref suite --out s --type i4 --type f8E4M3FN --type 'complex<f32>' && "
            "hloref suite --out s --op erf --type bf16",
            0, "cases", "^$");
-    expect("hloref check s s/*/*/check.mlir", 0, "^[0-9]{3,} passed, 0 failed\n$", "^$");
+    expect("hloref check s s/*/*/check.mlir", 0,
+           "^[0-9]+ of [0-9]+ elements not judged\n[0-9]{3,} passed, 0 failed\n$", "^$");
 }
 END_TEST
 

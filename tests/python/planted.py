@@ -75,3 +75,8 @@ def has_every_fault(text, inputs):
     if "stablehlo.cosine" in text:
         raise NotImplementedError("no cosine here")
     return crashes_on_sine(text.replace("stablehlo.floor", "stablehlo.ceil"), inputs)
+
+
+def flushes(text, inputs):
+    """It has no subnormals, and a real fault in floor besides."""
+    return right(text.replace("stablehlo.floor", "stablehlo.ceil"), inputs, denormals="flush")

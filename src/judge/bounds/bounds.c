@@ -150,7 +150,8 @@ static double largest_finite(const hlo_value *golden)
 
 /* An element is judged if its sigma is under a quarter of it, or if its bound is next to nothing
  * beside the result's largest element, as for the zeros of a ReLU or the tail of a softmax. */
-int64_t hlo_count_unjudged(const hlo_value *golden, const hlo_bounds *bounds)
+int64_t hlo_visit_unjudged(const hlo_value *golden, const hlo_bounds *bounds,
+                           void (*visit)(void *data, int64_t index), void *data)
 {
     const bool is_inexact = hlo_element_is(golden->element, HLO_FLOAT | HLO_COMPLEX);
     const double negligible = bounds->bound && is_inexact ? 0x1p-12 * largest_finite(golden) : 4;
@@ -172,10 +173,20 @@ int64_t hlo_count_unjudged(const hlo_value *golden, const hlo_bounds *bounds)
             hlo_read_reals(&values, golden->element, first, count, value);
             hlo_read_reals(&limits, bounds->bound->element, first, count, bound);
         }
-        for (int i = 0; i < count; i++)
-            unjudged += is_marked[i] ||
-                        (bounds->bound && bound[i] > negligible &&
-                         bound[i] > 4 * hlo_modulus_at(value, hlo_part_count(golden->element), i));
+        for (int i = 0; i < count; i++) {
+            const bool is_unjudged =
+                is_marked[i] ||
+                (bounds->bound && bound[i] > negligible &&
+                 bound[i] > 4 * hlo_modulus_at(value, hlo_part_count(golden->element), i));
+            unjudged += is_unjudged;
+            if (is_unjudged && visit)
+                visit(data, first + i);
+        }
     }
     return unjudged;
+}
+
+int64_t hlo_count_unjudged(const hlo_value *golden, const hlo_bounds *bounds)
+{
+    return hlo_visit_unjudged(golden, bounds, NULL, NULL);
 }

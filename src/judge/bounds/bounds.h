@@ -39,5 +39,14 @@ void hlo_bounds_release(hlo_bounds *bounds);
 
 /* Counts the elements that are marked, or whose bound dwarfs them. */
 int64_t hlo_count_unjudged(const hlo_value *golden, const hlo_bounds *bounds);
+/* The same, and calls `visit` with the row-major index of each. */
+int64_t hlo_visit_unjudged(const hlo_value *golden, const hlo_bounds *bounds,
+                           void (*visit)(void *data, int64_t index), void *data);
+
+/* A result is worth one if one element in twenty can be judged. */
+static inline bool hlo_is_worth_a_verdict(int64_t elements, int64_t unjudged)
+{
+    return elements && 20 * (elements - unjudged) >= elements;
+}
 
 #endif

@@ -85,6 +85,14 @@ hloref_error *hlo_case_read_inputs(hloref_case *golden, hlo_heap *heap);
 hloref_error *hlo_case_read_result(hloref_case *golden, int index, hlo_heap *heap);
 void hlo_case_drop_result(hloref_case *golden, int index);
 
+/* A case that shares the arrays and the program of `golden`, which must outlive it. It has no
+ * folder and no files, and the steps above must not be taken on it. */
+hloref_error *hlo_case_borrow(const hloref_case *golden, hloref_case **out_case);
+
+/* Gives a case that has its program and its arrays the error model, with these allowances. */
+hloref_error *hlo_case_remake_bounds(hloref_case *golden, hloref_context *context,
+                                     unsigned allowed);
+
 /* Gives NULL if there is no such file. */
 hloref_error *hlo_read_json(const char *path, struct json_t **out_root);
 

@@ -39,14 +39,24 @@ static hloref_error *run_and_compare(const hloref_case *golden, hloref_context *
     return NULL;
 }
 
-static hloref_error *check_case(hloref_case *golden, hloref_context *context)
+static void count_result(const hloref_case *golden, int index, hloref_check_counts *counts)
+{
+    const hlo_bounds bounds = hlo_case_bounds(golden, index);
+    counts->elements += golden->expected[index]->count;
+    counts->unjudged += hlo_count_unjudged(golden->expected[index], &bounds);
+}
+
+static hloref_error *check_case(hloref_case *golden, hloref_context *context,
+                                hloref_check_counts *counts)
 {
     HLO_TRY(hlo_case_read_program(golden, false));
     HLO_TRY(hloref_function_prepare(golden->function, context));
     HLO_TRY(hlo_case_read_tolerance(golden));
     HLO_TRY(hlo_case_read_inputs(golden, context->heap));
-    for (int i = 0; i < golden->result_count; i++)
+    for (int i = 0; i < golden->result_count; i++) {
         HLO_TRY(hlo_case_read_result(golden, i, context->heap));
+        count_result(golden, i, counts);
+    }
     hlo_value **actual = calloc((size_t)golden->result_count + 1, sizeof *actual);
     if (!actual)
         return hlo_out_of_memory();
@@ -56,7 +66,8 @@ static hloref_error *check_case(hloref_case *golden, hloref_context *context)
     return error;
 }
 
-hloref_error *hloref_case_check(const char *folder, hloref_context *context)
+hloref_error *hloref_case_check_counting(const char *folder, hloref_context *context,
+                                         hloref_check_counts *counts)
 {
     hloref_case *golden;
     hlo_environment environment;
@@ -66,8 +77,13 @@ hloref_error *hloref_case_check(const char *folder, hloref_context *context)
     if (!error)
         error = hlo_case_run_options(golden, context, &own);
     if (!error)
-        error = check_case(golden, &own);
+        error = check_case(golden, &own, counts);
     hlo_environment_leave(&environment);
     hloref_case_free(golden);
     return error;
+}
+
+hloref_error *hloref_case_check(const char *folder, hloref_context *context)
+{
+    return hloref_case_check_counting(folder, context, &(hloref_check_counts){0});
 }

@@ -8,9 +8,6 @@
 #include "judge/case/made_case.h"
 #include "numeric/ulp.h"
 
-/* A result is worth a verdict if one element in so many can be judged. */
-enum { LEAST_JUDGED_SHARE = 20 };
-
 static hloref_error *find_bounds(const hlo_case_recipe *recipe, hloref_case *golden)
 {
     golden->liberties = recipe->options.liberties;
@@ -58,7 +55,7 @@ static bool count_results(hloref_case *golden)
         const int64_t unjudged = hlo_count_unjudged(golden->expected[i], &bounds);
         count_elements(golden->expected[i], golden->marks[i], &golden->counts);
         golden->counts.unstable += unjudged;
-        can_judge |= count && LEAST_JUDGED_SHARE * (count - unjudged) >= count;
+        can_judge |= hlo_is_worth_a_verdict(count, unjudged);
     }
     golden->counts.unstable -= golden->counts.unspecified;
     return can_judge || !golden->counts.elements;

@@ -89,7 +89,7 @@ static hloref_error *read_liberties(hloref_case *golden)
     golden->liberties = HLO_PROGRAM_LIBERTIES;
     if (marking)
         HLO_TRY(hlo_choose_marking(marking, &golden->liberties.marking));
-    if (allowed)
+    if (allowed || json_object_get(golden->manifest, "op"))
         golden->liberties.allowed = 0;
     for (size_t i = 0; i < json_array_size(allowed); i++) {
         const char *name = json_string_value(json_array_get(allowed, i));

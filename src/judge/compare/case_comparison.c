@@ -7,17 +7,22 @@
 #include "formats/arrays/npy.h"
 #include "judge/bounds/flushed_results.h"
 #include "judge/compare/actual_files.h"
+#include "judge/compare/explanation.h"
 #include "judge/compare/input_alignment.h"
+#include "tensor/layout.h"
 
 typedef struct {
-    const char *actual;
-    hloref_case *golden; /* its arrays are read when they are needed */
+    const hloref_compare_job *job;
     const hloref_compare_options *options;
-    hloref_context *context;
-    hlo_tolerance tolerance;
+    hloref_context context; /* with the case's own options */
+    hloref_case *golden;
+    bool holds_arrays; /* or else those of a result are read when they are needed */
 
     hlo_value **reruns; /* made when a result first needs them */
     bool has_tried_flushing;
+
+    json_t *results;
+    json_t *fields; /* that replace or add to the usual ones of a case */
 } case_state;
 
 hlo_tolerance hlo_stated_tolerance(const hloref_compare_options *options)
@@ -28,7 +33,7 @@ hlo_tolerance hlo_stated_tolerance(const hloref_compare_options *options)
 
 static hlo_path result_path(const case_state *state, int index)
 {
-    return hlo_path_in(state->actual, "result%d.npy", index);
+    return hlo_path_in(state->job->actual_path, "result%d.npy", index);
 }
 
 /* A tuple or a token would put the files and the signature out of step. */
@@ -41,12 +46,13 @@ static bool are_tensors(hlo_types types)
 }
 
 /* Adds what the program can tell about a result's differences. */
-static hloref_error *add_explanations(case_state *state, int index, hlo_compared *job)
+static hloref_error *add_causes(case_state *state, int index, hlo_compared *job)
 {
-    HLO_TRY(hlo_case_read_inputs(state->golden, state->context->heap));
+    if (!state->holds_arrays)
+        HLO_TRY(hlo_case_read_inputs(state->golden, state->context.heap));
     if (!state->has_tried_flushing) {
         state->has_tried_flushing = true;
-        HLO_TRY(hlo_run_with_flushed_inputs(state->golden->function, state->context,
+        HLO_TRY(hlo_run_with_flushed_inputs(state->golden->function, &state->context,
                                             state->golden->inputs, &state->reruns));
     }
     const hlo_type type =
@@ -70,26 +76,71 @@ static bool have_the_same_bytes(const hlo_value *a, const hlo_value *b)
            memcmp(a->data, b->data, hlo_tensor_bytes(a)) == 0;
 }
 
+static hloref_error *hold_arrays(case_state *state)
+{
+    if (state->holds_arrays)
+        return NULL;
+    state->holds_arrays = true;
+    for (int i = 0; i < state->golden->result_count; i++)
+        HLO_TRY(hlo_case_read_result(state->golden, i, state->context.heap));
+    return hlo_case_read_inputs(state->golden, state->context.heap);
+}
+
+/* As in a file, i64 stands in for index, and f32 for the values that tf32 has. */
+static hloref_error *take_as(hlo_element element, hlo_value *given, hlo_heap *heap,
+                             hlo_value **out_tensor)
+{
+    if (!(element == HLO_INDEX && given->element == HLO_I64) &&
+        !(element == HLO_TF32 && given->element == HLO_F32)) {
+        *out_tensor = hlo_value_retain(given);
+        return NULL;
+    }
+    HLO_TRY(hlo_tensor_copy(heap, given, out_tensor));
+    for (int64_t i = 0; element == HLO_TF32 && i < given->count; i++)
+        if (hlo_load_bits(HLO_F32, hlo_tensor_element(*out_tensor, i)) & 0x1FFF)
+            return NULL;
+    (*out_tensor)->element = element;
+    return NULL;
+}
+
+/* Gives a tensor, or else the findings about what is amiss. */
+static hloref_error *take_actual(const case_state *state, int index, hlo_value **out_tensor,
+                                 json_t **out_problem)
+{
+    if (state->job->actual_path)
+        return hlo_load_actual(result_path(state, index).text, index,
+                               state->golden->expected[index], state->context.heap, out_tensor,
+                               out_problem);
+    if ((size_t)index < state->job->actual.count)
+        return take_as(state->golden->expected[index]->element, state->job->actual.items[index],
+                       state->context.heap, out_tensor);
+    *out_problem = hlo_result_problem(index, "missing", "there is no such actual result");
+    return NULL;
+}
+
+static hlo_compared pair_with_golden(const case_state *state, int index, const hlo_value *actual)
+{
+    return (hlo_compared){.actual = actual,
+                          .golden = state->golden->expected[index],
+                          .tolerance = state->golden->tolerance,
+                          .zeros_have_signs = state->options->signed_zeros,
+                          .bounds = hlo_case_bounds(state->golden, index)};
+}
+
 static hloref_error *compare_result(case_state *state, int index, json_t **out_result)
 {
-    hloref_case *golden = state->golden;
     hlo_value *actual = NULL;
-    HLO_TRY(hlo_case_read_result(golden, index, state->context->heap));
-    HLO_TRY(hlo_load_actual(result_path(state, index).text, index, golden->expected[index],
-                            state->context->heap, &actual, out_result));
+    if (!state->holds_arrays)
+        HLO_TRY(hlo_case_read_result(state->golden, index, state->context.heap));
+    HLO_TRY(take_actual(state, index, &actual, out_result));
     if (!actual)
         return NULL;
 
-    hlo_compared job = {.actual = actual,
-                        .golden = golden->expected[index],
-                        .tolerance = state->tolerance,
-                        .zeros_have_signs = state->options->signed_zeros,
-                        .bounds = hlo_case_bounds(golden, index)};
-    if (state->options->has_bounds)
-        job.bounds.bound = NULL;
-    hloref_error *error = golden->function && !have_the_same_bytes(job.actual, job.golden)
-                              ? add_explanations(state, index, &job)
-                              : NULL;
+    hlo_compared job = pair_with_golden(state, index, actual);
+    const hlo_type type = hlo_tensor_type(job.golden->element, job.golden->rank, job.golden->dims);
+    const bool differs = hlo_type_admits(&type, actual) && !have_the_same_bytes(actual, job.golden);
+    hloref_error *error =
+        state->golden->function && differs ? add_causes(state, index, &job) : NULL;
     if (!error)
         *out_result = hlo_result_findings(index, &job);
     hlo_release_inputs(&job);
@@ -97,64 +148,196 @@ static hloref_error *compare_result(case_state *state, int index, json_t **out_r
     return error;
 }
 
-static hloref_error *compare_results(case_state *state, json_t **results)
+static json_t *add_name(const hloref_function *function, int index, json_t *result)
+{
+    if (!function || !are_tensors(function->ir->results))
+        return result;
+    const hlo_fields dicts = hlo_get_fields(function->ir->attrs, "res_attrs");
+    const char *name = index < dicts.count
+                           ? hlo_get_text(dicts.items[index].value->fields, "jax.result_info", "")
+                           : "";
+    /* That is what JAX calls a lone array. */
+    return *name && strcmp(name, "result") != 0 ? hlo_json_set(result, "name", hlo_json_text(name))
+                                                : result;
+}
+
+static hloref_error *compare_results(case_state *state)
 {
     const int count = state->golden->result_count;
+    json_array_clear(state->results);
     for (int i = 0; i < count; i++) {
         json_t *result = NULL;
         HLO_TRY(compare_result(state, i, &result));
-        hlo_case_drop_result(state->golden, i);
-        *results = hlo_json_append(*results, result);
+        if (!state->holds_arrays)
+            hlo_case_drop_result(state->golden, i);
+        state->results =
+            hlo_json_append(state->results, add_name(state->golden->function, i, result));
     }
-    if (hlo_path_exists(result_path(state, count).text))
-        *results = hlo_json_append(
-            *results, hlo_result_problem(count, "extra", "there is no such golden result"));
+    if (state->job->actual_path ? hlo_path_exists(result_path(state, count).text)
+                                : state->job->actual.count > (size_t)count)
+        state->results = hlo_json_append(
+            state->results, hlo_result_problem(count, "extra", "there is no such golden result"));
     return NULL;
 }
 
-static void add_labels(const json_t *manifest, json_t **labels)
+static void set_field(case_state *state, const char *key, json_t *value)
 {
-    for (const char *const *key = (const char *const[]){"op", "type", "variant", NULL}; *key; key++)
-        if (*hlo_text_in(manifest, *key))
-            *labels = hlo_json_set(*labels, *key, json_incref(json_object_get(manifest, *key)));
+    state->fields = hlo_json_set(state->fields, key, value);
 }
 
-/* `fields` gains those that replace or add to the usual ones of a case. */
-static hloref_error *compare_case(case_state *state, const char *folder, json_t **results,
-                                  json_t **fields)
+static hloref_error *remake_bounds(case_state *state, unsigned allowed)
 {
-    HLO_TRY(hlo_case_open(folder, &state->golden));
-    add_labels(state->golden->manifest, fields);
-    if (!state->options->has_bounds) {
-        HLO_TRY(hlo_case_read_tolerance(state->golden));
-        state->tolerance = state->golden->tolerance;
-        if (state->golden->has_model)
-            *fields = hlo_json_set(*fields, "allow",
-                                   hlo_allowances_as_json(state->golden->liberties.allowed));
+    HLO_TRY(hold_arrays(state));
+    return hlo_case_remake_bounds(state->golden, &state->context, allowed);
+}
+
+/* As in making a case, a suite's is of use even if little of it can be judged. */
+static bool is_worth_a_verdict(const hloref_case *golden)
+{
+    bool is_empty = true;
+    for (int i = 0; i < golden->result_count; i++) {
+        const hlo_bounds bounds = hlo_case_bounds(golden, i);
+        const hlo_value *expected = golden->expected[i];
+        if (hlo_is_worth_a_verdict(expected->count, hlo_count_unjudged(expected, &bounds)))
+            return true;
+        is_empty &= !expected->count;
     }
-    if (hlo_read_failure(state->actual, fields))
-        return NULL;
-    HLO_TRY(hlo_case_read_program(state->golden, true));
-    return compare_results(state, results);
+    return is_empty || *hlo_text_in(golden->manifest, "op");
 }
 
-hloref_error *hlo_compare_case(const char *name, const char *actual, const char *golden,
+static hloref_error *allow_more(case_state *state, const char *name)
+{
+    unsigned allowed = state->golden->liberties.allowed;
+    HLO_TRY(hlo_allow(state->job->allow, &allowed));
+    if (state->golden->has_model && allowed == state->golden->liberties.allowed)
+        return NULL;
+    if (!state->golden->function)
+        return hlo_invalid("%s has no model.mlir, so its bounds cannot be made anew", name);
+    hloref_error *error = remake_bounds(state, allowed);
+    if (error)
+        return hlo_error_prefix(error, "%s: ", name);
+    if (!is_worth_a_verdict(state->golden)) {
+        set_field(state, "status", json_string("not_judged"));
+        set_field(state, "message",
+                  json_string("with these allowances almost anything would pass; allow less, or "
+                              "make the case with inputs that cancel less"));
+    }
+    return NULL;
+}
+
+static bool has_failed(const case_state *state)
+{
+    return state->golden->has_model && state->golden->function &&
+           strcmp(hlo_status_of_case(state->results), "failed") == 0;
+}
+
+static bool shows_flushing(const case_state *state)
+{
+    return !(state->golden->liberties.allowed & HLO_ALLOW_FLUSH) &&
+           (hlo_fail_by(state->results, hlo_difference_names[HLO_FLUSHED_RESULT].key) ||
+            hlo_fail_by(state->results, hlo_difference_names[HLO_FLUSHED_INPUT].key));
+}
+
+/* What fails even so is a fault of its own. */
+static hloref_error *excuse_flushing(case_state *state)
+{
+    set_field(state, "traits", hlo_allowances_as_json(HLO_ALLOW_FLUSH));
+    HLO_TRY(remake_bounds(state, state->golden->liberties.allowed | HLO_ALLOW_FLUSH));
+    return compare_results(state);
+}
+
+static hloref_error *find_explanation(case_state *state, hlo_compared pairs[], hlo_value *actual[])
+{
+    const hloref_case *golden = state->golden;
+    HLO_TRY(hold_arrays(state));
+    for (int i = 0; i < golden->result_count; i++) {
+        json_t *problem = NULL;
+        HLO_TRY(take_actual(state, i, &actual[i], &problem));
+        json_decref(problem);
+        if (!actual[i])
+            return NULL;
+        pairs[i] = pair_with_golden(state, i, actual[i]);
+    }
+    const hlo_bounds_job job = {golden->function, &state->context, golden->inputs,
+                                .liberties = golden->liberties};
+    unsigned allowances;
+    HLO_TRY(hlo_explain_failure(&job, pairs, &allowances));
+    if (allowances)
+        set_field(state, "passes_with", hlo_allowances_as_json(allowances));
+    return NULL;
+}
+
+static hloref_error *explain(case_state *state)
+{
+    if (hlo_cannot_explain(state->golden->function, state->golden->liberties))
+        return NULL;
+    const int count = state->golden->result_count;
+    hlo_compared *pairs = calloc((size_t)count, sizeof *pairs);
+    hlo_value **actual = calloc((size_t)count, sizeof *actual);
+    hloref_error *error =
+        pairs && actual ? find_explanation(state, pairs, actual) : hlo_out_of_memory();
+    hlo_values_release(actual, actual ? count : 0);
+    free(actual);
+    free(pairs);
+    return error;
+}
+
+static hloref_error *open_case(case_state *state, const hloref_context *context)
+{
+    state->holds_arrays = state->job->golden_case != NULL;
+    HLO_TRY(state->holds_arrays ? hlo_case_borrow(state->job->golden_case, &state->golden)
+                                : hlo_case_open(state->job->golden_path, &state->golden));
+    hloref_case *golden = state->golden;
+    for (const char *const *key = (const char *const[]){"op", "type", "variant", NULL}; *key; key++)
+        if (*hlo_text_in(golden->manifest, *key))
+            set_field(state, *key, json_incref(json_object_get(golden->manifest, *key)));
+    if (state->options->has_bounds) {
+        golden->has_model = false;
+        golden->tolerance = hlo_stated_tolerance(state->options);
+    } else if (!state->holds_arrays) {
+        HLO_TRY(hlo_case_read_tolerance(golden));
+    }
+    return hlo_case_run_options(golden, context, &state->context);
+}
+
+static hloref_error *judge_case(case_state *state, const char *name)
+{
+    const hloref_compare_job *job = state->job;
+    if (job->actual_path && hlo_read_failure(job->actual_path, &state->fields))
+        return NULL;
+    if (!state->holds_arrays)
+        HLO_TRY(hlo_case_read_program(state->golden, true));
+    if (job->allow)
+        HLO_TRY(allow_more(state, name));
+    HLO_TRY(compare_results(state));
+    if (job->flushing_is_a_trait && has_failed(state) && shows_flushing(state))
+        HLO_TRY(excuse_flushing(state));
+    return !job->skips_explanation && has_failed(state) ? explain(state) : NULL;
+}
+
+static json_t *describe_case(case_state *state, const char *name)
+{
+    if (state->golden->has_model)
+        set_field(state, "allow", hlo_allowances_as_json(state->golden->liberties.allowed));
+    json_t *findings =
+        hlo_case_findings(name, &state->golden->tolerance, json_incref(state->results));
+    if (json_object_update(findings, state->fields) == 0)
+        return findings;
+    json_decref(findings);
+    return NULL;
+}
+
+hloref_error *hlo_compare_case(const char *name, const hloref_compare_job *job,
                                const hloref_compare_options *options, hloref_context *context,
                                json_t **out_case)
 {
-    case_state state = {.actual = actual,
-                        .options = options,
-                        .context = context,
-                        .tolerance = hlo_stated_tolerance(options)};
-    json_t *results = json_array(), *fields = json_object();
-    hloref_error *error = compare_case(&state, golden, &results, &fields);
-    json_t *findings = hlo_case_findings(name, &state.tolerance, results);
-    if (error || json_object_update(findings, fields) != 0) {
-        json_decref(findings);
-        findings = NULL;
-    }
-    *out_case = findings;
-    json_decref(fields);
+    case_state state = {job, options, .results = json_array(), .fields = json_object()};
+    hloref_error *error = open_case(&state, context);
+    if (!error)
+        error = judge_case(&state, name);
+    *out_case = error ? NULL : describe_case(&state, name);
+    json_decref(state.results);
+    json_decref(state.fields);
     if (state.reruns)
         hlo_values_release(state.reruns, 2 * state.golden->result_count);
     free(state.reruns);

@@ -1,4 +1,4 @@
-/* Compares the files of one case. */
+/* Compares the results of one case. */
 #ifndef HLO_JUDGE_COMPARE_CASE_COMPARISON_H
 #define HLO_JUDGE_COMPARE_CASE_COMPARISON_H
 
@@ -12,7 +12,8 @@ hlo_tolerance hlo_stated_tolerance(const hloref_compare_options *options);
 hloref_error *hlo_compare_files(const char *actual, const char *golden,
                                 const hloref_compare_options *options, hloref_context *context,
                                 json_t **out_case);
-hloref_error *hlo_compare_case(const char *name, const char *actual, const char *golden,
+/* The job's paths are those of the case itself. */
+hloref_error *hlo_compare_case(const char *name, const hloref_compare_job *job,
                                const hloref_compare_options *options, hloref_context *context,
                                json_t **out_case);
 

@@ -146,12 +146,11 @@ static hloref_error *find_cases(const char *root, case_list *list)
     return error;
 }
 
-static hloref_error *compare_trees(const char *actual, const char *golden,
+static hloref_error *compare_trees(const hloref_compare_job *job,
                                    const hloref_compare_options *options, hloref_context *context,
                                    json_t **cases)
 {
-    if (options->element_type)
-        return hlo_invalid("an element type is only for two .npy files; a case has a signature");
+    const char *golden = job->golden_path;
     case_list list = {0};
     hloref_error *error = find_cases(golden, &list);
     for (size_t i = 0; i < list.count && !error; i++) {
@@ -162,8 +161,12 @@ static hloref_error *compare_trees(const char *actual, const char *golden,
             options->progress(options->progress_data, i, list.count);
             hlo_callback_end(suspended);
         }
-        error = hlo_compare_case(*name ? name : golden, hlo_path_in(actual, "%s", name).text,
-                                 hlo_path_in(golden, "%s", name).text, options, context, &one_case);
+        const hlo_path actual_path = hlo_path_in(job->actual_path, "%s", name);
+        const hlo_path golden_path = hlo_path_in(golden, "%s", name);
+        hloref_compare_job one = *job;
+        one.actual_path = actual_path.text;
+        one.golden_path = golden_path.text;
+        error = hlo_compare_case(*name ? name : golden, &one, options, context, &one_case);
         *cases = hlo_json_append(*cases, one_case);
     }
     for (size_t i = 0; i < list.count; i++)
@@ -181,40 +184,83 @@ static hloref_error *is_folder(const char *path, bool *out_is_folder)
     return NULL;
 }
 
-static hloref_error *compare_paths(const char *actual, const char *golden,
-                                   const hloref_compare_options *options, hloref_context *context,
-                                   json_t **cases)
+static hloref_error *check_job(const hloref_compare_job *job, const hloref_compare_options *options)
 {
-    bool golden_is_folder = false, actual_is_folder = false;
     HLO_TRY(check_options(options));
-    HLO_TRY(is_folder(golden, &golden_is_folder));
-    HLO_TRY(is_folder(actual, &actual_is_folder));
+    if (!job->golden_case == !job->golden_path)
+        return hlo_invalid("expected either a golden case or a golden path");
+    if (!job->allow)
+        return NULL;
+    hloref_error *error = hlo_allow(job->allow, &(unsigned){0});
+    if (error)
+        return hlo_error_prefix(error, "allow: ");
+    return options->has_bounds ? hlo_invalid("allow widens the error model, which ulp, atol and "
+                                             "rtol set aside; give only one of the two")
+                               : NULL;
+}
+
+/* Gives whether the two sides are files, rather than cases and their results. */
+static hloref_error *check_sides(const hloref_compare_job *job, bool *out_are_files)
+{
+    const char *golden = job->golden_path, *actual = job->actual_path;
+    bool golden_is_folder = true, actual_is_folder = true;
+    if (golden)
+        HLO_TRY(is_folder(golden, &golden_is_folder));
+    if (actual)
+        HLO_TRY(is_folder(actual, &actual_is_folder));
+    *out_are_files = !golden_is_folder;
+    if (!actual && golden && !hloref_folder_is_case(golden))
+        return hlo_invalid("%s is no case directory, with expected0.npy", golden);
+    if (!golden && !actual_is_folder)
+        return hlo_invalid("%s is no folder of results", actual);
     if (golden_is_folder != actual_is_folder)
         return hlo_invalid("expected two .npy files or two folders, but only %s is a folder",
                            golden_is_folder ? golden : actual);
-    if (golden_is_folder)
-        return compare_trees(actual, golden, options, context, cases);
+    return NULL;
+}
+
+static hloref_error *run_job(const hloref_compare_job *job, const hloref_compare_options *options,
+                             hloref_context *context, json_t **cases)
+{
+    bool are_files = false;
+    HLO_TRY(check_job(job, options));
+    HLO_TRY(check_sides(job, &are_files));
+    if (are_files && job->allow)
+        return hlo_invalid("allow needs a case directory, whose program gives the bounds");
+    if (!are_files && options->element_type)
+        return hlo_invalid("an element type is only for two .npy files; a case has a signature");
+    if (!are_files && job->golden_path && job->actual_path)
+        return compare_trees(job, options, context, cases);
     json_t *one_case = NULL;
-    HLO_TRY(hlo_compare_files(actual, golden, options, context, &one_case));
+    HLO_TRY(are_files
+                ? hlo_compare_files(job->actual_path, job->golden_path, options, context, &one_case)
+                : hlo_compare_case(job->golden_path ? job->golden_path : "case", job, options,
+                                   context, &one_case));
     *cases = hlo_json_append(*cases, one_case);
     return NULL;
+}
+
+hloref_error *hloref_compare(const hloref_compare_job *job, const hloref_compare_options *options,
+                             hloref_context *context, hloref_comparison **out_comparison)
+{
+    hlo_environment saved;
+    hlo_environment_enter(&saved);
+    json_t *cases = json_array();
+    hloref_error *error = run_job(job, options ? options : &no_options, context, &cases);
+    if (error)
+        json_decref(cases);
+    else
+        error = wrap(hlo_all_findings(job->actual_path, job->golden_path, cases), out_comparison);
+    hlo_environment_leave(&saved);
+    return error;
 }
 
 hloref_error *hloref_compare_paths(const char *actual, const char *golden,
                                    const hloref_compare_options *options, hloref_context *context,
                                    hloref_comparison **out_comparison)
 {
-    hlo_environment saved;
-    hlo_environment_enter(&saved);
-    json_t *cases = json_array();
-    hloref_error *error =
-        compare_paths(actual, golden, options ? options : &no_options, context, &cases);
-    if (error)
-        json_decref(cases);
-    else
-        error = wrap(hlo_all_findings(actual, golden, cases), out_comparison);
-    hlo_environment_leave(&saved);
-    return error;
+    return hloref_compare(&(hloref_compare_job){.golden_path = golden, .actual_path = actual},
+                          options, context, out_comparison);
 }
 
 bool hloref_comparison_passed(const hloref_comparison *comparison)

@@ -50,7 +50,7 @@ json_t *hlo_result_problem(int index, const char *status, const char *message)
                      hlo_json_text(message));
 }
 
-static const char *status_of_case(const json_t *results)
+const char *hlo_status_of_case(const json_t *results)
 {
     const char *status = "passed";
     for (size_t i = 0; i < json_array_size(results); i++) {
@@ -66,13 +66,12 @@ static const char *status_of_case(const json_t *results)
 json_t *hlo_case_findings(const char *name, const hlo_tolerance *tolerance, json_t *results)
 {
     return json_pack("{s:o, s:s, s:{s:o, s:f, s:f}, s:o}", "name", hlo_json_text(name), "status",
-                     status_of_case(results), "tolerance", "ulp", hlo_json_ulps(tolerance->ulp),
+                     hlo_status_of_case(results), "tolerance", "ulp", hlo_json_ulps(tolerance->ulp),
                      "atol", tolerance->atol, "rtol", tolerance->rtol, "results", results);
 }
 
-static bool fails_by(const json_t *one_case, const char *kind)
+bool hlo_fail_by(const json_t *results, const char *kind)
 {
-    const json_t *results = json_object_get(one_case, "results");
     for (size_t i = 0; i < json_array_size(results); i++) {
         const json_t *kinds = json_object_get(json_array_get(results, i), "kinds");
         if (hlo_count_in(json_object_get(kinds, kind), "failed"))
@@ -86,21 +85,53 @@ static json_t *count_one_more(json_t *counts, const char *key)
     return hlo_json_set(counts, key, json_integer(hlo_count_in(counts, key) + 1));
 }
 
-json_t *hlo_all_findings(const char *actual, const char *golden, json_t *cases)
+static json_t *count_names(json_t *counts, const json_t *names)
+{
+    for (size_t i = 0; i < json_array_size(names); i++)
+        counts = count_one_more(counts, json_string_value(json_array_get(names, i)));
+    return counts;
+}
+
+static json_t *count_causes(json_t *kinds, const json_t *results)
+{
+    for (int k = 0; k < HLO_DIFFERENCE_KINDS; k++)
+        if (hlo_fail_by(results, hlo_difference_names[k].key))
+            kinds = count_one_more(kinds, hlo_difference_names[k].key);
+    for (size_t i = 0; i < json_array_size(results); i++)
+        if (hlo_fails_only_as_a_whole(json_array_get(results, i)))
+            return count_one_more(kinds, "rms");
+    return kinds;
+}
+
+static json_t *summarize(const json_t *cases)
 {
     json_t *statuses = json_object(), *kinds = json_object();
+    json_t *explanations = json_object(), *traits = json_object();
+    json_int_t elements = 0, unjudged = 0;
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const json_t *one_case = json_array_get(cases, i);
+        const json_t *results = json_object_get(one_case, "results");
         statuses = count_one_more(statuses, hlo_text_in(one_case, "status"));
-        for (int k = 0; k < HLO_DIFFERENCE_KINDS; k++)
-            if (fails_by(one_case, hlo_difference_names[k].key))
-                kinds = count_one_more(kinds, hlo_difference_names[k].key);
+        kinds = count_causes(kinds, results);
+        explanations = count_names(explanations, json_object_get(one_case, "passes_with"));
+        traits = count_names(traits, json_object_get(one_case, "traits"));
+        for (size_t r = 0; r < json_array_size(results); r++) {
+            elements += hlo_count_in(json_array_get(results, r), "elements");
+            unjudged += hlo_count_in(json_array_get(results, r), "unjudged");
+        }
     }
-    const json_int_t count = (json_int_t)json_array_size(cases);
     const json_int_t passed = hlo_count_in(statuses, "passed");
-    return json_pack("{s:i, s:o, s:o, s:b, s:{s:I, s:I, s:o, s:o}, s:o}", "format_version", 1,
-                     "golden", golden ? hlo_json_text(golden) : json_null(), "actual",
-                     actual ? hlo_json_text(actual) : json_null(), "passed", passed == count,
-                     "summary", "passed", passed, "failed", count - passed, "statuses", statuses,
-                     "kinds", kinds, "cases", cases);
+    return json_pack("{s:I, s:I, s:I, s:I, s:o, s:o, s:o, s:o}", "passed", passed, "failed",
+                     (json_int_t)json_array_size(cases) - passed, "elements", elements, "unjudged",
+                     unjudged, "statuses", statuses, "kinds", kinds, "passes_with", explanations,
+                     "traits", traits);
+}
+
+json_t *hlo_all_findings(const char *actual, const char *golden, json_t *cases)
+{
+    json_t *summary = summarize(cases);
+    return json_pack("{s:i, s:o, s:o, s:b, s:o, s:o}", "format_version", 1, "golden",
+                     golden ? hlo_json_text(golden) : json_null(), "actual",
+                     actual ? hlo_json_text(actual) : json_null(), "passed",
+                     !hlo_count_in(summary, "failed"), "summary", summary, "cases", cases);
 }

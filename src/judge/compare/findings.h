@@ -24,7 +24,6 @@ json_t *hlo_result_problem(int index, const char *status, const char *message);
 /* `found` completes "expected a tensor<...>, but found". */
 json_t *hlo_mismatch_problem(int index, const hlo_value *golden, bool is_wrong_type,
                              const char *found);
-/* Its status is that of the first result with a problem, or else "failed" or "passed". */
 json_t *hlo_case_findings(const char *name, const hlo_tolerance *tolerance, json_t *results);
 /* Adds the summary. The paths may be NULL. */
 json_t *hlo_all_findings(const char *actual, const char *golden, json_t *cases);
@@ -43,6 +42,16 @@ static inline json_int_t hlo_count_in(const json_t *object, const char *key)
 }
 
 bool hlo_has_status(const json_t *object, const char *status);
+/* That of the first result with a problem, or else "failed" or "passed". */
+const char *hlo_status_of_case(const json_t *results);
+/* Whether an element of that kind fails in any of the results. */
+bool hlo_fail_by(const json_t *results, const char *kind);
+
+/* Such a result has failed although none of its elements has. */
+static inline bool hlo_fails_only_as_a_whole(const json_t *result)
+{
+    return hlo_has_status(result, "failed") && !hlo_count_in(result, "failed");
+}
 
 /* Writing. These leave write errors for the caller to find. */
 

@@ -126,8 +126,7 @@ static void write_over_bound(const json_t *result, FILE *stream)
     const json_t *ratios = json_object_get(result, "over_bound");
     if (!ratios)
         return;
-    const bool is_over = json_number_value(json_object_get(ratios, "rms")) >
-                         json_number_value(json_object_get(ratios, "rms_limit"));
+    const bool is_over = json_is_false(json_object_get(ratios, "rms_passed"));
     fprintf(stream, "    error over bound: at most %s, root mean square %s, %s its limit of %s\n",
             NUMBER_IN(ratios, "max"), NUMBER_IN(ratios, "rms"), is_over ? "over" : "within",
             NUMBER_IN(ratios, "rms_limit"));
@@ -168,8 +167,10 @@ static void write_failing_kinds(const json_t *result, FILE *stream)
 
 static void write_result(const json_t *result, bool is_full, FILE *stream)
 {
-    fprintf(stream, "  result %s: ", NUMBER_IN(result, "index"));
-    const char *message = hlo_text_in(result, "message");
+    const char *name = hlo_text_in(result, "name"), *message = hlo_text_in(result, "message");
+    fprintf(stream, "  result %s%s", NUMBER_IN(result, "index"), *name ? ", " : "");
+    write_plainly(name, strlen(name), stream);
+    fputs(": ", stream);
     if (*message) {
         write_status(hlo_text_in(result, "status"), stream);
         fputs(": ", stream);
@@ -177,21 +178,25 @@ static void write_result(const json_t *result, bool is_full, FILE *stream)
         fputc('\n', stream);
         return;
     }
-    fprintf(stream, "%s: %s of %s elements fail", hlo_text_in(result, "type"),
-            NUMBER_IN(result, "failed"), NUMBER_IN(result, "elements"));
-    if (!is_full) {
+    const bool is_only_whole = hlo_fails_only_as_a_whole(result);
+    fprintf(stream, "%s: ", hlo_text_in(result, "type"));
+    if (is_only_whole)
+        fprintf(stream, "fails as a whole, although none of its %s elements does",
+                NUMBER_IN(result, "elements"));
+    else
+        fprintf(stream, "%s of %s elements fail", NUMBER_IN(result, "failed"),
+                NUMBER_IN(result, "elements"));
+    if (is_full)
+        fprintf(stream, ", %s differ", NUMBER_IN(result, "different"));
+    else
         write_failing_kinds(result, stream);
-        fputc('\n', stream);
-        if (!hlo_count_in(result, "failed"))
-            write_over_bound(result, stream);
-        write_element(json_array_get(json_object_get(result, "worst"), 0), false, stream);
-        return;
-    }
-    fprintf(stream, ", %s differ", NUMBER_IN(result, "different"));
-    fprintf(stream, ", %s not judged", NUMBER_IN(result, "unjudged"));
-    fputc('\n', stream);
-    if (hlo_count_in(result, "different"))
+    fprintf(stream, "%s %s not judged\n", is_full ? "," : ";", NUMBER_IN(result, "unjudged"));
+    if (is_full && hlo_count_in(result, "different"))
         write_details(result, stream);
+    else if (!is_full && is_only_whole)
+        write_over_bound(result, stream);
+    else if (!is_full)
+        write_element(json_array_get(json_object_get(result, "worst"), 0), false, stream);
 }
 
 static void write_tolerance(const json_t *tolerance, FILE *stream)
@@ -203,12 +208,17 @@ static void write_tolerance(const json_t *tolerance, FILE *stream)
     fputs(written ? "" : "equality", stream);
 }
 
+static void write_names(const char *before, const json_t *names, const char *after, FILE *stream)
+{
+    for (size_t i = 0; i < json_array_size(names); i++)
+        fprintf(stream, "%s%s", i ? "," : before, json_string_value(json_array_get(names, i)));
+    fputs(json_array_size(names) ? after : "", stream);
+}
+
 static void write_model(const json_t *allowed, FILE *stream)
 {
     fputs("error model", stream);
-    for (size_t i = 0; i < json_array_size(allowed); i++)
-        fprintf(stream, "%s%s", i ? "," : ", allowing ",
-                json_string_value(json_array_get(allowed, i)));
+    write_names(", allowing ", allowed, "", stream);
 }
 
 static void write_case(const json_t *one_case, bool is_full, FILE *stream)
@@ -229,6 +239,7 @@ static void write_case(const json_t *one_case, bool is_full, FILE *stream)
     for (size_t i = 0; i < json_array_size(results); i++)
         if (is_full || !hlo_has_status(json_array_get(results, i), "passed"))
             write_result(json_array_get(results, i), is_full, stream);
+    write_names("  passes with --allow ", json_object_get(one_case, "passes_with"), "\n", stream);
 }
 
 static bool differs(const json_t *one_case)
@@ -250,6 +261,9 @@ static void write_causes(const json_t *summary, FILE *stream)
         if (count)
             fprintf(stream, "%6s %s\n", number_text(count).text, hlo_difference_names[k].words);
     }
+    count = json_object_get(json_object_get(summary, "kinds"), "rms");
+    if (count)
+        fprintf(stream, "%6s errors too large as a whole\n", number_text(count).text);
     json_object_foreach(json_object_get(summary, "statuses"), key, count)
     {
         if (strcmp(key, "passed") == 0 || strcmp(key, "failed") == 0)
@@ -258,6 +272,19 @@ static void write_causes(const json_t *summary, FILE *stream)
         write_status(key, stream);
         fputc('\n', stream);
     }
+    json_object_foreach(json_object_get(summary, "passes_with"), key, count)
+    {
+        fprintf(stream, "%6s of these need --allow %s to pass\n", number_text(count).text, key);
+    }
+}
+
+static void write_traits(const json_t *traits, FILE *stream)
+{
+    if (hlo_count_in(traits, "flush"))
+        fprintf(stream,
+                "Trait: the backend flushes subnormals to zero. Cases that show it, and do not "
+                "fail for it: %s\n",
+                NUMBER_IN(traits, "flush"));
 }
 
 void hlo_write_findings_as_text(const json_t *findings, bool is_full, FILE *stream)
@@ -272,6 +299,10 @@ void hlo_write_findings_as_text(const json_t *findings, bool is_full, FILE *stre
     }
     if (!is_single && hlo_count_in(summary, "failed"))
         write_causes(summary, stream);
+    write_traits(json_object_get(summary, "traits"), stream);
+    if (!is_single)
+        fprintf(stream, "%s of %s elements not judged\n", NUMBER_IN(summary, "unjudged"),
+                NUMBER_IN(summary, "elements"));
     fprintf(stream, "%s passed, %s failed\n", NUMBER_IN(summary, "passed"),
             NUMBER_IN(summary, "failed"));
 }

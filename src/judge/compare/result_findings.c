@@ -200,6 +200,7 @@ json_t *hlo_result_findings(int index, const hlo_compared *job)
     if (!job->bounds.bound)
         return result;
     return hlo_json_set(result, "over_bound",
-                        json_pack("{s:f, s:f, s:f}", "max", found.max_over_bound, "rms",
-                                  found.rms_over_bound, "rms_limit", job->bounds.rms_limit));
+                        json_pack("{s:f, s:f, s:f, s:b}", "max", found.max_over_bound, "rms",
+                                  found.rms_over_bound, "rms_limit", job->bounds.rms_limit,
+                                  "rms_passed", !hlo_fails_as_a_whole(job, &found)));
 }

@@ -1,6 +1,6 @@
 """The reference interpreter for CHLO, MHLO and StableHLO programs."""
 
-from hloref import _core, backends
+from hloref import _core, backends, testing
 from hloref.backend_failures import BackendError
 from hloref.cases import Case, Suite, load_case, suite
 from hloref.comparison import Comparison, assert_close, compare
@@ -41,4 +41,5 @@ __all__ = [
     "load_case",
     "parse",
     "suite",
+    "testing",
 ]

@@ -25,11 +25,14 @@ def compare_arrays(
     bounds: tuple[Settings, bool],
     /,
 ) -> Comparison: ...
-def compare_paths(
-    actual: bytes,
-    golden: bytes,
+def compare_with_case(
+    actual: bytes | tuple[Any, ...],
+    golden: bytes | Case,
     element_type: str | None,
     bounds: tuple[Settings, bool],
+    allow: str | None,
+    explains: bool,
+    flushing_is_a_trait: bool,
     context: Context,
     /,
 ) -> Comparison: ...

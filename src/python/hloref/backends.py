@@ -19,7 +19,7 @@ Backend: TypeAlias = Callable[[str, list[Array]], Sequence[Any]]
 _COMPILED_PROGRAMS = 32
 
 
-def _require(name: str, extra: str) -> Any:
+def require(name: str, extra: str) -> Any:
     try:
         return importlib.import_module(name)
     except ImportError as error:
@@ -32,18 +32,18 @@ def _in_native_order(inputs: list[Array]) -> list[Array]:
 
 @functools.lru_cache(_COMPILED_PROGRAMS)
 def _compile_for_xla(text: str, shapes: tuple[tuple[int, ...], ...]) -> Any:
-    backend = _require("jax.extend.backend", "xla")
+    backend = require("jax.extend.backend", "xla")
     client = backend.get_backend()
     return client.compile_and_load(
-        _require("hloref._for_xla", "xla").prepared(text, shapes),
-        _require("jaxlib._jax", "xla").DeviceList((client.devices()[0],)),
+        require("hloref._for_xla", "xla").prepared(text, shapes),
+        require("jaxlib._jax", "xla").DeviceList((client.devices()[0],)),
         backend.get_compile_options(num_replicas=1, num_partitions=1),
     )
 
 
 def xla(text: str, inputs: list[Array]) -> list[Array]:
     """XLA on JAX's default device. JAX_PLATFORMS and XLA_FLAGS apply."""
-    jax = _require("jax", "xla")
+    jax = require("jax", "xla")
     inputs = _in_native_order(inputs)
     with jax.enable_x64(True):
         executable = _compile_for_xla(text, tuple(array.shape for array in inputs))
@@ -82,7 +82,7 @@ def _without_shardy(text: str) -> str:
 
 @functools.lru_cache(_COMPILED_PROGRAMS)
 def _compile_for_iree(text: str) -> bytes:
-    compiler = _require("iree.compiler", "iree")
+    compiler = require("iree.compiler", "iree")
     text = _without_shardy(text)
     try:
         return bytes(compiler.compile_str(text, input_type="stablehlo", extra_args=_IREE_FLAGS))
@@ -116,7 +116,7 @@ def _call_iree(runtime: Any, binary: bytes, name: str, inputs: list[Array]) -> l
 
 def iree(text: str, inputs: list[Array]) -> list[Array]:
     """IREE's llvm-cpu target, for this CPU, with f64 kept as f64."""
-    runtime = _require("iree.runtime", "iree")
+    runtime = require("iree.runtime", "iree")
     signature = parse(text).signature()
     for type_ in signature.arguments + signature.results:
         if type_.dtype is None or _bits(type_.dtype) < 8:

@@ -3,14 +3,15 @@
 import functools
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
 from hloref import _core
 from hloref._arrays import DTYPES
-from hloref.cases import settings_of
+from hloref.base import encode
+from hloref.cases import Case, allowances, settings_of
 from hloref.errors import CheckError, InvalidError
 from hloref.files import encode_path, save_report
 from hloref.options import context_for
@@ -23,12 +24,14 @@ _PATH = (str, os.PathLike)
 class CompareOptions(TypedDict, total=False):
     """An element passes if it is within `ulp`, or within `atol + rtol * abs(golden)`.
 
-    Without any of the three, a case directory's own tolerance applies, or else equality.
+    Without any of the three, a case's own bounds apply, or else equality.
     """
 
     ulp: int | None
     atol: float | None
     rtol: float | None
+    allow: str | Iterable[str]  # makes the case's bounds anew, with these allowances too
+    explain: bool  # whether to look for allowances under which a failure passes; default: True
     signed_zeros: bool  # a zero of the wrong sign fails, and is not only reported
     inputs: Sequence[Any]  # for arrays: shown beside the worst elements
     element_type: str | None  # for two .npy files whose dtype does not tell, as "f8E4M3FN"
@@ -77,8 +80,10 @@ def _bounds(options: CompareOptions) -> tuple["_core.Settings", bool]:
     return bounds, options.get("signed_zeros", False)
 
 
-def _results(value: Any) -> tuple[Any, ...]:
+def _results(value: Any, *, are_listed: bool = False) -> tuple[Any, ...]:
     """A list of arrays is several results: stacking them could change their types."""
+    if isinstance(value, list | tuple) and are_listed:
+        return tuple(value)
     if isinstance(value, list | tuple) and value:
         are_arrays = (hasattr(item, "dtype") and not isinstance(item, np.generic) for item in value)
         if any(are_arrays):
@@ -86,31 +91,52 @@ def _results(value: Any) -> tuple[Any, ...]:
     return (value,)
 
 
-def compare(actual: Any, golden: Any, **options: Unpack[CompareOptions]) -> Comparison:
-    """Compares two arrays, two lists of arrays, or two paths of the kinds that the command takes.
-
-    Nothing is converted or broadcast: another type or shape is a failure.
-    """
-    bounds = _bounds(options)
-    inputs, element_type = options.get("inputs", ()), options.get("element_type")
-    if not isinstance(inputs, list | tuple):
-        raise InvalidError("inputs must be a list of arrays")
-    if isinstance(actual, _PATH) != isinstance(golden, _PATH):
-        raise InvalidError("expected two paths or two arrays, but got one of each")
-    if not isinstance(golden, _PATH):
-        if element_type is not None:
-            raise InvalidError("element_type is only for .npy files; an array has its dtype")
-        return Comparison(
-            _core.compare_arrays(_results(actual), _results(golden), tuple(inputs), bounds)
-        )
-    if inputs:
-        raise InvalidError("inputs are only for arrays; a case directory has its own")
+def compare_with_case(
+    actual: Any, golden: Any, options: CompareOptions, *, flushing_is_a_trait: bool = False
+) -> Comparison:
+    bounds, element_type = _bounds(options), options.get("element_type")
+    if options.get("inputs"):
+        raise InvalidError("inputs are only for arrays; a case has its own")
     if element_type is not None and element_type not in DTYPES:
         raise InvalidError(f"unknown element type {element_type!r}")
+    allowed = b",".join(encode("allow", name) for name in allowances(options.get("allow", ())))
     return Comparison(
-        _core.compare_paths(
-            encode_path(actual), encode_path(golden), element_type, bounds, context_for({})
+        _core.compare_with_case(
+            encode_path(actual) if isinstance(actual, _PATH) else _results(actual, are_listed=True),
+            golden._handle if isinstance(golden, Case) else encode_path(golden),
+            element_type,
+            bounds,
+            allowed.decode(errors="replace") or None,
+            options.get("explain", True),
+            flushing_is_a_trait,
+            context_for({}),
         )
+    )
+
+
+def compare(actual: Any, golden: Any, **options: Unpack[CompareOptions]) -> Comparison:
+    """Compares results with a case, or else two arrays or two lists of arrays.
+
+    A case is a `Case` or its folder, and its results are a list of arrays, one array or a folder.
+    Two paths may be of any kinds that the command takes. Nothing is converted or broadcast: another
+    type or shape is a failure.
+    """
+    inputs = options.get("inputs", ())
+    if not isinstance(inputs, list | tuple):
+        raise InvalidError("inputs must be a list of arrays")
+    if isinstance(actual, Case):
+        raise InvalidError("the actual results come first, and then the case")
+    if isinstance(golden, (Case, *_PATH)):
+        return compare_with_case(actual, golden, options)
+    bounds = _bounds(options)
+    if isinstance(actual, _PATH):
+        raise InvalidError("the golden values for a path must be a path or a case, not arrays")
+    if options.get("element_type") is not None:
+        raise InvalidError("element_type is only for .npy files; an array has its dtype")
+    if allowances(options.get("allow", ())):
+        raise InvalidError("allow needs a case, whose program gives the bounds")
+    return Comparison(
+        _core.compare_arrays(_results(actual), _results(golden), tuple(inputs), bounds)
     )
 
 

@@ -17,8 +17,8 @@ from hloref import backends
 from hloref._arrays import make_wrappable
 from hloref.backend_failures import BackendError
 from hloref.case_runner import read_case
-from hloref.cases import suite
-from hloref.comparison import CompareOptions, Comparison, compare
+from hloref.cases import allowances, suite
+from hloref.comparison import CompareOptions, Comparison, compare, compare_with_case
 from hloref.errors import BY_STATUS, Error, InvalidError
 from hloref.files import save_failure, save_report, save_results
 from hloref.isolation import Isolated, check_timeout, run_program
@@ -105,15 +105,22 @@ def grade(
     The results go to `folder`/actual, and the report to report.html and report.json. `backend` is
     "xla", "iree", "MODULE:FUNCTION", a function that can be imported by name, or an executable that
     is run as PROGRAM CASE_DIR RESULT_DIR.
+
+    Flushed subnormals count as a trait of the backend, and fail no case, unless `allow` has "none"
+    or a tolerance is stated.
     """
     golden, actual = Path(folder, "golden"), Path(folder, "actual")
+    allow = allowances(options.pop("allow", ()))
     compare(0, 0, **options)  # refuses bad options before the long part
+    if allow and any(options.get(name) is not None for name in ("ulp", "atol", "rtol")):
+        raise InvalidError("allow widens the error model, which a stated tolerance sets aside")
     with _runner(backend, timeout) as run:
-        suite(golden, ops=ops, types=types)
+        suite(golden, ops=ops, types=types, allow=allow)
         cases = sorted(path.parent.relative_to(golden) for path in golden.glob("*/*/model.mlir"))
         for case in _with_progress(cases):
             _run_case(run, golden / case, actual / case)
-    comparison = compare(actual, golden, **options)
+    is_strict = any("none" in names for names in allow)
+    comparison = compare_with_case(actual, golden, options, flushing_is_a_trait=not is_strict)
     save_report(Path(folder, "report.json"), "json", json.dumps(comparison.findings) + "\n")
     comparison.save_html(Path(folder, "report.html"))
     return comparison
@@ -128,7 +135,14 @@ def main() -> int:
     add("--out", dest="folder", required=True, help="gets golden/, actual/ and report.html")
     add("--op", dest="ops", metavar="NAME", action="append", help="default: all")
     add("--type", dest="types", metavar="TYPE", action="append", help="default: all")
-    add("--ulp", metavar="N", type=int, help="default: each case's own tolerance")
+    add("--ulp", metavar="N", type=int, help="default: the error model")
+    add(
+        "--allow",
+        metavar="A,B",
+        action="append",
+        default=[],
+        help="widens the error model; with none, flushed subnormals fail",
+    )
     add("--timeout", metavar="SECONDS", type=float, default=60, help="for one case; default: 60")
     arguments = parser.parse_args()
     for ending in signal.SIGHUP, signal.SIGTERM:  # as an exception, which ends the backend too
