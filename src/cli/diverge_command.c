@@ -2,6 +2,8 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
 #include "cli/job.h"
 #include "cli/outputs.h"
@@ -9,7 +11,7 @@
 #include "cli/program_text.h"
 #include "cli/progress.h"
 
-enum { DEFAULT_ULP = 4, DEFAULT_TIMEOUT_SECONDS = 60 };
+enum { DEFAULT_TIMEOUT_SECONDS = 60 };
 
 static hloref_status read_number(const cli_call *call, const char *name, double *number)
 {
@@ -22,12 +24,11 @@ static hloref_status read_number(const cli_call *call, const char *name, double 
     return HLOREF_OK;
 }
 
-static hloref_status read_options(const cli_call *call, hloref_op_bounds *bounds,
-                                  cli_program_backend *backend)
+static hloref_status read_options(const cli_call *call, cli_program_backend *backend)
 {
     if (!backend->program)
         return cli_fail(HLOREF_INVALID, "expected --backend PROGRAM; see `hloref diverge --help`");
-    CLI_TRY(cli_read_bounds(call, bounds));
+    CLI_TRY(cli_read_bounds(call, &(hloref_op_bounds){0}));
     CLI_TRY(read_number(call, "timeout", &backend->timeout_seconds));
     return backend->timeout_seconds > 0 ? HLOREF_OK
                                         : cli_fail(HLOREF_INVALID, "--timeout must be over 0");
@@ -49,6 +50,14 @@ static hloref_outcome ask_with_progress(void *data, const hloref_request *reques
     return cli_ask_program(&self->backend, request, reply);
 }
 
+static void print_origin(const hloref_site *site)
+{
+    if (*site->location)
+        printf("  from %s\n", site->location);
+    if (*site->within)
+        printf("  in %s\n", site->within);
+}
+
 static void print_finding(const char *file, const hloref_finding *finding)
 {
     const hloref_site *site = &finding->site;
@@ -57,10 +66,29 @@ static void print_finding(const char *file, const hloref_finding *finding)
     else
         printf("%s: the whole program: %s\n", file, finding->kind);
     printf("  %s\n", finding->message);
-    if (*site->location)
-        printf("  from %s\n", site->location);
-    if (*site->within)
-        printf("  in %s\n", site->within);
+    print_origin(site);
+}
+
+static void print_excesses(const char *file, const hloref_diagnosis *diagnosis)
+{
+    const size_t count = hloref_diagnosis_excess_count(diagnosis);
+    if (count)
+        puts(
+            "ops over their bounds, by their effect on the results (an effect over 1 fails them):");
+    for (size_t i = 0; i < count; i++) {
+        const hloref_excess *excess = hloref_diagnosis_excess(diagnosis, i);
+        printf("  %s:%d: %s", file, excess->site.line, excess->site.op);
+        if (excess->count > 1)
+            printf(" and %zu more", excess->count - 1);
+        if (excess->over_bound < HLOREF_UNBOUNDED)
+            printf(": %.3g times its bound", excess->over_bound);
+        else
+            printf(": should be exact");
+        if (excess->effect < HLOREF_UNBOUNDED)
+            printf(", effect %.3g\n", excess->effect);
+        else
+            printf(", effect without measure\n");
+    }
 }
 
 static hloref_status write_reproducer(const char *folder, const hloref_finding *finding,
@@ -77,71 +105,156 @@ static hloref_status write_reproducer(const char *folder, const hloref_finding *
     return HLOREF_OK;
 }
 
-static hloref_status report_diagnosis(const cli_call *call, const hloref_diagnosis *diagnosis)
+static hloref_status write_page(const char *path, const hloref_diagnosis *diagnosis)
 {
+    FILE *stream;
+    CLI_TRY(cli_report(hloref_outputs_open(cli_outputs(), path, HLOREF_FILE_HTML, &stream)));
+    hloref_error *error = hloref_diagnosis_write(diagnosis, HLOREF_REPORT_HTML, stream);
+    const hloref_status status = cli_report(hloref_outputs_close(stream, path));
+    CLI_TRY(cli_report(error));
+    return status;
+}
+
+/* All zeros is empty. It has a job or a case. */
+typedef struct {
+    cli_job job;
+    hloref_case *golden;
+    char *file; /* of the program */
+    hloref_setting *settings;
+    size_t setting_count;
+    hloref_diagnosis *diagnosis;
+} inquiry;
+
+static hloref_status report_diagnosis(const cli_call *call, const inquiry *self)
+{
+    const hloref_diagnosis *diagnosis = self->diagnosis;
     const size_t count = hloref_diagnosis_finding_count(diagnosis);
     const bool is_wrong = count && hloref_diagnosis_finding(diagnosis, count - 1)->actual;
     const char *folder = cli_value(call, "out");
+    if (cli_value(call, "html"))
+        CLI_TRY(write_page(cli_value(call, "html"), diagnosis));
     for (size_t i = 0; i < count; i++) {
         const hloref_finding *finding = hloref_diagnosis_finding(diagnosis, i);
-        print_finding(cli_file_name(call->operands.items[0]), finding);
+        print_finding(self->file, finding);
         if (folder && i == (is_wrong ? count - 1 : 0))
             CLI_TRY(write_reproducer(folder, finding, call->context));
     }
-    printf("%s; %zu ops checked in %zu runs of the backend\n",
+    print_excesses(self->file, diagnosis);
+    printf("%s; %zu ops checked in %zu runs of the backend",
            is_wrong ? "a wrong value"
            : count  ? "no wrong value in what the backend could run"
                     : "no divergence",
            hloref_diagnosis_op_count(diagnosis), hloref_diagnosis_request_count(diagnosis));
+    const int64_t unjudged = hloref_diagnosis_unjudged_count(diagnosis);
+    if (unjudged)
+        printf("; %" PRId64 " element%s of the results not judged", unjudged,
+               unjudged == 1 ? "" : "s");
+    putchar('\n');
     return count ? HLOREF_CHECK_FAILED : HLOREF_OK;
 }
 
-static hloref_status diverge_job(cli_job *job, const cli_call *call)
+static void collect_settings(inquiry *self, const cli_call *call)
 {
-    hloref_op_bounds bounds = {.ulp = DEFAULT_ULP};
+    static const char *const names[] = {"allow", "mark", "ulp", "atol", "rtol"};
+    enum { NAME_COUNT = sizeof names / sizeof *names };
+    size_t count = 0;
+    for (int n = 0; n < NAME_COUNT; n++)
+        count += cli_values(call, names[n]).count;
+    self->settings = cli_alloc(count, sizeof *self->settings);
+    for (int n = 0; n < NAME_COUNT; n++) {
+        const cli_words values = cli_values(call, names[n]);
+        for (size_t i = 0; i < values.count; i++)
+            self->settings[self->setting_count++] = (hloref_setting){names[n], values.items[i]};
+    }
+}
+
+static hloref_status load_case(inquiry *self, const cli_call *call, const char *folder)
+{
+    if (cli_flag(call, "input") || cli_flag(call, "function"))
+        return cli_fail(HLOREF_INVALID,
+                        "a case has its own function and inputs; for others, give %s/model.mlir",
+                        folder);
+    self->file = cli_format("%s%smodel.mlir", folder, strrchr(folder, 0)[-1] == '/' ? "" : "/");
+    CLI_TRY(cli_report(hloref_case_load(folder, true, call->context, &self->golden)));
+    for (size_t i = 0; i < hloref_case_file_count(self->golden); i++) {
+        char *path = cli_format("%s/%s", folder, hloref_case_file_name(self->golden, i));
+        const hloref_status status = cli_protect(path);
+        free(path);
+        CLI_TRY(status);
+    }
+    return HLOREF_OK;
+}
+
+static hloref_status load(inquiry *self, const cli_call *call)
+{
+    const char *path = call->operands.items[0];
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        return load_case(self, call, path);
+    self->file = cli_format("%s", cli_file_name(path));
+    CLI_TRY(cli_job_load(&self->job, call));
+    return cli_job_read_inputs(&self->job, call);
+}
+
+static hloref_status inquire(inquiry *self, const cli_call *call)
+{
     watched_backend watched = {.backend = {.program = cli_value(call, "backend"),
                                            .timeout_seconds = DEFAULT_TIMEOUT_SECONDS,
                                            .context = call->context}};
-    CLI_TRY(read_options(call, &bounds, &watched.backend));
-    CLI_TRY(cli_job_load(job, call));
-    CLI_TRY(cli_job_read_inputs(job, call));
-    hloref_diagnosis *diagnosis = NULL;
+    CLI_TRY(read_options(call, &watched.backend));
+    collect_settings(self, call);
+    CLI_TRY(load(self, call));
+    const cli_job *job = &self->job;
     hloref_error *error =
-        hloref_function_diverge(job->function, call->context, job->inputs, job->input_count, bounds,
-                                ask_with_progress, &watched, &diagnosis);
+        self->golden
+            ? hloref_case_diagnose(self->golden, call->context, self->settings, self->setting_count,
+                                   ask_with_progress, &watched, &self->diagnosis)
+            : hloref_function_diagnose(job->function, call->context, job->inputs, job->input_count,
+                                       self->settings, self->setting_count, ask_with_progress,
+                                       &watched, &self->diagnosis);
     cli_progress_clear();
     if (watched.backend.status != HLOREF_OK) {
         hloref_error_free(error);
         return watched.backend.status;
     }
     CLI_TRY(cli_report(error));
-    const hloref_status status = report_diagnosis(call, diagnosis);
-    hloref_diagnosis_free(diagnosis);
-    return status;
+    return report_diagnosis(call, self);
 }
 
 static hloref_status diverge(const cli_call *call)
 {
-    cli_job job = {0};
-    const hloref_status status = diverge_job(&job, call);
-    cli_job_free(&job);
+    inquiry self = {0};
+    const hloref_status status = inquire(&self, call);
+    hloref_diagnosis_free(self.diagnosis);
+    hloref_case_free(self.golden);
+    cli_job_free(&self.job);
+    free(self.settings);
+    free(self.file);
     return status;
 }
 
 const cli_command cli_diverge_command = {
     .name = "diverge",
-    .operands = "FILE",
-    .summary = "Find the first op that a backend gets wrong",
+    .operands = "PATH",
+    .summary = "Find the op that a backend gets wrong, in a program or a case directory",
     .options =
         (const cli_option[]){
             CLI_FUNCTION_OPTION,
             CLI_INPUT_OPTION,
             {.name = "backend", .value = "PROGRAM", .help = "run as PROGRAM CASE_DIR RESULT_DIR"},
-            {.name = "ulp", .value = "N", .help = "what one op may be off by; default: 4"},
-            {.name = "atol", .value = "A", .help = "or by atol + rtol * abs(right); default: 0"},
-            {.name = "rtol", .value = "R", .help = "default: 0"},
+            {.name = "allow",
+             .value = "A,B",
+             .repeats = true,
+             .help = "widens the error model: flush, tf32, bf16-dots, narrow-sums; or none"},
+            {.name = "mark", .value = "WHAT", .help = "the open choices: disputed, spec or none"},
+            {.name = "ulp",
+             .value = "N",
+             .help = "what one op may be off by, in place of the model"},
+            {.name = "atol", .value = "A", .help = "or by atol + rtol * abs(right)"},
+            {.name = "rtol", .value = "R", .help = "once one of the three is given: 4, 0 and 0"},
             {.name = "timeout", .value = "SECONDS", .help = "for one run; default: 60"},
             {.name = "out", .value = "FOLDER", .help = "write a reproducer there, as a case"},
+            {.name = "html", .value = "PATH", .help = "write a page with the error's growth"},
             {0},
         },
     .runs_programs = true,

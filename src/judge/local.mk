@@ -27,7 +27,6 @@ core_sources += \
 	src/judge/case/suite.c \
 	src/judge/compare/actual_files.c \
 	src/judge/compare/case_comparison.c \
-	src/judge/compare/compare.c \
 	src/judge/compare/comparison.c \
 	src/judge/compare/differences.c \
 	src/judge/compare/element_error.c \
@@ -38,13 +37,17 @@ core_sources += \
 	src/judge/compare/findings_text.c \
 	src/judge/compare/input_alignment.c \
 	src/judge/compare/result_findings.c \
-	src/judge/diverge/allowance.c \
 	src/judge/diverge/diagnosis.c \
-	src/judge/diverge/envelope.c \
 	src/judge/diverge/follow.c \
+	src/judge/diverge/growth.c \
 	src/judge/diverge/narrowing.c \
 	src/judge/diverge/piece.c \
+	src/judge/diverge/screening.c \
+	src/judge/diverge/search.c \
+	src/judge/diverge/shadows.c \
+	src/judge/diverge/suspects.c \
 	src/judge/diverge/trial.c \
+	src/judge/diverge/verdict.c \
 	src/judge/inputs/argument_uses.c \
 	src/judge/inputs/case_inputs.c \
 	src/judge/inputs/edges.c \

@@ -41,6 +41,10 @@ int hlopy_to_module(PyObject *object, hloref_module **out_module);
 int hlopy_to_function(PyObject *object, const hloref_function **out_function);
 int hlopy_to_case(PyObject *object, hloref_case **out_case);
 int hlopy_to_outputs(PyObject *object, hloref_outputs **out_outputs);
+/* Takes over the case, unless there is an error, which it raises. */
+PyObject *hlopy_case(hloref_error *error, hloref_case *golden);
+/* From a tuple of pairs of bytes, whose memory they borrow. The caller frees the array. */
+hloref_setting *hlopy_read_settings(PyObject *pairs, size_t *out_count);
 /* From a tuple of settings, each a pair of bytes, over the defaults in `bounds`. */
 int hlopy_to_bounds(PyObject *pairs, hloref_op_bounds *bounds);
 

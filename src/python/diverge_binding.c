@@ -1,4 +1,4 @@
-/* Traces, and the search for a backend's first wrong op. */
+/* Traces, and the search for a backend's wrong op. */
 #include "python/binding.h"
 
 #include "hloref/diverge.h"
@@ -43,11 +43,32 @@ static PyObject *trace(PyObject *Py_UNUSED(core), PyObject *arguments)
     return hlopy_none_or_raise(error);
 }
 
-static PyObject *copy_arrays(hloref_tensor *const tensors[], size_t count)
+enum { LEAST_LENT_BYTES = 1 << 20 };
+
+/* A large array of the caller's is not copied, but lent as a view that cannot be written. */
+static PyObject *array_for(const hloref_tensor *tensor, const hlopy_inputs *callers)
+{
+    for (size_t i = 0; i < callers->count; i++) {
+        const Py_buffer *buffer = &callers->views[i];
+        if (callers->tensors[i] != tensor || buffer->len < LEAST_LENT_BYTES ||
+            !PyBuffer_IsContiguous(buffer, 'C'))
+            continue;
+        PyObject *view = PyObject_CallMethod(buffer->obj, "view", NULL);
+        PyObject *none = view ? PyObject_CallMethod(view, "setflags", "O", Py_False) : NULL;
+        if (!none)
+            Py_CLEAR(view);
+        Py_XDECREF(none);
+        return view;
+    }
+    return hlopy_array_copying(tensor);
+}
+
+static PyObject *list_arrays(hloref_tensor *const tensors[], size_t count,
+                             const hlopy_inputs *callers)
 {
     PyObject *list = PyList_New((Py_ssize_t)count);
     for (size_t i = 0; list && i < count; i++) {
-        PyObject *array = hlopy_array_copying(tensors[i]);
+        PyObject *array = array_for(tensors[i], callers);
         if (!array || PyList_SetItem(list, (Py_ssize_t)i, array) != 0)
             Py_CLEAR(list);
     }
@@ -55,7 +76,8 @@ static PyObject *copy_arrays(hloref_tensor *const tensors[], size_t count)
 }
 
 typedef struct {
-    PyObject *ask;     /* (text, inputs, result count) -> (outcome, message, results) */
+    PyObject *ask; /* (text, inputs, result count) -> (outcome, message, results) */
+    hlopy_inputs inputs;
     hlopy_inputs lent; /* the memory of the last reply, which the library copies after the call */
 } python_backend;
 
@@ -72,7 +94,8 @@ static hloref_outcome ask_with_gil(python_backend *self, const hloref_request *r
     const size_t count = hloref_function_result_count(request->function);
     PyObject *answer = PyObject_CallFunction(
         self->ask, "yNn", request->program,
-        copy_arrays(request->inputs, hloref_function_argument_count(request->function)),
+        list_arrays(request->inputs, hloref_function_argument_count(request->function),
+                    &self->inputs),
         (Py_ssize_t)count);
     int outcome;
     const char *message;
@@ -102,18 +125,32 @@ static hloref_outcome ask_python(void *data, const hloref_request *request, hlor
     return outcome;
 }
 
+static PyObject *settings_of(const hloref_finding *finding)
+{
+    PyObject *pairs = PyTuple_New((Py_ssize_t)finding->setting_count);
+    for (size_t i = 0; pairs && i < finding->setting_count; i++) {
+        PyObject *pair = Py_BuildValue("yy", finding->settings[i].name, finding->settings[i].value);
+        if (!pair || PyTuple_SetItem(pairs, (Py_ssize_t)i, pair) != 0)
+            Py_CLEAR(pairs);
+    }
+    return pairs;
+}
+
 static PyObject *finding_fields(const hloref_finding *finding)
 {
+    const hlopy_inputs none = {0};
     const size_t input_count = hloref_function_argument_count(finding->function);
     const size_t count = hloref_function_result_count(finding->function);
-    PyObject *inputs = copy_arrays(finding->inputs, input_count);
-    PyObject *expected = inputs ? copy_arrays(finding->expected, count) : NULL;
-    PyObject *actual = expected ? copy_arrays(finding->actual, finding->actual ? count : 0) : NULL;
-    return Py_BuildValue("(ssisssi)yNNN{sKsdsd}", finding->kind, finding->site.op,
+    PyObject *inputs = list_arrays(finding->inputs, input_count, &none);
+    PyObject *expected = inputs ? list_arrays(finding->expected, count, &none) : NULL;
+    PyObject *actual =
+        expected ? list_arrays(finding->actual, finding->actual ? count : 0, &none) : NULL;
+    return Py_BuildValue("(ssisssi)yNNN{sKsdsd}LN", finding->kind, finding->site.op,
                          finding->site.line, finding->site.location, finding->site.within,
                          finding->message, finding->first_line, finding->program, inputs, expected,
                          actual, "ulp", (unsigned long long)finding->bounds.ulp, "atol",
-                         finding->bounds.atol, "rtol", finding->bounds.rtol);
+                         finding->bounds.atol, "rtol", finding->bounds.rtol,
+                         (long long)finding->unjudged, actual ? settings_of(finding) : NULL);
 }
 
 static PyObject *list_findings(const hloref_diagnosis *diagnosis)
@@ -128,32 +165,96 @@ static PyObject *list_findings(const hloref_diagnosis *diagnosis)
     return list;
 }
 
+static PyObject *list_excesses(const hloref_diagnosis *diagnosis)
+{
+    const size_t count = hloref_diagnosis_excess_count(diagnosis);
+    PyObject *list = PyList_New((Py_ssize_t)count);
+    for (size_t i = 0; list && i < count; i++) {
+        const hloref_excess *excess = hloref_diagnosis_excess(diagnosis, i);
+        PyObject *fields = Py_BuildValue(
+            "sissndd", excess->site.op, excess->site.line, excess->site.location,
+            excess->site.within, (Py_ssize_t)excess->count, excess->over_bound, excess->effect);
+        if (!fields || PyList_SetItem(list, (Py_ssize_t)i, fields) != 0)
+            Py_CLEAR(list);
+    }
+    return list;
+}
+
+static PyObject *report_text(const hloref_diagnosis *diagnosis, hloref_report_format format)
+{
+    hlopy_text text;
+    return hlopy_text_open(&text)
+               ? hlopy_text_close(&text, hloref_diagnosis_write(diagnosis, format, text.stream))
+               : NULL;
+}
+
+static PyObject *describe_diagnosis(const hloref_diagnosis *diagnosis)
+{
+    PyObject *findings = list_findings(diagnosis);
+    PyObject *excesses = findings ? list_excesses(diagnosis) : NULL;
+    PyObject *json = excesses ? report_text(diagnosis, HLOREF_REPORT_JSON) : NULL;
+    return Py_BuildValue("NNNN", findings, excesses, json,
+                         json ? report_text(diagnosis, HLOREF_REPORT_HTML) : NULL);
+}
+
 static PyObject *diverge(PyObject *Py_UNUSED(core), PyObject *arguments)
 {
     const hloref_function *function;
     hloref_context *context;
-    PyObject *arrays;
+    PyObject *arrays, *pairs, *description = NULL;
     python_backend backend = {0};
-    hloref_op_bounds bounds = {0};
-    hlopy_inputs inputs;
-    if (!PyArg_ParseTuple(arguments, "O&O&OOO&", hlopy_to_function, &function, hlopy_to_context,
-                          &context, &arrays, &backend.ask, hlopy_to_bounds, &bounds) ||
-        !hlopy_inputs_wrap(arrays, function, &inputs))
+    if (!PyArg_ParseTuple(arguments, "O&O&OOO!", hlopy_to_function, &function, hlopy_to_context,
+                          &context, &arrays, &backend.ask, &PyTuple_Type, &pairs) ||
+        !hlopy_inputs_wrap(arrays, function, &backend.inputs))
         return NULL;
+    size_t count;
+    hloref_setting *settings = hlopy_read_settings(pairs, &count);
     hloref_diagnosis *diagnosis = NULL;
-    hloref_error *error;
-    HLOPY_WITHOUT_GIL(error =
-                          hloref_function_diverge(function, context, inputs.tensors, inputs.count,
-                                                  bounds, ask_python, &backend, &diagnosis));
-    PyObject *findings = error ? hlopy_raise(error) : list_findings(diagnosis);
+    if (settings) {
+        hloref_error *error;
+        HLOPY_WITHOUT_GIL(error = hloref_function_diagnose(
+                              function, context, backend.inputs.tensors, backend.inputs.count,
+                              settings, count, ask_python, &backend, &diagnosis));
+        description = error ? hlopy_raise(error) : describe_diagnosis(diagnosis);
+    }
     hloref_diagnosis_free(diagnosis);
+    PyMem_Free(settings);
     end_loan(&backend);
+    hlopy_inputs_release(&backend.inputs);
+    return description;
+}
+
+static PyObject *make_reproducer(PyObject *Py_UNUSED(core), PyObject *arguments)
+{
+    hloref_finding finding = {0};
+    hloref_context *context;
+    PyObject *arrays, *pairs, *capsule = NULL;
+    hlopy_inputs inputs;
+    if (!PyArg_ParseTuple(arguments, "O&O&OO!", hlopy_to_function, &finding.function,
+                          hlopy_to_context, &context, &arrays, &PyTuple_Type, &pairs) ||
+        !hlopy_inputs_wrap(arrays, finding.function, &inputs))
+        return NULL;
+    hloref_setting *settings = NULL;
+    if (inputs.count == hloref_function_argument_count(finding.function))
+        settings = hlopy_read_settings(pairs, &finding.setting_count);
+    else
+        PyErr_SetString(PyExc_ValueError, "the reproducer needs one input for each argument");
+    if (settings) {
+        finding.inputs = inputs.tensors;
+        finding.settings = settings;
+        hloref_case *golden = NULL;
+        hloref_error *error;
+        HLOPY_WITHOUT_GIL(error = hloref_finding_make_case(&finding, context, &golden));
+        capsule = hlopy_case(error, golden);
+    }
+    PyMem_Free(settings);
     hlopy_inputs_release(&inputs);
-    return findings;
+    return capsule;
 }
 
 PyMethodDef hlopy_diverge_methods[] = {
     {"trace", trace, METH_VARARGS, NULL},
     {"diverge", diverge, METH_VARARGS, NULL},
+    {"make_reproducer", make_reproducer, METH_VARARGS, NULL},
     {0},
 };

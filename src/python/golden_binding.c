@@ -25,7 +25,7 @@ static void free_suite(PyObject *capsule)
     Py_XDECREF(PyCapsule_GetContext(capsule));
 }
 
-static PyObject *wrap_case(hloref_error *error, hloref_case *golden)
+PyObject *hlopy_case(hloref_error *error, hloref_case *golden)
 {
     if (error)
         return hlopy_raise(error);
@@ -35,8 +35,7 @@ static PyObject *wrap_case(hloref_error *error, hloref_case *golden)
     return capsule;
 }
 
-/* From a tuple of pairs of bytes, whose memory they borrow. The caller frees the array. */
-static hloref_setting *read_settings(PyObject *pairs, size_t *out_count)
+hloref_setting *hlopy_read_settings(PyObject *pairs, size_t *out_count)
 {
     *out_count = (size_t)PyTuple_Size(pairs);
     hloref_setting *settings = PyMem_Calloc(*out_count + 1, sizeof *settings);
@@ -55,7 +54,7 @@ static hloref_setting *read_settings(PyObject *pairs, size_t *out_count)
 int hlopy_to_bounds(PyObject *pairs, hloref_op_bounds *bounds)
 {
     size_t count;
-    hloref_setting *settings = read_settings(pairs, &count);
+    hloref_setting *settings = hlopy_read_settings(pairs, &count);
     if (!settings)
         return 0;
     hloref_error *error = NULL;
@@ -69,7 +68,7 @@ static PyObject *create_from(const hloref_function *function, hloref_context *co
                              const hlopy_inputs *given, PyObject *pairs)
 {
     size_t count;
-    hloref_setting *settings = read_settings(pairs, &count);
+    hloref_setting *settings = hlopy_read_settings(pairs, &count);
     if (!settings)
         return NULL;
     hloref_case *golden = NULL;
@@ -77,7 +76,7 @@ static PyObject *create_from(const hloref_function *function, hloref_context *co
     HLOPY_WITHOUT_GIL(error = hloref_case_create(function, context, given->tensors, given->count,
                                                  settings, count, &golden));
     PyMem_Free(settings);
-    return wrap_case(error, golden);
+    return hlopy_case(error, golden);
 }
 
 static PyObject *create_case(PyObject *Py_UNUSED(core), PyObject *arguments)
@@ -155,7 +154,7 @@ static PyObject *load_case(PyObject *Py_UNUSED(core), PyObject *arguments)
     hloref_case *golden = NULL;
     hloref_error *error;
     HLOPY_WITHOUT_GIL(error = hloref_case_load(folder, with_results, context, &golden));
-    return wrap_case(error, golden);
+    return hlopy_case(error, golden);
 }
 
 static PyObject *save_case(PyObject *Py_UNUSED(core), PyObject *arguments)
@@ -185,7 +184,7 @@ static PyObject *create_suite(PyObject *Py_UNUSED(core), PyObject *arguments)
         !hlopy_to_context(owner, &context))
         return NULL;
     size_t count;
-    hloref_setting *settings = read_settings(pairs, &count);
+    hloref_setting *settings = hlopy_read_settings(pairs, &count);
     if (!settings)
         return NULL;
     hloref_suite *suite;
@@ -225,7 +224,7 @@ static PyObject *suite_case(PyObject *Py_UNUSED(core), PyObject *arguments)
     hloref_case *golden = NULL;
     hloref_error *error;
     HLOPY_WITHOUT_GIL(error = hloref_suite_make_case(suite, (size_t)index, &golden));
-    return wrap_case(error, golden);
+    return hlopy_case(error, golden);
 }
 
 PyMethodDef hlopy_golden_methods[] = {

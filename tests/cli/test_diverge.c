@@ -110,6 +110,26 @@ START_TEST(a_wrong_op_gets_a_reproducer)
 }
 END_TEST
 
+START_TEST(a_case_gives_the_program_the_inputs_and_the_bounds)
+{
+    write_backend("sed -i s/stablehlo.sine/stablehlo.tan/ $1/model.mlir");
+    expect("hloref golden p.mlir --out case --allow tf32" INPUT, 0, "", "^$");
+    expect(
+        "hloref diverge case --backend ./backend --out bug --html page.html", 1,
+        "^case/model.mlir:4: stablehlo.sine: wrong\n.*; 0 not judged\n  reproducer: bug\n"
+        "ops over their bounds.*\n  case/model.mlir:4: stablehlo.sine: .* times its bound, effect",
+        "^$");
+    expect_output("grep -c tf32 bug/manifest.json; grep -c '\"blamed\":true' page.html", "1\n1\n");
+    expect("hloref diverge case --backend ./backend --out case", 2, "", "is an input");
+    expect("hloref diverge case --backend ./backend" INPUT, 2, "^$", "has its own");
+    expect("hloref diverge case --backend ./backend --atol 100", 0, "^no divergence", "^$");
+
+    expect("hloref golden p.mlir --out loose --atol 100" INPUT, 0, "", "^$");
+    expect("hloref diverge loose --backend ./backend", 0,
+           "^ops over their bounds.*stablehlo.sine.*\nno divergence", "^$");
+}
+END_TEST
+
 static const struct {
     const char *action, *option, *report;
 } failures[] = {
@@ -147,6 +167,7 @@ START_TEST(bad_usage_is_refused)
     expect("hloref diverge p.mlir --backend './backend; touch x'" INPUT, 2, "^$",
            "cannot start the backend ./backend; touch x");
     expect(DIVERGE " --ulp -1", 2, "^$", "ulp: expected");
+    expect(DIVERGE " --allow fast", 2, "^$", "allow: expected");
     expect(DIVERGE " --timeout 0", 2, "^$", "--timeout must");
     expect(DIVERGE " --rtol nan", 2, "^$", "rtol: expected");
 }
@@ -172,6 +193,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, locations_that_refer_to_themselves_end);
     tcase_add_test(tests, a_right_backend_passes_and_leaves_nothing);
     tcase_add_test(tests, a_wrong_op_gets_a_reproducer);
+    tcase_add_test(tests, a_case_gives_the_program_the_inputs_and_the_bounds);
     tcase_add_loop_test(tests, a_failure_is_named_and_the_search_goes_on, 0, COUNT(failures));
     tcase_add_test(tests, a_signal_ends_the_backend_too);
     tcase_add_test(tests, a_linked_openblas_starts_no_threads);

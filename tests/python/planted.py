@@ -34,7 +34,7 @@ def replacing(old, new):
     return lambda text, inputs: right(text.replace(old, new), inputs)
 
 
-def fuses_wrongly(text, inputs):
+def wrongly_fused(text):
     """Subtracts instead of adding a product, unless the product is returned too."""
 
     def fuse(function):
@@ -43,7 +43,11 @@ def fuses_wrongly(text, inputs):
                 function = function.replace(f".add {name},", f".subtract {name},")
         return function
 
-    return right("func.func".join(map(fuse, text.split("func.func"))), inputs)
+    return "func.func".join(map(fuse, text.split("func.func")))
+
+
+def fuses_wrongly(text, inputs):
+    return right(wrongly_fused(text), inputs)
 
 
 def crashes_on_sine(text, inputs):

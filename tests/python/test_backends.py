@@ -106,7 +106,7 @@ def test_xla_passes_until_it_flushes():
     }""")
     near_one = np.linspace(0.999, 1.001, 64, dtype=np.float32)
     assert module.first_divergence(near_one, backend=hloref.backends.xla) is None
-    found = module.first_divergence(np.float32([1e-20]), backend=hloref.backends.xla)
+    found = module.first_divergence(np.float32([1e-20]), backend=hloref.backends.xla, ulp=4)
     assert (found.line, found.message.partition(":")[0]) == (2, "flushed subnormal result")
 
 

@@ -1,5 +1,6 @@
 """Planted faults are found and named, and right backends pass."""
 
+import functools
 import json
 import re
 import subprocess
@@ -84,7 +85,7 @@ def test_inherited_error_is_not_blamed():
     module = chain("tanh", "exponential", "exponential", "exponential", "sine")
     backend = planted.off_by(4)
     assert abs(backend(module.text, [X])[0] - module.run(X)[0]).max() > 1e-4
-    assert module.first_divergence(X, backend=backend) is None
+    assert module.first_divergence(X, backend=backend, ulp=4) is None
 
 
 def test_flushed_subnormals():
@@ -92,23 +93,29 @@ def test_flushed_subnormals():
         return planted.right(text, inputs, denormals="flush")
 
     module, tiny = chain("abs", "multiply", "sqrt"), X * np.float32(1e-20)
-    found = module.first_divergence(tiny, backend=backend)
-    assert (found.op, found.line) == ("stablehlo.multiply", 3)
-    assert found.message.startswith("flushed subnormal")
-    assert module.first_divergence(tiny, backend=backend, denormals="flush") is None
+    assert module.first_divergence(tiny, backend=backend) is None
+    for strict in {"allow": "none"}, {"ulp": 4}:
+        found = module.first_divergence(tiny, backend=backend, **strict)
+        assert (found.op, found.line) == ("stablehlo.multiply", 3)
+        assert found.message.startswith("flushed subnormal")
+        assert module.first_divergence(tiny, backend=backend, denormals="flush", **strict) is None
 
 
-def test_wrong_op_deep_in_a_model(tmp_path):
+@pytest.mark.parametrize(("stated", "after"), [({"ulp": 4}, 120), ({}, 3)])
+def test_wrong_op_deep_in_a_model(tmp_path, stated, after):
     layers = ["multiply", "add", "tanh"] * 40
-    module = chain(*layers, "logistic", *layers)
-    found = module.first_divergence(X, backend=planted.replacing(".logistic", ".cosine"))
+    module = chain(*layers, "logistic", *layers[:after])
+    found = module.first_divergence(X, backend=planted.replacing(".logistic", ".cosine"), **stated)
     assert (found.op, found.line, found.failures) == ("stablehlo.logistic", 122, ())
     np.testing.assert_allclose(found.expected[0], 1 / (1 + np.exp(-found.inputs[0])), rtol=1e-6)
     np.testing.assert_allclose(found.actual[0], np.cos(found.inputs[0]), rtol=1e-6)
 
     found.save(tmp_path)
     assert ops_in((tmp_path / "model.mlir").read_text()) == ["logistic"]
-    assert json.loads((tmp_path / "tolerance.json").read_text())["ulp"] == 4
+    if stated:
+        assert json.loads((tmp_path / "tolerance.json").read_text())["ulp"] == 4
+    else:
+        assert hloref.load_case(tmp_path).bounds[0].min() > 0
     assert subprocess.run(["hloref", "check", tmp_path]).returncode == 0
     assert subprocess.run(["hloref", "compare", tmp_path, tmp_path / "actual"]).returncode == 1
 
@@ -233,9 +240,11 @@ def sums(element):
 
 @pytest.mark.parametrize("element", ["bf16", "f16", "f32", "f64"])
 @pytest.mark.parametrize("how", [{"accumulate": "ordered"}, {"precision": "f64"}])
-def test_any_order_of_summing_passes(element, how):
+@pytest.mark.parametrize("bounds", [{"ulp": 4}, {"allow": "narrow-sums"}])
+def test_any_order_of_summing_passes(element, how, bounds):
     module, inputs = sums(element)
-    assert module.first_divergence(*inputs, backend=lambda *j: planted.right(*j, **how)) is None
+    backend = functools.partial(planted.right, **how)
+    assert module.first_divergence(*inputs, backend=backend, **bounds) is None
 
 
 def test_a_dot_that_loses_precision_does_not_pass():
@@ -244,7 +253,10 @@ def test_a_dot_that_loses_precision_does_not_pass():
         return planted.right(text, coarse)
 
     module, inputs = sums("f32")
-    assert module.first_divergence(*inputs, backend=backend).line == 2
+    assert module.first_divergence(*inputs, backend=backend, ulp=4).line == 2
+    found = module.first_divergence(*inputs, backend=backend)
+    assert found.line == 2
+    assert "passes with --allow bf16-dots" in found.message
 
 
 def test_a_value_that_the_specification_leaves_open_passes():
@@ -288,6 +300,125 @@ def test_tuples_dynamic_shapes_and_another_function():
 def test_bad_options(options):
     with pytest.raises(hloref.InvalidError):
         chain("abs").first_divergence(X, **{"backend": planted.right, **options})
+
+
+def test_the_op_with_most_effect_is_blamed(tmp_path):
+    module = hloref.parse("""func.func @main(%x: tensor<8xf32>) -> tensor<8xf32> {
+      %tiny = stablehlo.constant dense<1.0e-12> : tensor<8xf32>
+      %a = stablehlo.sine %x : tensor<8xf32>
+      %b = stablehlo.multiply %a, %tiny : tensor<8xf32>
+      %c = stablehlo.tanh %x : tensor<8xf32>
+      %d = stablehlo.add %b, %c : tensor<8xf32>
+      %e = stablehlo.tanh %d : tensor<8xf32>
+      return %e : tensor<8xf32>
+    }""")
+    harmless = planted.replacing(".sine", ".cosine")
+    assert module.first_divergence(X, backend=harmless) is None
+    assert module.first_divergence(X, backend=harmless, ulp=4).line == 3
+
+    def backend(text, inputs):
+        return planted.off_by(1000)(text.replace(".sine", ".cosine"), inputs)
+
+    found = module.first_divergence(X, backend=backend)
+    assert (found.op, found.line, found.unjudged) == ("stablehlo.tanh", 5, 0)
+    tanh, sine = found.excesses
+    assert (tanh.line, tanh.count, sine.line, sine.count) == (5, 2, 3, 1)
+    assert sine.effect < 1 < tanh.effect
+    assert sine.over_bound > tanh.over_bound > 1
+    assert "also over its bound: line 3: stablehlo.sine" in str(found)
+
+    growth = {point["line"]: point for point in found.growth}
+    assert [line for line, point in growth.items() if point["own"] > 1] == [3, 5, 7]
+    assert [line for line, point in growth.items() if point["blamed"]] == [5]
+    actual, right = backend(module.text, [X])[0], np.tanh(np.tanh(X.astype(float)))
+    expected = np.linalg.norm(actual - right) / np.linalg.norm(right)
+    assert growth[7]["carried"] == pytest.approx(expected, rel=0.01)
+    found.save_html(tmp_path / "page.html")
+    assert '"growth":[{"op":"stablehlo.sine"' in (tmp_path / "page.html").read_text()
+
+
+@pytest.mark.parametrize("ulps", [1, 4, 16, 32, 64, 256])
+def test_it_agrees_with_compare(ulps):
+    module, backend = chain("sine", "tanh", "add"), planted.off_by(ulps)
+    passed = hloref.compare(backend(module.text, [X]), module.golden(X)).passed
+    found = module.first_divergence(X, backend=backend)
+    assert (found and found.op) == (None if passed else "stablehlo.tanh")
+    assert passed if ulps == 1 else ulps < 256 or not passed
+
+
+def test_a_small_excess_does_not_hide_a_bad_fusion():
+    module = hloref.parse("""func.func @main(%x: tensor<8xf32>) -> tensor<8xf32> {
+      %a = stablehlo.tanh %x : tensor<8xf32>
+      %b = stablehlo.sine %a : tensor<8xf32>
+      %c = stablehlo.multiply %b, %x : tensor<8xf32>
+      %d = stablehlo.add %c, %x : tensor<8xf32>
+      return %d : tensor<8xf32>
+    }""")
+
+    def backend(text, inputs):
+        return planted.off_by(12)(planted.wrongly_fused(text), inputs)
+
+    found = module.first_divergence(X, backend=backend)
+    assert (found.op, found.first_line, found.line) == ("stablehlo.add", 4, 5)
+    assert [excess.op for excess in found.excesses] == ["stablehlo.tanh"]
+
+
+def test_a_loop_that_a_fault_keeps_going_ends():
+    def backend(text, inputs):
+        assert "stablehlo.while" not in text
+        return planted.right(text.replace("stablehlo.add", "stablehlo.minimum"), inputs)
+
+    found = hloref.parse(LOOP).first_divergence(X, backend=backend)
+    assert (found.kind, found.op) == ("wrong", "stablehlo.add")
+
+
+def test_the_growth_of_a_long_loop_is_bounded():
+    module = hloref.parse(LOOP.replace("6.0", "600.0"))
+    growth = module.first_divergence(X, backend=SQUARES_WRONGLY).growth
+    assert 1024 <= len(growth) <= 2048
+    # An iteration has 7 ops, and the first two calls are right as a whole.
+    assert sum(point["count"] for point in growth) == 600 * 7 - 2 * 4 + 2
+    assert sum(point["blamed"] for point in growth) == 1
+
+
+QUANTIZED = """!q = tensor<8x!quant.uniform<i8:f32, 0.02>>
+func.func @main(%x: tensor<8xf32>) -> tensor<8xf32> {
+  %q = stablehlo.uniform_quantize %x : (tensor<8xf32>) -> !q
+  %a = func.call @twice(%q) : (!q) -> !q
+  %b = stablehlo.sine %a : !q
+  %r = stablehlo.uniform_dequantize %b : (!q) -> tensor<8xf32>
+  return %r : tensor<8xf32>
+}
+func.func private @twice(%q: !q) -> !q {
+  %a = stablehlo.tanh %q : !q
+  %b = stablehlo.add %a, %a : !q
+  return %b : !q
+}"""
+
+
+@pytest.mark.parametrize(("op", "line"), [("sine", 5), ("tanh", 10)])
+def test_a_quantised_program(tmp_path, op, line):
+    module = hloref.parse(QUANTIZED)
+    assert module.first_divergence(X, backend=planted.right) is None
+    found = module.first_divergence(X, backend=planted.replacing(f".{op}", ".negate"))
+    assert (found.op, found.line, ops_in(found.program)) == (f"stablehlo.{op}", line, [op])
+    assert found.inputs[0].dtype == found.actual[0].dtype == np.int8
+    found.save(tmp_path)
+    assert not hloref.compare(tmp_path / "actual", tmp_path).passed
+
+
+def test_memory_is_that_of_a_window():
+    text = chain(*["negate", "abs"] * 40, "floor").text.replace("8xf32", "524288xf32")
+    x = np.linspace(1, 2, 524288, dtype=np.float32)
+    lent = []
+
+    def backend(text, inputs):
+        lent.extend(np.shares_memory(a, x) and not a.flags.writeable for a in inputs)
+        return planted.right(text.replace(".floor", ".ceil"), inputs)
+
+    found = hloref.parse(text).first_divergence(x, backend=backend, max_memory=32 * x.nbytes)
+    assert found.op == "stablehlo.floor"
+    assert lent[0]
 
 
 def test_trace():

@@ -112,7 +112,6 @@ static json_t *settings_named(const hlo_case_options *options, const char *name)
 
 static json_t *describe_options(const hlo_case_recipe *recipe)
 {
-    static const char *const accumulations[] = {"exact", "ordered", "blas"};
     const hlo_case_options *options = &recipe->options;
     const hloref_context *context = recipe->context;
 
@@ -130,7 +129,7 @@ static json_t *describe_options(const hlo_case_recipe *recipe)
                      "range", settings_named(options, "range"),                   //
                      "dynamic_size", size,                                        //
                      "tolerance", options->has_tolerance ? "given" : "derived",   //
-                     "accumulate", accumulations[context->accumulate],            //
+                     "accumulate", hlo_accumulate_names[context->accumulate],     //
                      "denormals", context->flushes_denormals ? "flush" : "keep",  //
                      "precision", context->computes_in_f64 ? "f64" : "declared");
 }

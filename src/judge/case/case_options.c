@@ -10,6 +10,7 @@
 enum { EVERY_ARGUMENT = -1 };
 
 const char *const hlo_fill_names[] = {"random", "edge", "exhaustive"};
+const char *const hlo_accumulate_names[] = {"exact", "ordered", "blas"};
 
 /* Moves `*text` past the number. Each is below 2^63, which JSON readers can hold. */
 static bool read_count(const char **text, int64_t *out_count)

@@ -20,7 +20,7 @@ typedef struct {
     size_t setting_count;
 } hlo_case_options;
 
-extern const char *const hlo_fill_names[];
+extern const char *const hlo_fill_names[], *const hlo_accumulate_names[];
 
 /* Reads over the defaults in `options`, which then refers to `settings`. Checks the "shape" and
  * "range" settings against `argument_count`; if that is negative, the settings are a suite's. */

@@ -2,18 +2,29 @@
 #ifndef HLO_JUDGE_DIVERGE_DIAGNOSIS_H
 #define HLO_JUDGE_DIVERGE_DIAGNOSIS_H
 
+#include "judge/diverge/growth.h"
 #include "judge/diverge/trial.h"
 
 struct hloref_diagnosis {
     struct hlo_record **records;
     size_t count;
+    struct hlo_listed_excess **excesses;
+    size_t excess_count;
     size_t op_count, request_count;
     bool has_wrong_value;
+    int64_t unjudged;
+    json_t *findings; /* as a comparison has them */
 };
 
-/* Takes the trial over, leaving it empty. `op` is NULL for the whole program, and is otherwise in
- * the block that is running. `note` is added to the message, and may be NULL. */
-hloref_error *hlo_record_finding(hloref_diagnosis *diagnosis, const hlo_position *position,
-                                 const hlo_op *op, hlo_trial *trial, const char *note);
+/* Takes the trial over, leaving it empty. `site` is NULL for the whole program. `note` is added to
+ * the message, and may be NULL. */
+hloref_error *hlo_record_finding(hloref_diagnosis *diagnosis, const hlo_site_text *site,
+                                 hlo_trial *trial, const char *note);
+/* `site` takes the place of the one in `excess`. */
+hloref_error *hlo_record_excess(hloref_diagnosis *diagnosis, const hlo_site_text *site,
+                                hloref_excess excess);
+/* Records how the results of the whole, which it may lack, compare. */
+hloref_error *hlo_record_results(hloref_diagnosis *diagnosis, const hlo_trial *whole,
+                                 const hlo_growth *growth);
 
 #endif

@@ -1,5 +1,7 @@
 #include "judge/diverge/narrowing.h"
 
+#include "judge/diverge/verdict.h"
+
 /* Tries a cut, which replaces `worst` if the backend gets it wrong. */
 static hloref_error *try_cut(hlo_examiner *examiner, hlo_cut cut, hlo_value *const values[],
                              hlo_trial *worst, bool *out_is_wrong)
@@ -9,7 +11,7 @@ static hloref_error *try_cut(hlo_examiner *examiner, hlo_cut cut, hlo_value *con
     if (!error && trial.result_count)
         error = hlo_trial_ask(&trial);
     if (!error)
-        error = hlo_trial_judge_ops(&trial, false);
+        error = hlo_trial_judge(&trial);
     *out_is_wrong = !error && trial.is_wrong;
     hlo_trial_free(*out_is_wrong ? worst : &trial);
     if (*out_is_wrong)

@@ -8,11 +8,11 @@
 #include "ir/clone.h"
 #include "ir/emit.h"
 #include "ir/roles.h"
-#include "passes/rewrite/widen.h"
 #include "runtime/position.h"
 
 /* A longer chain of ops that make tuples or shapes ends in an argument. */
 enum { MOST_BROUGHT_DEPTH = 32 };
+enum { LARGE_WEIGHT_COUNT = 1 << 22 };
 
 typedef struct {
     const hlo_cut *cut;
@@ -25,10 +25,22 @@ typedef struct {
     hlo_value_map needed, copies;
 } cutter;
 
+/* Such as the transpose of an embedding, which would outweigh all the other intermediates. */
+static bool only_rearranges_weight(const hlo_ssa *value)
+{
+    const hlo_op *op = value->op;
+    if (!hlo_role_moves_elements(hlo_role_of(op)) || op->operands.count != 1 ||
+        op->results.count != 1 || !hlo_type_is_static(value->type) ||
+        hlo_type_count(value->type) < LARGE_WEIGHT_COUNT)
+        return false;
+    const hlo_ssa *operand = op->operands.items[0];
+    return value->uses && value->uses->op->next && (!operand->op || !hlo_is_exposable(operand));
+}
+
 bool hlo_is_exposable(const hlo_ssa *value)
 {
     return value->type->kind == HLO_TENSOR && value->type->element != HLO_INDEX &&
-           !(value->op && hlo_op_has(value->op, HLO_CONSTANT));
+           !(value->op && hlo_op_has(value->op, HLO_CONSTANT)) && !only_rearranges_weight(value);
 }
 
 bool hlo_has_exposable_result(const hlo_op *op)
@@ -94,8 +106,8 @@ static void provide(cutter *self, hlo_ssa *value, int depth)
     if (hlo_mapped_value(&self->copies, value))
         return;
     const hlo_op *maker = value->op;
-    if (maker && !hlo_is_exposable(value) && !self->cut->takes_constants && !maker->region_count &&
-        !hlo_is_control(maker) && !hlo_has_exposable_result(maker) && depth < MOST_BROUGHT_DEPTH) {
+    if (maker && !hlo_is_exposable(value) && !maker->region_count && !hlo_is_control(maker) &&
+        !hlo_has_exposable_result(maker) && depth < MOST_BROUGHT_DEPTH) {
         copy_op(self, maker, depth + 1);
         return;
     }
@@ -243,13 +255,6 @@ hloref_error *hlo_piece_of_function(const hloref_function *function, hlo_piece *
     HLO_TRY(hlo_module_clone(function->module->ir, &copy));
     copy->has_own_text = copy->origin->has_own_text;
     return load(piece, copy, NULL);
-}
-
-hloref_error *hlo_piece_widen(hlo_piece *piece)
-{
-    hlo_module *wide;
-    HLO_TRY(hlo_module_clone(piece->module->ir, &wide));
-    return load(piece, wide, hlo_widen_floats(wide));
 }
 
 hloref_error *hlo_piece_print(hlo_piece *piece)

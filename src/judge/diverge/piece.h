@@ -1,7 +1,8 @@
 /* A piece: some ops of one block, cut out as a program of their own.
  *
  * What they use from outside becomes an argument. Constants come along instead, since a compiler
- * may treat them differently; so do the ops that make tuples, tokens and shapes. */
+ * may treat them differently; so do the ops that make tuples, tokens and shapes, and those that
+ * only rearrange a large weight. */
 #ifndef HLO_JUDGE_DIVERGE_PIECE_H
 #define HLO_JUDGE_DIVERGE_PIECE_H
 
@@ -17,9 +18,8 @@ typedef enum {
 typedef struct {
     const hlo_op *first, *last; /* a NULL `first` is the same as `last` */
     hlo_returned returned;
-    int most_ops;         /* keeps only so many, nearest to the end; 0 for all */
-    int32_t iterations;   /* at which a last op that is a `while` stops; 0 for no limit */
-    bool takes_constants; /* as arguments */
+    int most_ops;       /* keeps only so many, nearest to the end; 0 for all */
+    int32_t iterations; /* at which a last op that is a `while` stops; 0 for no limit */
 } hlo_cut;
 
 /* All zeros is empty, and a piece must be freed even after a failure. */
@@ -42,8 +42,6 @@ hloref_error *hlo_piece_cut(const hlo_cut *cut, hlo_value *const values[], hlo_p
 /* The whole function, in the user's own text if that is what a backend would run of it. The piece
  * names no arguments or results. */
 hloref_error *hlo_piece_of_function(const hloref_function *function, hlo_piece *piece);
-/* Makes every float in it f64, before it is printed. */
-hloref_error *hlo_piece_widen(hlo_piece *piece);
 hloref_error *hlo_piece_print(hlo_piece *piece);
 void hlo_piece_free(hlo_piece *piece);
 

@@ -4,7 +4,7 @@ from hloref import _core, backends, testing
 from hloref.backend_failures import BackendError
 from hloref.cases import Case, Suite, load_case, suite
 from hloref.comparison import Comparison, assert_close, compare
-from hloref.divergence import Divergence
+from hloref.divergence import Divergence, Excess
 from hloref.errors import CheckError, Error, InvalidError, LimitError, UnsupportedError
 from hloref.grading import grade
 from hloref.isolation import Isolated
@@ -25,6 +25,7 @@ __all__ = [
     "CheckError",
     "Comparison",
     "Error",
+    "Excess",
     "InvalidError",
     "LimitError",
     "Module",

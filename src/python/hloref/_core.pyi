@@ -83,9 +83,12 @@ def diverge(
     context: Context,
     arrays: tuple[Any, ...],
     ask: object,
-    bounds: Settings,
+    settings: Settings,
     /,
-) -> list[tuple[Any, ...]]: ...
+) -> tuple[list[tuple[Any, ...]], list[tuple[Any, ...]], str, str]: ...
+def make_reproducer(
+    function: Function, context: Context, arrays: tuple[Any, ...], settings: Settings, /
+) -> Case: ...
 
 # module_binding.c
 def parse(text: bytes, name: bytes, /) -> Module: ...
