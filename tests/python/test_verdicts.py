@@ -97,6 +97,12 @@ PROGRAMS = {
     "complex": (lambda s, a, b: s * jnp.exp(a + 1j * b) / (b + 1j * a), [X, Y], 1.00002),
     "cholesky": (lambda s, a: s * jnp.linalg.cholesky(a), [POSITIVE], 1.0001),
     "solve": (lambda s, a, b: s * jnp.linalg.solve(a, b), [POSITIVE, Y], 1.0001),
+    "growing pivots": (lambda s, a: s * jnp.linalg.inv(a), [normal(300, 300)], 1.01),
+    "graded cholesky": (
+        lambda s, a: s * jnp.linalg.cholesky(a),
+        [POSITIVE * np.outer(*[np.logspace(-3, 3, 48, dtype="f4")] * 2)],
+        1.0001,
+    ),
     "relu gradient": (
         lambda s, a, w: jax.grad(lambda w: (s * nn.relu(a @ w) ** 2).sum())(w),
         [X, Y],
@@ -169,6 +175,11 @@ def test_exact_arithmetic_in_floats_stays_exact():
 
     case = case_of(positions, (X > 0).astype(np.float32))
     assert case.unspecified == case.bounds == [None] * 3
+
+
+def test_random_numbers_from_a_seed_are_judged():
+    case = case_of(lambda seed: jax.random.bits(jax.random.key(seed), (20,), "u4"), np.int32(7))
+    assert case.unspecified == [None]
 
 
 def marks(case, index=0):

@@ -64,6 +64,9 @@ static void check_row(const hlo_op_def *row)
             "needs broadcast_dimensions");
     require(row->role != HLO_TRANSPOSES || has_attribute(row, "permutation"), row,
             "needs a permutation");
+    require(row->error || !row->tile || row->accuracy != HLO_ROUNDED_OR_1_ULP, row,
+            "must say what a backend's function may be off by");
+    require(row->count_terms || row->role != HLO_SUMS_PRODUCTS, row, "must count its terms");
     if (row->static_form)
         check_static_form(row);
     for (unsigned dialect = 1; dialect <= HLO_CALL_TARGET; dialect *= 2)

@@ -32,9 +32,9 @@ typedef struct {
     double absolute; /* for each value that is not zero */
     bool is_exact;   /* only the declared type's rounding is left */
 
-    /* These add `relative` times a size to a value's own. */
-    const double *row_sizes, *column_sizes; /* the lesser of the two, if there are columns */
-    int64_t rows, columns;
+    /* Each element of a transform also errs by a share of the root mean square of its row. */
+    const double *row_sizes;
+    int64_t row_length;
 } reach_rule;
 
 static hloref_error *note_rounding(hlo_op *op, void *data)
@@ -99,9 +99,9 @@ static double count_terms(const hlo_step *step)
     const hlo_op *op = step->op;
     const hlo_value *first = step->operands[0];
     double longest = 0;
-    switch (hlo_role_of(op)) {
-    case HLO_SUMS_PRODUCTS:
+    if (hlo_row_of(op)->count_terms)
         return hlo_row_of(op)->count_terms(step);
+    switch (hlo_role_of(op)) {
     case HLO_REDUCES:
         return product_of_sizes(first, hlo_get_integers(op->attrs, "dimensions"));
     case HLO_REDUCES_WINDOWS:
@@ -119,7 +119,7 @@ static double count_terms(const hlo_step *step)
         for (int i = 0; i < op->operands.count && !longest; i++)
             if (step->operands[i]->rank >= 2)
                 longest = (double)step->operands[i]->dims[step->operands[i]->rank - 1];
-        return 8 + longest;
+        return 4 + longest / 2;
     case HLO_QUANTIZES:
         return 2;
     default:
@@ -224,47 +224,51 @@ static bool sums_exactly(const hlo_step *step, const hlo_algorithm_noise *state,
     return room >= 0;
 }
 
-static double size_around(const reach_rule *rule, int64_t index)
+static inline double reach_of_sum(const reach_rule *rule, double size, double around)
 {
-    if (!rule->row_sizes)
-        return 0;
-    const int64_t row = index / rule->columns;
-    if (!rule->column_sizes)
-        return rule->row_sizes[row];
-    return hlo_smaller(
-        rule->row_sizes[row],
-        rule->column_sizes[row / rule->rows * rule->columns + index % rule->columns]);
+    return hlo_larger(rule->relative * (size + around), hlo_rounding_reach(rule->stored, size)) +
+           rule->absolute;
 }
 
 static void find_reaches(const void *data, hlo_noise_tile *tile)
 {
     const reach_rule rule = *(const reach_rule *)data;
     const bool is_narrow = rule.grain.epsilon > rule.stored.epsilon;
+    if (tile->parts == 1 && !rule.row_sizes && !rule.is_exact && !is_narrow) {
+        for (int i = 0; i < tile->count; i++) {
+            const double size = fabs(tile->values[i]);
+            tile->reaches[i] = size == 0 ? 0 : reach_of_sum(&rule, size, 0);
+        }
+        return;
+    }
     for (int at = 0; at < tile->count * tile->parts; at++) {
         const int i = tile->parts == 1 ? at : at / 2;
         const double size = hlo_modulus_at(tile->values, tile->parts, i);
-        /* Zeros in a matrix are its structure, while those in a spectrum come of cancelling. */
-        if (!(size < INFINITY) || (size == 0 && (!rule.row_sizes || rule.column_sizes)))
+        /* Zeros stay, but those in a spectrum come of cancelling. */
+        if (!(size < INFINITY) || (size == 0 && !rule.row_sizes))
             continue;
-        double reach = 0;
-        if (!rule.is_exact)
-            reach = hlo_larger(rule.relative * (size + size_around(&rule, tile->first + i)),
-                               hlo_rounding_reach(rule.stored, size)) +
-                    rule.absolute;
+        double reach =
+            rule.is_exact
+                ? 0
+                : reach_of_sum(&rule, size,
+                               rule.row_sizes ? rule.row_sizes[(tile->first + i) / rule.row_length]
+                                              : 0);
         if (is_narrow && !(rule.is_exact && hlo_fits_grain(rule.grain, size)))
             reach = hlo_hypot(reach, hlo_rounding_reach(rule.grain, size));
         tile->reaches[at] = reach;
     }
 }
 
-/* Gives the root mean square of each row of a batch of matrices, and then of each column. */
-static hloref_error *measure_lines(hlo_heap *heap, const hlo_value *tensor, bool with_columns,
-                                   reach_rule *rule, double **out_sizes)
+static hloref_error *measure_rows(const hlo_step *step, const hlo_value *tensor, reach_rule *rule,
+                                  double **out_sizes)
 {
-    const int64_t rows = tensor->count / rule->columns;
-    const int64_t count = rows + (with_columns ? tensor->count / rule->rows : 0);
-    HLO_TRY(hlo_heap_alloc(heap, (size_t)count, sizeof **out_sizes, (void **)out_sizes));
-    double *sizes = memset(*out_sizes, 0, (size_t)count * sizeof *sizes);
+    rule->row_length = 1;
+    for (int d = hlo_get_integers(step->op->attrs, "fft_length").count; d > 0; d--)
+        rule->row_length *= tensor->dims[tensor->rank - d];
+    const size_t rows = (size_t)(tensor->count / rule->row_length);
+    HLO_TRY(hlo_heap_alloc(step->context->heap, rows, sizeof **out_sizes, (void **)out_sizes));
+    double *sizes = memset(*out_sizes, 0, rows * sizeof *sizes);
+    const double share = 1 / sqrt((double)rule->row_length);
     hlo_reader reader;
     hlo_reader_of(&reader, tensor);
     for (int64_t first = 0; first < tensor->count; first += HLO_COMPARED_TILE) {
@@ -273,20 +277,11 @@ static hloref_error *measure_lines(hlo_heap *heap, const hlo_value *tensor, bool
         hlo_read_reals(&reader, tensor->element, first, length, values);
         for (int i = 0; i < length; i++) {
             const double size = hlo_modulus_at(values, hlo_part_count(tensor->element), i);
-            const int64_t row = (first + i) / rule->columns;
-            const int64_t column =
-                rows + row / rule->rows * rule->columns + (first + i) % rule->columns;
-            if (!(size < INFINITY))
-                continue;
-            sizes[row] = hlo_hypot(sizes[row], size);
-            if (with_columns)
-                sizes[column] = hlo_hypot(sizes[column], size);
+            double *row = &sizes[(first + i) / rule->row_length];
+            *row = size < INFINITY ? hlo_hypot(*row, share * size) : *row;
         }
     }
-    for (int64_t i = 0; i < count; i++)
-        sizes[i] /= sqrt((double)(i < rows ? rule->columns : rule->rows));
     rule->row_sizes = sizes;
-    rule->column_sizes = with_columns ? sizes + rows : NULL;
     return NULL;
 }
 
@@ -297,24 +292,6 @@ static hlo_shaking shaking_by(const hlo_algorithm_noise *state, const reach_rule
         .noise = state->noise, .declared = declared, .reach = find_reaches, .data = rule};
     shaking.noise.seed = hlo_mix_bits(shaking.noise.seed + (uint64_t)place);
     return shaking;
-}
-
-/* Each element of a transform, or of a matrix that is factorised, errs by a share of the others. */
-static hloref_error *measure_neighbours(const hlo_step *step, const hlo_value *tensor,
-                                        reach_rule *rule, double **out_sizes)
-{
-    const hlo_role role = hlo_role_of(step->op);
-    rule->rows = rule->columns = 1;
-    if (role == HLO_TRANSFORMS) {
-        for (int d = hlo_get_integers(step->op->attrs, "fft_length").count; d > 0; d--)
-            rule->columns *= tensor->dims[tensor->rank - d];
-    } else if ((role == HLO_FACTORIZES || role == HLO_SOLVES) && tensor->rank >= 2) {
-        rule->rows = tensor->dims[tensor->rank - 2];
-        rule->columns = tensor->dims[tensor->rank - 1];
-    } else {
-        return NULL;
-    }
-    return measure_lines(step->context->heap, tensor, role != HLO_TRANSFORMS, rule, out_sizes);
 }
 
 /* `place` counts the operands, and then the results. */
@@ -332,7 +309,8 @@ static hloref_error *shake(const hlo_step *step, const hlo_algorithm_noise *stat
     rule.stored = hlo_grain_of((*tensor)->element);
     rule.grain = hlo_grain_of(declared);
     double *sizes = NULL;
-    hloref_error *error = measure_neighbours(step, *tensor, &rule, &sizes);
+    hloref_error *error =
+        hlo_role_of(step->op) == HLO_TRANSFORMS ? measure_rows(step, *tensor, &rule, &sizes) : NULL;
     const hlo_shaking shaking = shaking_by(state, &rule, declared, place);
     if (!error)
         error = hlo_shake(step->context, &shaking, tensor);

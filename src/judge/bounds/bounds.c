@@ -35,6 +35,14 @@ static hloref_error *add_noisy_run(estimate *self, hlo_noise noise, add_fn *add)
     return add_results(self, add);
 }
 
+static hloref_error *add_plain_run(estimate *self, add_fn *add)
+{
+    if (!self->survey.sums && !(self->job->liberties.allowed & HLO_ALLOW_FLUSH))
+        return NULL;
+    HLO_TRY(hlo_run_plainly(self->job, &self->survey, self->results));
+    return add_results(self, add);
+}
+
 static hloref_error *add_mirrored_runs(estimate *self, uint64_t seed, bool *has_jumped)
 {
     hlo_value **one = self->results, **other = self->results + self->count;
@@ -64,8 +72,7 @@ static hloref_error *add_samples(estimate *self)
         gives_integers |= !hlo_element_is(self->job->golden[i]->element, HLO_FLOAT | HLO_COMPLEX);
     }
     /* Equal terms round alike, so that a plain loop's errors pile up rather than cancel. */
-    if (self->survey.sums)
-        HLO_TRY(add_noisy_run(self, (hlo_noise){HLO_NO_NOISE, 0, false}, hlo_spread_add_witness));
+    HLO_TRY(add_plain_run(self, hlo_spread_add_witness));
     for (int pair = 0, wanted = gives_integers ? 3 : 1; pair < wanted && pair < MOST_MIRRORED_PAIRS;
          pair++) {
         bool has_jumped = false;
@@ -77,18 +84,11 @@ static hloref_error *add_samples(estimate *self)
 
 static hloref_error *add_rounding(estimate *self)
 {
-    const bool is_sampled = self->survey.roundings > 1 || self->survey.rounds_many_times;
-    if (is_sampled) {
-        HLO_TRY(add_samples(self));
-    } else if (self->survey.roundings) {
-        HLO_TRY(
-            add_noisy_run(self, (hlo_noise){HLO_WORST_NOISE, 0, false}, hlo_spread_cover_worst));
-        HLO_TRY(add_noisy_run(self, (hlo_noise){HLO_WORST_NOISE, 0, true}, hlo_spread_cover_worst));
-    }
-    if (!(self->job->liberties.allowed & HLO_ALLOW_FLUSH))
-        return NULL;
-    HLO_TRY(hlo_run_with_other_subnormals(self->job, &self->survey, self->results));
-    return add_results(self, is_sampled ? hlo_spread_add_witness : hlo_spread_cover);
+    if (self->survey.roundings > 1 || self->survey.rounds_many_times)
+        return add_samples(self);
+    for (int side = 0; self->survey.roundings && side < 2; side++)
+        HLO_TRY(add_noisy_run(self, (hlo_noise){HLO_WORST_NOISE, 0, side}, hlo_spread_cover_worst));
+    return add_plain_run(self, hlo_spread_cover);
 }
 
 static hloref_error *estimate_bounds(estimate *self, hlo_bounds out_bounds[])
@@ -144,8 +144,9 @@ void hlo_bounds_release(hlo_bounds *bounds)
 
 static double largest_finite(const hlo_value *golden)
 {
-    return hlo_element_is(golden->element, HLO_FLOAT | HLO_COMPLEX) ? hlo_largest_magnitude(golden)
-                                                                    : 0;
+    return hlo_element_is(golden->element, HLO_FLOAT | HLO_COMPLEX)
+               ? hlo_magnitudes_of(golden).greatest
+               : 0;
 }
 
 /* An element is judged if its sigma is under a quarter of it, or if its bound is next to nothing

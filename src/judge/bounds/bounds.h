@@ -33,7 +33,7 @@ typedef struct {
 } hlo_bounds_job;
 
 /* Gives one for each result. The bits depend on the job alone, not on the machine or the threads.
- * A program that rounds at most once takes a few more runs, and any other about 17. */
+ * A program that rounds at most once takes a few more runs, and any other 16 or more. */
 hloref_error *hlo_find_bounds(const hlo_bounds_job *job, hlo_bounds out_bounds[]);
 void hlo_bounds_release(hlo_bounds *bounds);
 

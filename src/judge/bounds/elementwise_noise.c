@@ -17,12 +17,12 @@ static const double shared_by_functions = 0.5;
 typedef struct {
     hlo_kernel kernel;
     const hlo_function_error *function; /* NULL for an op that rounds once */
-    bool converts;
+    bool converts, is_binary;
     hlo_noise_kind kind;
     hlo_element declared;
     hlo_grain stored, grain; /* of the type that holds the result, and of the declared one */
 
-    hlo_reader operands[2]; /* in the result's shape; a unary op has its one twice */
+    hlo_reader operands[2]; /* in the result's shape */
     hlo_element operand_element;
     bool is_contracted[2]; /* a product that a backend may add without rounding it */
 } rounding;
@@ -66,13 +66,14 @@ static bool is_power_of_two(double x)
 }
 
 /* Whether `result`, which is finite, is the op's value with no rounding. */
-static inline bool is_exact(const rounding *self, double a, double b, double result)
+static inline bool is_exact(const rounding *self, hlo_kernel kernel, double a, double b,
+                            double result)
 {
-    switch (self->kernel) {
+    switch (kernel) {
     case HLO_K_SUBTRACT:
     case HLO_K_ADD:
-        b = self->kernel == HLO_K_ADD ? b : -b;
-        return result - a == b && result - b == a;
+        b = kernel == HLO_K_ADD ? b : -b;
+        return (result - a == b) & (result - b == a);
     case HLO_K_MULTIPLY:
     case HLO_K_SQUARE:
         return self->stored.epsilon > 0x1p-52 ? a * b == result : fma(a, b, -result) == 0;
@@ -85,28 +86,32 @@ static inline bool is_exact(const rounding *self, double a, double b, double res
 }
 
 /* Whether the op would be exact in any type. A widened operand no longer shows that by its bits. */
-static inline bool only_scales(const rounding *self, double a, double b, double result)
+static inline bool only_scales(const rounding *self, hlo_kernel kernel, double a, double b,
+                               double result)
 {
-    if (is_sum(self->kernel))
-        return a == 0 || b == 0;
+    if (is_sum(kernel))
+        return (a == 0) | (b == 0);
     const bool scales =
-        (self->kernel == HLO_K_MULTIPLY && is_power_of_two(a)) ||
-        ((self->kernel == HLO_K_MULTIPLY || self->kernel == HLO_K_DIVIDE) && is_power_of_two(b));
+        (kernel == HLO_K_MULTIPLY && is_power_of_two(a)) ||
+        ((kernel == HLO_K_MULTIPLY || kernel == HLO_K_DIVIDE) && is_power_of_two(b));
     return scales && fabs(result) >= self->grain.least_normal;
 }
 
-static inline double reach_of_rounding(const rounding *self, double a, double b, double result)
+static inline __attribute__((always_inline)) double
+reach_of_rounding(const rounding *self, hlo_kernel kernel, double a, double b, double result)
 {
-    if (!(fabs(result) < INFINITY) || only_scales(self, a, b, result))
+    if (only_scales(self, kernel, a, b, result))
         return 0;
-    const bool rounds = !is_exact(self, a, b, result) || !hlo_fits_grain(self->grain, result);
+    /* Whether a sum rounds is as good as random, so this multiplies rather than branches. */
+    const int rounds =
+        (int)!is_exact(self, kernel, a, b, result) | (int)!hlo_fits_grain(self->grain, result);
     /* The specification names no direction for a conversion, but the others round to nearest. */
     if (self->kind == HLO_WORST_NOISE)
         return rounds && self->converts ? hlo_ulp_at(self->grain, result) : 0;
-    double reach = rounds ? hlo_rounding_reach(self->grain, result) : 0;
-    if (self->is_contracted[0] && !hlo_looks_exact(self->stored, a))
+    double reach = rounds * hlo_rounding_reach(self->grain, result);
+    if (is_sum(kernel) && self->is_contracted[0] && !hlo_looks_exact(self->stored, a))
         reach = hlo_larger(reach, 0.5 * hlo_ulp_at(self->grain, a));
-    if (self->is_contracted[1] && !hlo_looks_exact(self->stored, b))
+    if (is_sum(kernel) && self->is_contracted[1] && !hlo_looks_exact(self->stored, b))
         reach = hlo_larger(reach, 0.5 * hlo_ulp_at(self->grain, b));
     return reach;
 }
@@ -137,28 +142,62 @@ static void round_for_real(const void *data, hlo_noise_tile *tile)
         tile->values[i] = hlo_float_decode(format, hlo_float_encode(format, tile->values[i]));
 }
 
+/* The parts of a complex sum or conversion round as real numbers do. */
+static inline __attribute__((always_inline)) void
+reach_by_rounding(const rounding *self, hlo_kernel kernel, const double *a, const double *b,
+                  hlo_noise_tile *tile)
+{
+    for (int i = 0, total = tile->count * tile->parts; i < total; i++)
+        tile->reaches[i] = reach_of_rounding(self, kernel, a[i], b[i], tile->values[i]);
+}
+
+static void reach_by_function(const rounding *self, const double *a, const double *b,
+                              hlo_noise_tile *tile)
+{
+    const int parts = tile->parts, operand_parts = hlo_part_count(self->operand_element);
+    for (int i = 0; i < tile->count; i++) {
+        const bool is_exact =
+            operand_parts == 1 && only_scales(self, self->kernel, a[i], b[i], tile->values[i]);
+        tile->reaches[parts * i] = tile->reaches[parts * i + parts - 1] =
+            is_exact ? 0
+                     : reach_of_function(self, hlo_modulus_at(a, operand_parts, i),
+                                         hlo_modulus_at(tile->values, parts, i));
+    }
+}
+
+/* Gives the operand of a conversion as many parts as the result has. */
+static void match_parts(double *reals, int from_parts, const hlo_noise_tile *tile)
+{
+    for (int i = 0; from_parts > tile->parts && i < tile->count; i++)
+        reals[i] = reals[2 * i];
+    for (int i = tile->count - 1; from_parts < tile->parts && i >= 0; i--) {
+        reals[2 * i] = reals[i];
+        reals[2 * i + 1] = 0;
+    }
+}
+
 static void find_reaches(const void *data, hlo_noise_tile *tile)
 {
     const rounding self = *(const rounding *)data;
-    hlo_real_tile a, b;
+    hlo_real_tile a, second;
+    const double *b = self.is_binary ? second : a;
     hlo_read_reals(&self.operands[0], self.operand_element, tile->first, tile->count, a);
-    hlo_read_reals(&self.operands[1], self.operand_element, tile->first, tile->count, b);
-    const int parts = tile->parts, operand_parts = hlo_part_count(self.operand_element);
-    for (int i = 0; i < tile->count; i++) {
-        for (int part = 0; part < parts; part++) {
-            const int at = parts * i + part, from = operand_parts * i + part % operand_parts;
-            if (self.kind == HLO_TYPICAL_NOISE)
-                tile->keys[at] =
-                    hlo_mix_bits(hlo_bits_of(a[from]) + (uint64_t)part) + hlo_bits_of(b[from]);
-            if (!self.function)
-                tile->reaches[at] =
-                    part < operand_parts
-                        ? reach_of_rounding(&self, a[from], b[from], tile->values[at])
-                        : 0;
-            else if (parts > 1 || !only_scales(&self, a[from], b[from], tile->values[at]))
-                tile->reaches[at] = reach_of_function(&self, hlo_modulus_at(a, operand_parts, i),
-                                                      hlo_modulus_at(tile->values, parts, i));
-        }
+    if (self.is_binary)
+        hlo_read_reals(&self.operands[1], self.operand_element, tile->first, tile->count, second);
+    if (self.function)
+        reach_by_function(&self, a, b, tile);
+    match_parts(a, hlo_part_count(self.operand_element), tile);
+    /* The commonest ops get loops of their own. */
+    if (self.kernel == HLO_K_ADD)
+        reach_by_rounding(&self, HLO_K_ADD, a, b, tile);
+    else if (self.kernel == HLO_K_MULTIPLY && !self.function)
+        reach_by_rounding(&self, HLO_K_MULTIPLY, a, b, tile);
+    else if (!self.function)
+        reach_by_rounding(&self, self.kernel, a, b, tile);
+    for (int i = 0; self.kind == HLO_TYPICAL_NOISE && i < tile->count * tile->parts; i++) {
+        /* A complex function's two parts come from the same operands. */
+        const uint64_t first = hlo_bits_of(a[i]) + (uint64_t)(i & (tile->parts - 1));
+        tile->keys[i] = (first ^ first >> 32) * UINT64_C(0x9E3779B97F4A7C15) + hlo_bits_of(b[i]);
     }
 }
 
@@ -181,23 +220,22 @@ hloref_error *hlo_shake_elementwise(const hlo_step *step, hlo_value *const opera
     rounding self = {.kernel = op->def->kernel,
                      .function = function_error(op),
                      .converts = hlo_role_of(op) == HLO_CONVERTS,
+                     .is_binary = op->operands.count > 1,
                      .kind = noise.kind,
                      .declared = hlo_declared_element(op),
                      .stored = hlo_grain_of(result->element),
                      .grain = hlo_grain_of(hlo_declared_element(op)),
                      .operand_element = operands[0]->element};
     const bool is_narrow = hlo_element_is_narrow(self.declared);
-    for (int i = 0; i < 2; i++) {
-        const int index = i < op->operands.count ? i : 0;
+    for (int i = 0; i < op->operands.count; i++) {
         int64_t strides[HLO_MAX_RANK];
-        hlo_broadcast_strides(operands[index], hlo_operand_mapping(op, index), result->rank,
-                              strides);
-        hlo_reader_init(&self.operands[i], operands[index]->data,
+        hlo_broadcast_strides(operands[i], hlo_operand_mapping(op, i), result->rank, strides);
+        hlo_reader_init(&self.operands[i], operands[i]->data,
                         hlo_element_bytes(self.operand_element), result->rank, result->dims,
                         strides);
         /* In a narrow type the product's own noise stands for this, unless another op uses it. */
-        self.is_contracted[i] = is_sum(self.kernel) && is_product(op->operands.items[index]) &&
-                                !(is_narrow && !op->operands.items[index]->uses->next);
+        self.is_contracted[i] = is_sum(self.kernel) && is_product(op->operands.items[i]) &&
+                                !(is_narrow && !op->operands.items[i]->uses->next);
     }
     const bool rounds_for_real =
         self.converts && hlo_elements[self.declared].bits < 16 && noise.kind != HLO_WORST_NOISE;

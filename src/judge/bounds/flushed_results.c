@@ -13,6 +13,8 @@ enum { MOST_INPUT_BYTES = 1 << 26, MOST_STEPS = 1000000 };
 
 static bool has_subnormal(const hlo_value *tensor, double least_normal)
 {
+    if (hlo_magnitudes_of(tensor).least >= least_normal)
+        return false;
     hlo_reader reader;
     hlo_reader_of(&reader, tensor);
     for (int64_t first = 0; first < tensor->count; first += HLO_COMPARED_TILE) {

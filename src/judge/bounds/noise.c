@@ -1,5 +1,7 @@
 #include "judge/bounds/noise.h"
 
+#include <float.h>
+
 #include "base/integers.h"
 #include "numeric/split_mix.h"
 #include "tensor/layout.h"
@@ -45,25 +47,31 @@ static shaker shaker_of(const hlo_shaking *shaking, hlo_value *tensor)
         .tensor = tensor,
         .scale = noise.is_mirrored ? -scale : scale,
         .common = noise.kind == HLO_WORST_NOISE ? 0 : shaking->shared * draw(noise, UINT64_MAX),
-        .largest = is_strong && is_narrow ? hlo_largest_float(shaking->declared) : INFINITY};
+        .largest = is_strong && is_narrow ? hlo_largest_float(shaking->declared) : DBL_MAX};
+}
+
+static double overflow(const shaker *self, double value)
+{
+    const hlo_float_format *format = &hlo_elements[self->shaking->declared].format;
+    return fabs(value) > self->largest ? hlo_float_decode(format, hlo_float_encode(format, value))
+                                       : value;
 }
 
 static void move_values(const shaker *self, hlo_noise_tile *tile)
 {
-    const hlo_shaking shaking = *self->shaking;
-    for (int i = 0; i < tile->count * tile->parts; i++) {
-        const double old = tile->values[i];
-        if (!(tile->reaches[i] > 0 && fabs(old) < INFINITY))
-            continue;
-        const double move = draw(shaking.noise, tile->keys[i]) + self->common;
-        double moved = old + self->scale * move * tile->reaches[i];
-        if (shaking.keeps_signs && signbit(moved) != signbit(old))
-            moved = copysign(0, old);
-        if (fabs(moved) > self->largest) {
-            const hlo_float_format *format = &hlo_elements[shaking.declared].format;
-            moved = hlo_float_decode(format, hlo_float_encode(format, moved));
-        }
-        tile->values[i] = moved;
+    const hlo_noise noise = self->shaking->noise;
+    const bool keeps_signs = self->shaking->keeps_signs;
+    const double scale = self->scale, common = self->common;
+    for (int i = 0, total = tile->count * tile->parts; i < total; i++) {
+        const double old = tile->values[i], reach = tile->reaches[i];
+        const double moved = old + scale * (draw(noise, tile->keys[i]) + common) * reach;
+        const uint64_t changes = hlo_bits_of(moved) ^ hlo_bits_of(old);
+        /* Adding no noise to a zero must not change its sign either. */
+        if (__builtin_expect(!(changes >> 63) && fabs(moved) <= self->largest, true))
+            tile->values[i] = moved;
+        else if (reach > 0 && isfinite(old))
+            tile->values[i] =
+                keeps_signs && changes >> 63 ? copysign(0, old) : overflow(self, moved);
     }
 }
 
@@ -78,11 +86,11 @@ static void shake_tile(const shaker *self, int64_t first, int count, uint64_t ke
     const bool is_single = hlo_element_part(tensor->element) == HLO_F32;
     float *singles = (float *)tensor->data + first * tile.parts;
     double *doubles = is_single ? NULL : (double *)tensor->data + first * tile.parts;
-    for (int i = 0; i < total; i++) {
-        tile.values[i] = is_single ? singles[i] : doubles[i];
-        tile.reaches[i] = 0;
+    hlo_load_reals(hlo_element_part(tensor->element), is_single ? (char *)singles : (char *)doubles,
+                   (size_t)total, tile.values);
+    memset(tile.reaches, 0, (size_t)total * sizeof *tile.reaches);
+    for (int i = 0; i < total; i++)
         tile.keys[i] = 2 * key + (uint64_t)i;
-    }
     self->shaking->reach(self->shaking->data, &tile);
     move_values(self, &tile);
     for (int i = 0; is_single && i < total; i++)

@@ -293,7 +293,7 @@ static bool may_overflow(const hlo_chooser *chooser, const hlo_op *op, hlo_eleme
     }
     for (int i = 0; by_types > largest && i < factors; i++)
         by_values *= hlo_element_is(chooser->operands[i]->element, HLO_FLOAT | HLO_COMPLEX)
-                         ? hlo_largest_magnitude(chooser->operands[i])
+                         ? hlo_magnitudes_of(chooser->operands[i]).greatest
                          : 0x1p64;
     return by_values > largest && chooser->terms > 1;
 }

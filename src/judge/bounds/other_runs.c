@@ -21,6 +21,7 @@ typedef struct {
     hlo_survey survey;
     hlo_noise noise;
     hlo_choice choice;
+    bool flushes_inputs;
 
     /* Of the op that is running, unless it is a call, a loop or a branch. */
     const hlo_op *op;
@@ -31,19 +32,10 @@ typedef struct {
     hlo_chooser chooser;
 } watcher;
 
-static hloref_error *count_step(void *data, const hlo_step *step)
+static hloref_error *count_step(watcher *self)
 {
-    (void)step;
-    watcher *self = data;
     return ++self->survey.steps > self->most_steps ? hlo_invalid("the changed run does not end")
                                                    : NULL;
-}
-
-static hloref_error *do_nothing(void *data, const hlo_step *step)
-{
-    (void)data;
-    (void)step;
-    return NULL;
 }
 
 /* Whether the op is one to act on as it starts. */
@@ -90,7 +82,7 @@ static bool sums_in_any_order(const watcher *self, const hlo_op *op)
 static hloref_error *before_choice(void *data, const hlo_step *step)
 {
     watcher *self = data;
-    HLO_TRY(count_step(self, step));
+    HLO_TRY(count_step(self));
     if (!enter(self, step->op))
         return NULL;
     self->survey.roundings += self->rounding != EXACT;
@@ -121,7 +113,7 @@ static hlo_noise noise_of_step(const watcher *self)
 static hloref_error *before_noise(void *data, const hlo_step *step)
 {
     watcher *self = data;
-    HLO_TRY(count_step(self, step));
+    HLO_TRY(count_step(self));
     if (!enter(self, step->op))
         return NULL;
     for (int i = 0; self->rounding == ELEMENTWISE && i < step->op->operands.count; i++)
@@ -174,10 +166,22 @@ static hloref_error *forgive(hloref_error *error)
 static hloref_error *run(watcher *self, const hloref_function *function,
                          const hlo_observer *observer, hlo_value *results[])
 {
-    hloref_error *error =
-        hlo_run_watched(function, &self->context, HLO_RUN_LITERAL, observer, self->job->inputs,
-                        (size_t)function->arguments.types.count, results);
+    const int count = function->arguments.types.count;
+    hlo_value **inputs = calloc((size_t)count + 1, sizeof *inputs);
+    if (!inputs)
+        return hlo_out_of_memory();
+    hloref_error *error = NULL;
+    for (int i = 0; i < count && !error; i++) {
+        inputs[i] = hlo_value_retain(self->job->inputs[i]);
+        if (self->flushes_inputs && hlo_elements[inputs[i]->element].format.exponent_bits >= 8)
+            error = hlo_flush_subnormals(self->context.heap, &inputs[i]);
+    }
+    if (!error)
+        error = hlo_run_watched(function, &self->context, HLO_RUN_LITERAL, observer, inputs,
+                                (size_t)count, results);
     forget_op(self);
+    hlo_values_release(inputs, count);
+    free(inputs);
     return error;
 }
 
@@ -213,44 +217,34 @@ hloref_error *hlo_run_with_choice(const hlo_bounds_job *job, const hlo_survey *s
         run(&self, job->function, &(hlo_observer){before_choice, after_choice, &self}, results));
 }
 
+static hloref_error *run_widened(watcher *self, const hloref_function *widened,
+                                 hlo_value *results[])
+{
+    self->context.computes_in_f64 = false;
+    self->context.accumulate = HLO_ACCUMULATE_EXACT;
+    return forgive(run(self, widened ? widened : self->job->function,
+                       &(hlo_observer){before_noise, after_noise, self}, results));
+}
+
 hloref_error *hlo_run_with_noise(const hlo_bounds_job *job, const hlo_survey *survey,
                                  hlo_noise noise, hlo_value *results[])
 {
     watcher self = watcher_of(job, survey);
     self.noise = noise;
     self.noise.seed = hlo_mix_bits(noise.seed + 1);
-    /* Sums in the narrow type stall, which only doing them shows. */
-    const bool stays_narrow =
-        noise.kind == HLO_NO_NOISE && job->liberties.allowed & HLO_ALLOW_NARROW_SUMS;
-    self.context.computes_in_f64 = false;
-    self.context.accumulate = HLO_ACCUMULATE_EXACT;
-    return forgive(run(&self, survey->widened && !stays_narrow ? survey->widened : job->function,
-                       &(hlo_observer){before_noise, after_noise, &self}, results));
+    return run_widened(&self, survey->widened, results);
 }
 
-hloref_error *hlo_run_with_other_subnormals(const hlo_bounds_job *job, const hlo_survey *survey,
-                                            hlo_value *results[])
+hloref_error *hlo_run_plainly(const hlo_bounds_job *job, const hlo_survey *survey,
+                              hlo_value *results[])
 {
     watcher self = watcher_of(job, survey);
-    hloref_context context = self.context;
-    context.flushes_denormals = !context.flushes_denormals;
-    const int count = job->function->arguments.types.count;
-    hlo_value **inputs = calloc((size_t)count + 1, sizeof *inputs);
-    if (!inputs)
-        return hlo_out_of_memory();
-    hloref_error *error = NULL;
-    for (int i = 0; i < count && !error; i++) {
-        inputs[i] = hlo_value_retain(job->inputs[i]);
+    if (job->liberties.allowed & HLO_ALLOW_FLUSH) {
+        self.context.flushes_denormals = !self.context.flushes_denormals;
         /* The kernels of the element-wise ops flush their own operands. */
-        if (context.flushes_denormals && survey->rounds_many_times &&
-            hlo_elements[inputs[i]->element].format.exponent_bits >= 8)
-            error = hlo_flush_subnormals(context.heap, &inputs[i]);
+        self.flushes_inputs = self.context.flushes_denormals && survey->rounds_many_times;
     }
-    if (!error)
-        error = forgive(hlo_run_watched(job->function, &context, HLO_RUN_LITERAL,
-                                        &(hlo_observer){count_step, do_nothing, &self}, inputs,
-                                        (size_t)count, results));
-    hlo_values_release(inputs, count);
-    free(inputs);
-    return error;
+    /* Sums in a narrow type stall, which only doing them shows. */
+    const bool sums_in_f32 = survey->sums && !(job->liberties.allowed & HLO_ALLOW_NARROW_SUMS);
+    return run_widened(&self, sums_in_f32 ? survey->widened : NULL, results);
 }

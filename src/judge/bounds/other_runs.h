@@ -22,14 +22,15 @@ void hlo_survey_free(hlo_survey *survey);
 /* Each of these fills `results`, which the caller releases. A run that its changes have broken, as
  * by failing a check op or by missing the end of a loop, gives NULLs. */
 
-/* Holds the narrow floats as f32, and gives them so. Without noise, it sums in the written order.
+/* Holds the narrow floats as f32, and gives them so.
  */
 hloref_error *hlo_run_with_noise(const hlo_bounds_job *job, const hlo_survey *survey,
                                  hlo_noise noise, hlo_value *results[]);
 hloref_error *hlo_run_with_choice(const hlo_bounds_job *job, const hlo_survey *survey,
                                   hlo_choice choice, hlo_value *results[]);
-/* Flushes subnormals, those of the inputs too, unless the golden values did: then it keeps them. */
-hloref_error *hlo_run_with_other_subnormals(const hlo_bounds_job *job, const hlo_survey *survey,
-                                            hlo_value *results[]);
+/* As a plain backend would: it sums in the written order and, if that is allowed, flushes
+ * subnormals, those of the inputs too. If the golden values flushed them, it keeps them. */
+hloref_error *hlo_run_plainly(const hlo_bounds_job *job, const hlo_survey *survey,
+                              hlo_value *results[]);
 
 #endif

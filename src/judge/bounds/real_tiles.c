@@ -1,16 +1,7 @@
 #include "judge/bounds/real_tiles.h"
 
-void hlo_read_reals(const hlo_reader *reader, hlo_element element, int64_t first, int count,
-                    hlo_real_tile out_reals)
+void hlo_load_reals(hlo_element part, const char *stored, size_t total, hlo_real_tile out_reals)
 {
-    hlo_real_tile spare;
-    const char *stored = hlo_reader_find(reader, first, count);
-    if (!stored) {
-        hlo_reader_copy(reader, first, count, spare);
-        stored = (const char *)spare;
-    }
-    const hlo_element part = hlo_element_part(element);
-    const size_t total = (size_t)count * (size_t)hlo_part_count(element);
     const size_t bytes = hlo_element_bytes(part);
     if (part == HLO_F64) {
         memcpy(out_reals, stored, total * bytes);
@@ -39,6 +30,27 @@ void hlo_read_reals(const hlo_reader *reader, hlo_element element, int64_t first
     }
 }
 
+void hlo_read_reals(const hlo_reader *reader, hlo_element element, int64_t first, int count,
+                    hlo_real_tile out_reals)
+{
+    const hlo_element part = hlo_element_part(element);
+    const int parts = hlo_part_count(element);
+    const char *stored = count > 1 ? hlo_reader_find_repeated(reader, first, count) : NULL;
+    if (stored) {
+        hlo_load_reals(part, stored, (size_t)parts, out_reals);
+        const double repeated[2] = {out_reals[0], out_reals[parts - 1]};
+        for (int i = parts; i < count * parts; i++)
+            out_reals[i] = repeated[i & 1];
+        return;
+    }
+    hlo_real_tile spare;
+    if (!(stored = hlo_reader_find(reader, first, count))) {
+        hlo_reader_copy(reader, first, count, spare);
+        stored = (const char *)spare;
+    }
+    hlo_load_reals(part, stored, (size_t)count * (size_t)parts, out_reals);
+}
+
 /* Reads each stored element once, in the order of memory. Returns how many there are. */
 static int64_t read_as_stored(const hlo_value *tensor, hlo_reader *out_reader)
 {
@@ -61,39 +73,48 @@ static int64_t read_as_stored(const hlo_value *tensor, hlo_reader *out_reader)
 }
 
 /* Magnitudes of IEEE floats order as their bits do. */
-static inline __attribute__((always_inline)) uint64_t
-largest_bits(const char *stored, size_t count, size_t bytes, uint64_t infinity, uint64_t largest)
+static inline __attribute__((always_inline)) void
+widen_range(const char *stored, size_t count, size_t bytes, uint64_t infinity, uint64_t range[2])
 {
+    uint64_t least = range[0], span = range[1] >= least ? range[1] - least + 1 : 0;
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         uint64_t bits = 0;
         memcpy(&bits, stored + i * bytes, bytes);
         bits &= (UINT64_C(1) << (8 * bytes - 1)) - 1;
-        if (__builtin_expect(bits > largest, false) && bits < infinity)
-            largest = bits;
+        if (__builtin_expect(bits - least < span, true) || bits == 0 || bits >= infinity)
+            continue;
+        least = range[0] = bits < range[0] ? bits : range[0];
+        range[1] = bits > range[1] ? bits : range[1];
+        span = range[1] - least + 1;
     }
-    return largest;
 }
 
-double hlo_largest_magnitude(const hlo_value *tensor)
+hlo_magnitudes hlo_magnitudes_of(const hlo_value *tensor)
 {
     const hlo_element part = hlo_element_part(tensor->element);
     const size_t bytes = hlo_element_bytes(part);
     if (bytes == 1)
-        return hlo_largest_float(part);
-    char number[sizeof(double)];
-    hlo_store_float(part, number, INFINITY);
-    const uint64_t infinity = hlo_load_bits(part, number);
+        return (hlo_magnitudes){0, hlo_largest_float(part)};
+    char number[2][sizeof(double)];
+    hlo_store_float(part, number[0], INFINITY);
+    uint64_t infinity = 0;
+    memcpy(&infinity, number[0], bytes);
     hlo_tile_source source;
     const int64_t total = read_as_stored(tensor, &source.reader);
-    uint64_t largest = 0;
+    uint64_t range[2] = {infinity, 0};
     for (int64_t first = 0; first < total; first += HLO_COMPARED_TILE) {
-        hlo_tile_read(&source, first, hlo_tile_length(first, total));
-        const size_t count =
-            (size_t)hlo_tile_length(first, total) * source.reader.element_bytes / bytes;
-        largest = bytes == 2   ? largest_bits(source.tile, count, 2, infinity, largest)
-                  : bytes == 4 ? largest_bits(source.tile, count, 4, infinity, largest)
-                               : largest_bits(source.tile, count, 8, infinity, largest);
+        const int length = hlo_tile_length(first, total);
+        const size_t count = (size_t)length * (size_t)hlo_part_count(tensor->element);
+        hlo_tile_read(&source, first, length);
+        if (bytes == 2)
+            widen_range(source.tile, count, 2, infinity, range);
+        else if (bytes == 4)
+            widen_range(source.tile, count, 4, infinity, range);
+        else
+            widen_range(source.tile, count, 8, infinity, range);
     }
-    hlo_store_bits(part, number, largest);
-    return hlo_load_float(part, number);
+    for (int i = 0; i < 2; i++)
+        memcpy(number[i], &range[i], bytes);
+    return (hlo_magnitudes){hlo_load_float(part, number[0]), hlo_load_float(part, number[1])};
 }

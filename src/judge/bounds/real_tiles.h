@@ -15,12 +15,18 @@ static inline int hlo_part_count(hlo_element element)
     return hlo_element_is(element, HLO_COMPLEX) ? 2 : 1;
 }
 
-/* Reads `count` elements from `first` on. An integer of over 53 bits is rounded. */
+/* Both round an integer of over 53 bits. The first takes contiguous real numbers. */
+void hlo_load_reals(hlo_element part, const char *stored, size_t total, hlo_real_tile out_reals);
 void hlo_read_reals(const hlo_reader *reader, hlo_element element, int64_t first, int count,
                     hlo_real_tile out_reals);
 
-/* The greatest finite magnitude among the parts of a float or complex tensor. */
-double hlo_largest_magnitude(const hlo_value *tensor);
+typedef struct {
+    double least, greatest;
+} hlo_magnitudes;
+
+/* Of the finite parts of a float or complex tensor that are not zero. For a type of one byte, it
+ * gives the whole range of the type. */
+hlo_magnitudes hlo_magnitudes_of(const hlo_value *tensor);
 
 static inline double hlo_larger(double a, double b)
 {
@@ -82,8 +88,11 @@ static inline double hlo_ulp_at(hlo_grain grain, double x)
 /* Whether a finite number is a whole number of ULPs. */
 static inline bool hlo_fits_grain(hlo_grain grain, double x)
 {
-    const double ulps = x / hlo_ulp_at(grain, x);
-    return ulps == (double)(int64_t)ulps;
+    if (__builtin_expect(fabs(x) < grain.least_normal, false)) {
+        const double ulps = x / (grain.least_normal * grain.epsilon);
+        return ulps == (double)(int64_t)ulps;
+    }
+    return (hlo_bits_of(x) & (hlo_bits_of(1 + grain.epsilon) - 1) & ((UINT64_C(1) << 52) - 1)) == 0;
 }
 
 #endif

@@ -6,7 +6,8 @@
 
 #include "exec/map.h"
 #include "exec/op_tiles.h"
-#include "judge/inputs/edges.h"
+#include "ir/roles.h"
+#include "ir/schema.h"
 #include "tensor/layout.h"
 
 __extension__ typedef __int128 wide_integer;
@@ -78,6 +79,13 @@ static bool has_no_quotient(const sample *at)
 static bool shifts_too_far(const sample *at)
 {
     return integer(at, 1) < 0 || integer(at, 1) >= hlo_elements[at->to].bits;
+}
+
+/* JAX takes the upper half of a 32-bit seed by a shift of 32, and relies on the zero. */
+static bool shifts_logically_too_far(const sample *at)
+{
+    return shifts_too_far(at) &&
+           (at->marking == HLO_MARK_SPEC || integer(at, 1) != hlo_elements[at->to].bits);
 }
 
 static bool has_no_integer_power(const sample *at)
@@ -185,7 +193,7 @@ static const struct {
     [HLO_K_POW] = {.integers = has_no_integer_power},
     [HLO_K_SHIFT_LEFT] = {.integers = shifts_too_far},
     [HLO_K_SHIFT_RIGHT_ARITHMETIC] = {.integers = shifts_too_far},
-    [HLO_K_SHIFT_RIGHT_LOGICAL] = {.integers = shifts_too_far},
+    [HLO_K_SHIFT_RIGHT_LOGICAL] = {.integers = shifts_logically_too_far},
     [HLO_K_MAXIMUM] = {.complexes = has_nan_operand},
     [HLO_K_MINIMUM] = {.complexes = has_nan_operand},
     [HLO_K_SIGN] = {.complexes = raises_without_nan},
@@ -195,11 +203,6 @@ static const struct {
     [HLO_K_POLYGAMMA] = {.floats = raises_without_nan},
     [HLO_K_ZETA] = {.floats = raises_without_nan},
 };
-
-static bool is_named(const hlo_op *op, const char *name)
-{
-    return strcmp(op->def->name, name) == 0;
-}
 
 static bool lacks_infinity(hlo_element element)
 {
@@ -222,7 +225,7 @@ static rule *elementwise_rule(const hlo_op *op, hlo_marking marking)
     const hlo_element from = hlo_operand_type(op, 0)->element;
     const hlo_element to = hlo_result_type(op, 0)->element;
     const int kernel = op->def->kernel;
-    if (is_named(op, "convert"))
+    if (hlo_role_of(op) == HLO_CONVERTS)
         return conversion_rule(from, to, marking);
     if (hlo_element_is(from, HLO_INTEGER))
         return rules[kernel].overflow && marking == HLO_MARK_SPEC ? rules[kernel].overflow
@@ -237,10 +240,16 @@ static rule *elementwise_rule(const hlo_op *op, hlo_marking marking)
 
 static bool is_random(const hlo_op *op, hlo_marking marking)
 {
-    return is_named(op, "rng") ||
-           (is_named(op, "rng_bit_generator") &&
+    return hlo_role_of(op) == HLO_DRAWS_NUMBERS ||
+           (hlo_role_of(op) == HLO_DRAWS_BITS &&
             (marking == HLO_MARK_SPEC ||
              strcmp(hlo_get_text(op->attrs, "rng_algorithm", "DEFAULT"), "DEFAULT") == 0));
+}
+
+static bool fills_one_triangle(const hlo_op *op)
+{
+    return hlo_role_of(op) == HLO_FACTORIZES &&
+           hlo_schema_entry(hlo_row_of(op)->attrs, hlo_span_of("lower"));
 }
 
 bool hlo_may_be_unspecified(const hlo_op *op, hlo_marking marking)
@@ -248,7 +257,7 @@ bool hlo_may_be_unspecified(const hlo_op *op, hlo_marking marking)
     if (marking == HLO_MARK_NONE || !op->def || !(op->dialect & HLO_ANY_HLO))
         return false;
     return op->def->tile ? elementwise_rule(op, marking) != NULL
-                         : is_random(op, marking) || is_named(op, "cholesky");
+                         : is_random(op, marking) || fills_one_triangle(op);
 }
 
 /* Evaluates an op of one or two float operands in f64. */

@@ -7,6 +7,7 @@
 #include "judge/case/check_program.h"
 #include "judge/case/made_case.h"
 #include "numeric/ulp.h"
+#include "tensor/layout.h"
 
 static hloref_error *find_bounds(const hlo_case_recipe *recipe, hloref_case *golden)
 {
@@ -78,6 +79,20 @@ static hloref_error *refuse(hloref_case_counts counts)
         counts.elements - counts.unspecified - counts.unstable, counts.elements, advice);
 }
 
+/* The case outlives the caller's memory. This comes last, when the runs' own memory is free. */
+static hloref_error *own_inputs(hlo_heap *heap, hloref_case *golden)
+{
+    for (int i = 0; i < golden->input_count; i++) {
+        hlo_value *given = golden->inputs[i], *copy;
+        if (given->owns_data)
+            continue;
+        HLO_TRY(hlo_tensor_copy(heap, given, &copy));
+        golden->inputs[i] = copy;
+        hlo_value_release(given);
+    }
+    return NULL;
+}
+
 static hloref_error *make(const hlo_case_recipe *recipe, hloref_case *golden)
 {
     const hloref_function *function = recipe->function;
@@ -92,6 +107,7 @@ static hloref_error *make(const hlo_case_recipe *recipe, hloref_case *golden)
     HLO_TRY(find_bounds(recipe, golden));
     if (!count_results(golden) && golden->has_model && !recipe->entry && !recipe->is_reproducer)
         return refuse(golden->counts);
+    HLO_TRY(own_inputs(recipe->context->heap, golden));
     return hlo_case_make_files(recipe, golden);
 }
 

@@ -289,7 +289,7 @@ hlo_tolerance hlo_trial_tolerance(const hlo_trial *trial)
     for (int i = 0; i < trial->result_count; i++) {
         all.rtol = hlo_larger(all.rtol, tolerance_for(trial->golden[i]->element, own).rtol);
         if (trial->bounds[i].bound)
-            all.atol = hlo_larger(all.atol, hlo_largest_magnitude(trial->bounds[i].bound));
+            all.atol = hlo_larger(all.atol, hlo_magnitudes_of(trial->bounds[i].bound).greatest);
     }
     return all;
 }

@@ -53,7 +53,7 @@ static hloref_error *create_input(const input_maker *self, int index, hlo_value 
         if (has_shape || has_range)
             return hlo_invalid("argument %d has an input, so it takes no shape or range", index);
         HLO_TRY(hlo_check_argument(recipe->function, (size_t)index, given));
-        return hlo_tensor_copy(recipe->context->heap, given, out_input);
+        return hlo_tensor_row_major(recipe->context->heap, given, out_input);
     }
     if (type.rank == HLO_UNRANKED)
         hlo_type_set_shape(&type, 1, &self->dynamic_size);

@@ -41,10 +41,17 @@ static double by_nearness_to_one(double x, double result)
 }
 
 /* The usual formulas subtract terms of this size, also near the roots. */
-static double by_cancelling_terms(double x, double result)
+static double by_lgamma_terms(double x, double result)
 {
     (void)result;
     return 24 + x;
+}
+
+static double by_digamma_terms(double x, double result)
+{
+    (void)x;
+    (void)result;
+    return 10;
 }
 
 /* A quotient may be a product with a reciprocal. */
@@ -64,6 +71,8 @@ const hlo_function_error hlo_tangent_error = {
 const hlo_function_error hlo_angle_error = {.epsilons = 40, .f64_epsilons = 4};
 const hlo_function_error hlo_erf_inv_error = {
     .epsilons = 4, .f64_epsilons = 80, .further = by_nearness_to_one};
-const hlo_function_error hlo_gamma_error = {
-    .epsilons = 8, .further = by_cancelling_terms, .has_roots = true, .is_composite = true};
+const hlo_function_error hlo_lgamma_error = {
+    .epsilons = 8, .further = by_lgamma_terms, .has_roots = true, .is_composite = true};
+const hlo_function_error hlo_digamma_error = {
+    .epsilons = 8, .further = by_digamma_terms, .has_roots = true, .is_composite = true};
 const hlo_function_error hlo_series_error = {.epsilons = 20, .further = by_logarithm};

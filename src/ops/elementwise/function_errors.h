@@ -7,6 +7,7 @@
 
 extern const hlo_function_error hlo_quotient_error, hlo_elementary_error, hlo_composite_error,
     hlo_log1p_error, hlo_cbrt_error, hlo_exp_error, hlo_power_error, hlo_sine_error,
-    hlo_tangent_error, hlo_angle_error, hlo_erf_inv_error, hlo_gamma_error, hlo_series_error;
+    hlo_tangent_error, hlo_angle_error, hlo_erf_inv_error, hlo_lgamma_error, hlo_digamma_error,
+    hlo_series_error;
 
 #endif

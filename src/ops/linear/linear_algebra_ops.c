@@ -1,6 +1,8 @@
 /* cholesky, triangular_solve, and the calls of LAPACK that JAX emits for them and for LU. */
 #include <string.h>
 
+#include <math.h>
+
 #include "infer/linear/lapack_rules.h"
 #include "infer/linear/solve_rules.h"
 #include "ops/linear/batch_solves.h"
@@ -51,6 +53,42 @@ static hloref_error *eval_getrf(hlo_step *step)
     HLO_TRY(hlo_step_create_result(step, 1));
     HLO_TRY(create_infos(step, 2, &infos));
     return hlo_lu_batch(step, step->operands[call.a], (int32_t *)step->results[1]->data, infos);
+}
+
+/* The sum of the magnitudes above the diagonal, or off it, of a batch of matrices. */
+static double off_diagonal_size(const hlo_value *matrices, bool only_above)
+{
+    const int64_t rows = matrices->dims[matrices->rank - 2],
+                  columns = matrices->dims[matrices->rank - 1];
+    double sum = 0;
+    for (int64_t i = 0; i < matrices->count; i++) {
+        const int64_t row = i / columns % rows, column = i % columns;
+        if (only_above ? column > row : column != row)
+            sum += fabs(hlo_load_float(hlo_element_part(matrices->element),
+                                       hlo_tensor_element(matrices, i)));
+    }
+    return sum;
+}
+
+/* The terms of an elimination are as large as the elements of U, which may outgrow those of A. So
+ * this counts as many more terms as make the same error. */
+static double count_getrf_terms(const hlo_step *step)
+{
+    hlo_lapack_call call;
+    hlo_value *results[3] = {0};
+    hloref_error *error = hlo_read_getrf(step->op, &call);
+    if (!error)
+        error = hlo_evaluate_again(step, step->operands, results);
+    double terms = 1;
+    if (!error && results[0]->count) {
+        const double growth = 2 * off_diagonal_size(results[0], true) /
+                              off_diagonal_size(step->operands[call.a], false);
+        terms = (4 + 0.5 * (double)results[1]->dims[results[1]->rank - 1]) *
+                (growth > 1 && growth < INFINITY ? growth * growth : 1);
+    }
+    hlo_values_release(results, 3);
+    hloref_error_free(error); /* the op is about to fail with it */
+    return terms;
 }
 
 static hloref_error *eval_trsm(hlo_step *step)
@@ -105,7 +143,7 @@ static hloref_error *check_layouts(const hlo_op *op)
 #define POTRF .role = HLO_FACTORIZES, .results = 2, .infer = hlo_infer_potrf, .eval = eval_potrf
 #define GETRF                                                                               \
     .role = HLO_FACTORIZES, .results = 3, .infer = hlo_infer_getrf, .size = hlo_getrf_size, \
-    .eval = eval_getrf
+    .eval = eval_getrf, .count_terms = count_getrf_terms
 #define TRSM .role = HLO_SOLVES, .results = 1, .infer = hlo_infer_trsm, .eval = eval_trsm
 #define FFI .traits = HLO_READS_VALUES | HLO_TYPED_FFI
 #define BEFORE_FFI .traits = HLO_READS_VALUES

@@ -1,20 +1,30 @@
 /* Shardy's ops on whole tensors. They say which devices hold which part of a value, so even the
  * collectives among them leave the value as it is. */
+#include "exec/world.h"
 #include "formats/mlir_text/syntax_hooks.h"
 #include "infer/system/custom_call_rules.h"
 #include "ops/registry.h"
 #include "ops/system/enclosure.h"
 
-#define UNCHANGED(op_name, result_count, op_syntax)                                            \
+/* Shardy's own interpreter gives each process of a grid one shard, and moves the shards. */
+static hloref_error *eval_collective(hlo_step *step)
+{
+    if (step->run->world && step->run->world->grid)
+        return hlo_unsupported("Shardy's collectives are not supported on a grid of processes");
+    return hlo_eval_identity(step);
+}
+
+#define ANNOTATION(op_name, result_count, op_syntax)                                           \
     .name = (op_name), .dialects = HLO_SDY, .role = HLO_PASSES_ON, .operands = 1,              \
     .results = (result_count), .traits = HLO_ANY_TYPES | HLO_QUANTIZED, .syntax = (op_syntax), \
-    .infer = hlo_infer_annotation, .eval = hlo_eval_identity, .summary = "No effect"
+    .infer = hlo_infer_annotation, .summary = "No effect"
+#define UNCHANGED(...) ANNOTATION(__VA_ARGS__), .eval = hlo_eval_identity
 #define SHARDED(op_name, op_syntax) \
     UNCHANGED(op_name, 1, op_syntax), .attrs = HLO_SCHEMA({.name = "sharding"})
 /* The hook takes the name and the mnemonic of the axes from the schema's first entry. */
 #define COLLECTIVE(op_name, axes, axes_mnemonic)                                                \
-    UNCHANGED(op_name, 1, "@ attrs :same"),                                                     \
-        .hook = &hlo_shardy_collective_syntax,                                                  \
+    ANNOTATION(op_name, 1, "@ attrs :same"),                                                    \
+        .eval = eval_collective, .hook = &hlo_shardy_collective_syntax,                         \
         .attrs =                                                                                \
             HLO_SCHEMA({.name = (axes), .mnemonic = (axes_mnemonic)}, {.name = "out_sharding"}, \
                        {.name = "reduction_op",                                                 \
@@ -36,8 +46,8 @@ const hlo_op_def hlo_shardy_ops[] = {
      .attrs = HLO_SCHEMA({.name = "allowed_direction",
                           .kind = HLO_ATTR_ENUM,
                           .choices = HLO_CHOICES("NONE", "FORWARD", "BACKWARD")})},
-    {UNCHANGED("collective_permute", 1, "% out_sharding = $out_sharding attrs :same"),
-     .attrs = HLO_SCHEMA({.name = "out_sharding"})},
+    {ANNOTATION("collective_permute", 1, "% out_sharding = $out_sharding attrs :same"),
+     .eval = eval_collective, .attrs = HLO_SCHEMA({.name = "out_sharding"})},
     {COLLECTIVE("all_gather", "gathering_axes", "list_of_axis_ref_lists")},
     {COLLECTIVE("all_slice", "slicing_axes", "list_of_axis_ref_lists")},
     {COLLECTIVE("all_to_all", "params", "all_to_all_param_list")},

@@ -226,3 +226,18 @@ func.func @main(%x: tensor<2xf32>) {
   %y = "stablehlo.async_done"(%x) : (tensor<2xf32>) -> tensor<2xf32> // <- here
   return
 }
+
+// -----
+// expect: Shardy's collectives are not supported on a grid
+// status: 3
+sdy.mesh @mesh = <["x"=2]>
+func.func private @shard(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %sum = sdy.all_reduce {"x"} %x out_sharding=<@mesh, [{}]> : tensor<2xf32> // <- here
+  return %sum : tensor<2xf32>
+}
+func.func @main() {
+  %x = stablehlo.constant dense<1.0> : tensor<2xf32>
+  %sums:2 = "interpreter.run_parallel"(%x, %x) {programs = [[@shard, @shard]]}
+      : (tensor<2xf32>, tensor<2xf32>) -> (tensor<2xf32>, tensor<2xf32>)
+  return
+}
