@@ -30,12 +30,14 @@ core_sources += \
 	src/judge/compare/comparison.c \
 	src/judge/compare/differences.c \
 	src/judge/compare/element_error.c \
+	src/judge/compare/error_map.c \
 	src/judge/compare/error_plot.c \
 	src/judge/compare/explanation.c \
 	src/judge/compare/findings.c \
 	src/judge/compare/findings_page.c \
 	src/judge/compare/findings_text.c \
 	src/judge/compare/input_alignment.c \
+	src/judge/compare/picture_findings.c \
 	src/judge/compare/result_findings.c \
 	src/judge/diverge/diagnosis.c \
 	src/judge/diverge/follow.c \

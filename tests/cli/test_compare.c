@@ -194,6 +194,26 @@ START_TEST(a_tree_is_graded_case_by_case)
 }
 END_TEST
 
+/* The square of 1e-20 is subnormal in f32. */
+START_TEST(allow_makes_the_bounds_anew_and_a_failure_names_it)
+{
+    write_file("p.mlir", "func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {\n"
+                         "  %r = stablehlo.multiply %x, %x : tensor<2xf32>\n"
+                         "  return %r : tensor<2xf32>\n}");
+    expect("hloref golden p.mlir --input 2xf32=1e-20,3 --allow none --out g && hloref run p.mlir "
+           "--input g/arg0.npy --denormals flush --output-dir a",
+           0, "", "^$");
+    expect("hloref compare g a", 1, "\n  passes with --allow flush\n0 passed, 1 failed\n$", "^$");
+    expect("hloref compare g a --no-explain | grep -c allow", 1, "^0\n$", "^$");
+    expect("hloref compare g a --allow tf32 --allow flush", 0,
+           "^PASS g .error model, allowing flush,tf32.\n", "^$");
+    expect("hloref compare g a --allow tf32", 1, "passes with --allow flush", "^$");
+    expect("hloref compare g a --allow fp8", 2, "^$", "allow: expected flush");
+    expect("hloref compare g a --allow flush --ulp 1", 2, "^$", "only one of the two");
+    expect("hloref compare g/expected0.npy a/result0.npy --allow flush", 2, "^$", "needs a case");
+}
+END_TEST
+
 START_TEST(names_and_messages_stay_text)
 {
     write_case(MULTIPLY);
@@ -220,5 +240,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, what_is_amiss_is_named, 0, COUNT(damages));
     tcase_add_test(tests, bad_usage_is_refused);
     tcase_add_test(tests, a_tree_is_graded_case_by_case);
+    tcase_add_test(tests, allow_makes_the_bounds_anew_and_a_failure_names_it);
     tcase_add_test(tests, names_and_messages_stay_text);
 }

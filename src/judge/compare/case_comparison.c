@@ -124,6 +124,7 @@ static hlo_compared pair_with_golden(const case_state *state, int index, const h
                           .golden = state->golden->expected[index],
                           .tolerance = state->golden->tolerance,
                           .zeros_have_signs = state->options->signed_zeros,
+                          .excuses_flushing = state->job->flushing_is_a_trait,
                           .bounds = hlo_case_bounds(state->golden, index)};
 }
 
@@ -164,7 +165,6 @@ static json_t *add_name(const hloref_function *function, int index, json_t *resu
 static hloref_error *compare_results(case_state *state)
 {
     const int count = state->golden->result_count;
-    json_array_clear(state->results);
     for (int i = 0; i < count; i++) {
         json_t *result = NULL;
         HLO_TRY(compare_result(state, i, &result));
@@ -183,12 +183,6 @@ static hloref_error *compare_results(case_state *state)
 static void set_field(case_state *state, const char *key, json_t *value)
 {
     state->fields = hlo_json_set(state->fields, key, value);
-}
-
-static hloref_error *remake_bounds(case_state *state, unsigned allowed)
-{
-    HLO_TRY(hold_arrays(state));
-    return hlo_case_remake_bounds(state->golden, &state->context, allowed);
 }
 
 /* As in making a case, a suite's is of use even if little of it can be judged. */
@@ -213,7 +207,8 @@ static hloref_error *allow_more(case_state *state, const char *name)
         return NULL;
     if (!state->golden->function)
         return hlo_invalid("%s has no model.mlir, so its bounds cannot be made anew", name);
-    hloref_error *error = remake_bounds(state, allowed);
+    HLO_TRY(hold_arrays(state));
+    hloref_error *error = hlo_case_remake_bounds(state->golden, &state->context, allowed);
     if (error)
         return hlo_error_prefix(error, "%s: ", name);
     if (!is_worth_a_verdict(state->golden)) {
@@ -229,21 +224,6 @@ static bool has_failed(const case_state *state)
 {
     return state->golden->has_model && state->golden->function &&
            strcmp(hlo_status_of_case(state->results), "failed") == 0;
-}
-
-static bool shows_flushing(const case_state *state)
-{
-    return !(state->golden->liberties.allowed & HLO_ALLOW_FLUSH) &&
-           (hlo_fail_by(state->results, hlo_difference_names[HLO_FLUSHED_RESULT].key) ||
-            hlo_fail_by(state->results, hlo_difference_names[HLO_FLUSHED_INPUT].key));
-}
-
-/* What fails even so is a fault of its own. */
-static hloref_error *excuse_flushing(case_state *state)
-{
-    set_field(state, "traits", hlo_allowances_as_json(HLO_ALLOW_FLUSH));
-    HLO_TRY(remake_bounds(state, state->golden->liberties.allowed | HLO_ALLOW_FLUSH));
-    return compare_results(state);
 }
 
 static hloref_error *find_explanation(case_state *state, hlo_compared pairs[], hlo_value *actual[])
@@ -310,8 +290,9 @@ static hloref_error *judge_case(case_state *state, const char *name)
     if (job->allow)
         HLO_TRY(allow_more(state, name));
     HLO_TRY(compare_results(state));
-    if (job->flushing_is_a_trait && has_failed(state) && shows_flushing(state))
-        HLO_TRY(excuse_flushing(state));
+    for (size_t i = 0; i < json_array_size(state->results); i++)
+        if (hlo_count_in(json_array_get(state->results, i), "excused"))
+            set_field(state, "traits", hlo_allowances_as_json(HLO_ALLOW_FLUSH));
     return !job->skips_explanation && has_failed(state) ? explain(state) : NULL;
 }
 

@@ -6,14 +6,18 @@
 
 enum { COVERAGE_SAMPLES = 1 << 16 };
 
+/* Error over bound in a map, where it would be infinite. */
+static const double off_the_scale = 1e18;
+
 typedef struct {
     const hlo_compared *job;
-    hlo_error_plot *plots;
+    const hlo_pictures *pictures;
     int plot_count;
     hlo_differences *found;
     hlo_tile_source actual, golden, unspecified, if_flushed, if_kept, axes[HLO_MOST_SHOWN_INPUTS];
     hlo_reader bound_reader;
-    hlo_real_tile bounds;
+    hlo_real_tile bounds, values; /* the golden ones, for the pictures */
+    hlo_grain grain;
     double squares; /* of error over bound */
 } scan;
 
@@ -65,10 +69,11 @@ static void tally(hlo_differences *found, const hlo_wrong_element *element)
         found->max_relative = error->relative;
 }
 
-static hlo_element_error measure(const scan *state, int i, const hlo_tile_source *wanted)
+static hlo_element_error measure(const scan *state, int i)
 {
     const hlo_compared *job = state->job;
-    const char *actual = hlo_tile_element(&state->actual, i), *golden = hlo_tile_element(wanted, i);
+    const char *actual = hlo_tile_element(&state->actual, i);
+    const char *golden = hlo_tile_element(&state->golden, i);
     return job->bounds.bound
                ? hlo_measure_against_bound(job->golden->element, actual, golden, state->bounds[i])
                : hlo_measure_error(job->golden->element, actual, golden, &job->tolerance);
@@ -85,14 +90,55 @@ static bool is_explained_by_flush(const scan *state, int i, const hlo_element_er
     if (memcmp(hlo_tile_element(&state->if_flushed, i), hlo_tile_element(&state->if_kept, i),
                state->if_kept.reader.element_bytes) == 0)
         return false;
-    const hlo_element_error rest = measure(state, i, &state->if_flushed);
+    /* A bound that reaches from the golden value to this other one says nothing about it. */
+    const hlo_compared *job = state->job;
+    const bool has_tight_bound = job->bounds.bound && 4 * state->bounds[i] < error->absolute;
+    const hlo_element_error rest = hlo_measure_error(
+        job->golden->element, hlo_tile_element(&state->actual, i),
+        hlo_tile_element(&state->if_flushed, i),
+        has_tight_bound ? &(hlo_tolerance){.atol = state->bounds[i]} : &job->tolerance);
     return rest.ulps == 0 || (error->kind >= HLO_GROSS_ERROR && rest.kind <= HLO_FLUSHED_RESULT);
+}
+
+/* Of a golden value of that modulus. Integers have no grain. */
+static double ulp_at(const scan *state, double size)
+{
+    return state->grain.epsilon > 0 ? hlo_ulp_at(state->grain, size) : 1;
+}
+
+/* A stated tolerance as a bound on the error, near enough for a picture. */
+static double tolerated_error(const scan *state, double size)
+{
+    const hlo_tolerance *tolerance = &state->job->tolerance;
+    return state->grain.epsilon > 0 ? hlo_larger((double)tolerance->ulp * ulp_at(state, size),
+                                                 tolerance->atol + tolerance->rtol * size)
+                                    : 0;
+}
+
+static void draw_element(const scan *state, int i, const hlo_wrong_element *element)
+{
+    const hlo_compared *job = state->job;
+    const hlo_pictures *pictures = state->pictures;
+    const hlo_element_error *error = &element->error;
+    for (int p = 0; p < state->plot_count; p++)
+        hlo_plot_add(&pictures->plots[p], hlo_plot_axis(job, p)->element,
+                     hlo_tile_element(&state->axes[p], i), error);
+    if (pictures->density)
+        hlo_density_add(pictures->density, state->values[i], error);
+    if (!pictures->map)
+        return;
+    const double size = hlo_modulus_at(state->values, hlo_part_count(job->golden->element), i);
+    const double bound = job->bounds.bound ? state->bounds[i] : tolerated_error(state, size);
+    hlo_map_cell *cell = hlo_map_cell_at(pictures->map, element->index);
+    cell->failures += !error->passes;
+    if (error->absolute != 0)
+        cell->worst = hlo_larger(cell->worst, hlo_smaller(error->absolute / bound, off_the_scale));
 }
 
 static void judge_element(scan *state, int64_t first, int i)
 {
     const hlo_compared *job = state->job;
-    hlo_wrong_element element = {first + i, measure(state, i, &state->golden)};
+    hlo_wrong_element element = {first + i, measure(state, i)};
     hlo_element_error *error = &element.error;
     if (error->kind == HLO_NO_DIFFERENCE)
         return;
@@ -102,14 +148,17 @@ static void judge_element(scan *state, int64_t first, int i)
     }
     if (is_explained_by_flush(state, i, error))
         error->kind = HLO_FLUSHED_INPUT;
+    const bool is_excused = job->excuses_flushing && !error->passes &&
+                            (error->kind == HLO_FLUSHED_INPUT || error->kind == HLO_FLUSHED_RESULT);
+    error->passes |= is_excused;
+    state->found->excused += is_excused;
     tally(state->found, &element);
-    if (job->bounds.bound && state->bounds[i] > 0) {
+    if (!is_excused && job->bounds.bound && state->bounds[i] > 0) {
         state->squares += error->over_bound * error->over_bound;
         state->found->max_over_bound = hlo_larger(state->found->max_over_bound, error->over_bound);
     }
-    for (int p = 0; p < state->plot_count; p++)
-        hlo_plot_add(&state->plots[p], hlo_plot_axis(job, p)->element,
-                     hlo_tile_element(&state->axes[p], i), error);
+    if (state->pictures)
+        draw_element(state, i, &element);
 }
 
 static void scan_tile(scan *state, int64_t first, int count)
@@ -132,25 +181,45 @@ static void scan_tile(scan *state, int64_t first, int count)
     hlo_tile_read(&state->if_kept, first, count);
     for (int p = 0; p < state->plot_count; p++)
         hlo_tile_read(&state->axes[p], first, count);
+    if (state->pictures)
+        hlo_read_reals(&state->golden.reader, state->job->golden->element, first, count,
+                       state->values);
     for (int i = 0; i < count; i++)
         if (!is_unspecified || !is_unspecified[i])
             judge_element(state, first, i);
 }
 
-/* Where a plot has no error, a sample tells inputs that gave exact results from absent ones. */
-static void mark_coverage(const hlo_compared *job, const hlo_value *axis, hlo_error_plot *plot)
+/* A sample gives the pictures their bounds. Where a plot has no error, it also tells inputs that
+ * gave exact results from absent ones. */
+static void draw_sample(scan *state, int64_t index)
 {
-    const int64_t step = (axis->count / COVERAGE_SAMPLES) | 1;
-    for (int64_t i = 0; i < axis->count; i += step)
-        if (!job->bounds.marks || !*hlo_tensor_element(job->bounds.marks, i))
-            hlo_plot_cover(plot, axis->element, hlo_tensor_element(axis, i));
+    const hlo_compared *job = state->job;
+    const hlo_pictures *pictures = state->pictures;
+    hlo_read_reals(&state->golden.reader, job->golden->element, index, 1, state->values);
+    const double size = hlo_modulus_at(state->values, hlo_part_count(job->golden->element), 0);
+    if (job->bounds.bound)
+        hlo_read_reals(&state->bound_reader, job->bounds.bound->element, index, 1, state->bounds);
+    const double bound = job->bounds.bound ? state->bounds[0] : tolerated_error(state, size);
+    for (int p = 0; p < state->plot_count; p++) {
+        const hlo_value *axis = hlo_plot_axis(job, p);
+        hlo_plot_cover(&pictures->plots[p], axis->element, hlo_tensor_element(axis, index),
+                       isfinite(size) ? bound / ulp_at(state, size) : 0);
+    }
+    if (pictures->density && isfinite(size))
+        hlo_bound_range_add(&hlo_density_column_at(pictures->density, state->values[0])->bounds,
+                            bound);
 }
 
-void hlo_find_differences(const hlo_compared *job, hlo_error_plot *plots, hlo_differences *out)
+void hlo_find_differences(const hlo_compared *job, const hlo_pictures *pictures,
+                          hlo_differences *out)
 {
     *out = (hlo_differences){0};
-    scan state = {
-        .job = job, .plots = plots, .plot_count = plots ? hlo_plot_count(job) : 0, .found = out};
+    scan state = {.job = job,
+                  .pictures = pictures,
+                  .plot_count = pictures ? hlo_plot_count(job) : 0,
+                  .found = out};
+    if (hlo_element_is(job->golden->element, HLO_FLOAT | HLO_COMPLEX))
+        state.grain = hlo_grain_of(hlo_element_part(job->golden->element));
     hlo_tile_source_init(&state.actual, job->actual);
     hlo_tile_source_init(&state.golden, job->golden);
     hlo_tile_source_init(&state.unspecified, job->bounds.marks);
@@ -167,8 +236,10 @@ void hlo_find_differences(const hlo_compared *job, hlo_error_plot *plots, hlo_di
     if (out->bounded)
         out->rms_over_bound = hlo_smaller(sqrt(state.squares / (double)out->bounded), DBL_MAX);
     out->histogram[0] += total - out->unspecified - out->different;
-    for (int p = 0; out->different && p < state.plot_count; p++)
-        mark_coverage(job, hlo_plot_axis(job, p), &plots[p]);
+    for (int64_t i = 0; pictures && out->different && i < total;
+         i += (total / COVERAGE_SAMPLES) | 1)
+        if (!job->bounds.marks || !*hlo_tensor_element(job->bounds.marks, i))
+            draw_sample(&state, i);
 }
 
 int hlo_worst_elements(const hlo_differences *found, int most, hlo_wrong_element out_elements[])

@@ -24,6 +24,7 @@ typedef struct {
     hlo_tolerance tolerance; /* unless there is a bound for each element */
     hlo_bounds bounds;
     bool zeros_have_signs; /* a wrong one then fails */
+    bool excuses_flushing; /* an element then passes if flushed subnormals explain it */
     /* Both or neither: hloref's result with every subnormal input taken as zero, and without. */
     const hlo_value *if_flushed, *if_kept;
     hlo_aligned_input inputs[HLO_MOST_SHOWN_INPUTS];
@@ -44,6 +45,7 @@ typedef struct {
 
 typedef struct {
     int64_t different, failures, unspecified;
+    int64_t excused; /* for flushing; they would have failed */
     int64_t first_failure;
     /* Of error over bound, among the `bounded` elements that have a bound above zero. */
     int64_t bounded;
@@ -67,8 +69,16 @@ static inline int hlo_plot_count(const hlo_compared *job)
     return job->input_count ? job->input_count : 1;
 }
 
-/* `plots` is NULL, or as many zeroed plots as hlo_plot_count says. */
-void hlo_find_differences(const hlo_compared *job, hlo_error_plot *plots, hlo_differences *out);
+/* What the page draws. They start empty. */
+typedef struct {
+    hlo_error_plot *plots; /* as many as hlo_plot_count says */
+    hlo_error_map *map;    /* this and the next may be NULL */
+    hlo_error_density *density;
+} hlo_pictures;
+
+/* `pictures` may be NULL. */
+void hlo_find_differences(const hlo_compared *job, const hlo_pictures *pictures,
+                          hlo_differences *out);
 
 /* Whether the errors are too large as a whole, although each may be within its bound. */
 static inline bool hlo_fails_as_a_whole(const hlo_compared *job, const hlo_differences *found)

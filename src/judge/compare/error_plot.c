@@ -49,10 +49,14 @@ void hlo_plot_add(hlo_error_plot *plot, hlo_element element, const char *input,
         *point = (hlo_plot_point){x, error->ulps, true, error->passes, error->is_unmeasurable};
 }
 
-void hlo_plot_cover(hlo_error_plot *plot, hlo_element element, const char *input)
+void hlo_plot_cover(hlo_error_plot *plot, hlo_element element, const char *input, double bound_ulps)
 {
     const double x = position_of(element, input);
-    hlo_plot_point *column = plot->points[column_of(x)];
+    const int at = column_of(x);
+    plot->bounds[at].x = x;
+    plot->bounds[at].is_set = true;
+    hlo_bound_range_add(&plot->bounds[at].ulps, bound_ulps);
+    hlo_plot_point *column = plot->points[at];
     for (int kind = 0; kind < HLO_DIFFERENCE_KINDS; kind++)
         if (column[kind].is_set)
             return;

@@ -4,7 +4,7 @@
 #ifndef HLO_JUDGE_COMPARE_ERROR_PLOT_H
 #define HLO_JUDGE_COMPARE_ERROR_PLOT_H
 
-#include "judge/compare/element_error.h"
+#include "judge/compare/error_map.h"
 
 enum { HLO_PLOT_COLUMNS = 180 };
 
@@ -17,12 +17,19 @@ typedef struct {
 /* All zeros is empty. The columns go from -infinity to infinity, and then NaN. */
 typedef struct {
     hlo_plot_point points[HLO_PLOT_COLUMNS][HLO_DIFFERENCE_KINDS];
+    struct {
+        double x;
+        hlo_bound_range ulps;
+        bool is_set;
+    } bounds[HLO_PLOT_COLUMNS];
 } hlo_error_plot;
 
 /* `input` is a stored element. A complex one is plotted by its modulus. */
 void hlo_plot_add(hlo_error_plot *plot, hlo_element element, const char *input,
                   const hlo_element_error *error);
-/* After the last error: adds an exact point, if the input's column has no point yet. */
-void hlo_plot_cover(hlo_error_plot *plot, hlo_element element, const char *input);
+/* After the last error: adds an element's bound, and an exact point if the input's column has no
+ * point yet. */
+void hlo_plot_cover(hlo_error_plot *plot, hlo_element element, const char *input,
+                    double bound_ulps);
 
 #endif

@@ -70,7 +70,7 @@ json_t *hlo_case_findings(const char *name, const hlo_tolerance *tolerance, json
                      "atol", tolerance->atol, "rtol", tolerance->rtol, "results", results);
 }
 
-bool hlo_fail_by(const json_t *results, const char *kind)
+static bool fail_by(const json_t *results, const char *kind)
 {
     for (size_t i = 0; i < json_array_size(results); i++) {
         const json_t *kinds = json_object_get(json_array_get(results, i), "kinds");
@@ -95,7 +95,7 @@ static json_t *count_names(json_t *counts, const json_t *names)
 static json_t *count_causes(json_t *kinds, const json_t *results)
 {
     for (int k = 0; k < HLO_DIFFERENCE_KINDS; k++)
-        if (hlo_fail_by(results, hlo_difference_names[k].key))
+        if (fail_by(results, hlo_difference_names[k].key))
             kinds = count_one_more(kinds, hlo_difference_names[k].key);
     for (size_t i = 0; i < json_array_size(results); i++)
         if (hlo_fails_only_as_a_whole(json_array_get(results, i)))

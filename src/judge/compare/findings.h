@@ -19,6 +19,11 @@ json_t *hlo_json_set(json_t *object, const char *key, json_t *value);
 
 /* Compares the tensors, whose types and shapes may differ. */
 json_t *hlo_result_findings(int index, const hlo_compared *job);
+/* Those that suit the result. Gives false without memory; free them even then. */
+bool hlo_pictures_create(const hlo_compared *job, hlo_pictures *out);
+void hlo_pictures_free(hlo_pictures *pictures);
+/* Once they are drawn, adds them to the findings about the result. */
+json_t *hlo_add_pictures(json_t *result, const hlo_compared *job, const hlo_pictures *pictures);
 /* For a result that could not be compared. */
 json_t *hlo_result_problem(int index, const char *status, const char *message);
 /* `found` completes "expected a tensor<...>, but found". */
@@ -44,8 +49,6 @@ static inline json_int_t hlo_count_in(const json_t *object, const char *key)
 bool hlo_has_status(const json_t *object, const char *status);
 /* That of the first result with a problem, or else "failed" or "passed". */
 const char *hlo_status_of_case(const json_t *results);
-/* Whether an element of that kind fails in any of the results. */
-bool hlo_fail_by(const json_t *results, const char *kind);
 
 /* Such a result has failed although none of its elements has. */
 static inline bool hlo_fails_only_as_a_whole(const json_t *result)

@@ -274,7 +274,7 @@ static void write_causes(const json_t *summary, FILE *stream)
     }
     json_object_foreach(json_object_get(summary, "passes_with"), key, count)
     {
-        fprintf(stream, "%6s of these need --allow %s to pass\n", number_text(count).text, key);
+        fprintf(stream, "%6s of these explained by --allow %s\n", number_text(count).text, key);
     }
 }
 

@@ -1,7 +1,6 @@
 /* Builds the findings about one result. */
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "ir/tensor_text.h"
 #include "judge/compare/findings.h"
@@ -121,41 +120,6 @@ static json_t *describe_histogram(const hlo_differences *found)
     return rows;
 }
 
-static json_t *describe_point(const hlo_plot_point *point)
-{
-    return json_pack("[o, o, b]", json_sprintf("%.4g", point->x),
-                     point->is_unmeasurable ? json_null() : hlo_json_ulps(point->ulps),
-                     point->passes);
-}
-
-static json_t *describe_plot(const hlo_compared *job, int index, const hlo_error_plot *plot)
-{
-    json_t *series = json_object();
-    for (int k = 0; k < HLO_DIFFERENCE_KINDS; k++) {
-        json_t *points = json_array();
-        for (int column = 0; column < HLO_PLOT_COLUMNS; column++)
-            if (plot->points[column][k].is_set)
-                points = hlo_json_append(points, describe_point(&plot->points[column][k]));
-        if (points && json_array_size(points) == 0)
-            json_decref(points);
-        else
-            series = hlo_json_set(series, hlo_difference_names[k].key, points);
-    }
-    return json_pack("{s:o, s:b, s:o}", "argument",
-                     job->input_count ? json_integer(job->inputs[index].argument) : json_null(),
-                     "by_modulus", hlo_element_is(hlo_plot_axis(job, index)->element, HLO_COMPLEX),
-                     "points", series);
-}
-
-static json_t *describe_plots(const hlo_compared *job, const hlo_differences *found,
-                              const hlo_error_plot plots[])
-{
-    json_t *list = json_array();
-    for (int p = 0; found->different && p < hlo_plot_count(job); p++)
-        list = hlo_json_append(list, describe_plot(job, p, &plots[p]));
-    return list;
-}
-
 json_t *hlo_mismatch_problem(int index, const hlo_value *golden, bool is_wrong_type,
                              const char *found)
 {
@@ -174,13 +138,15 @@ json_t *hlo_result_findings(int index, const hlo_compared *job)
         snprintf(found, sizeof found, "a %s", HLO_VALUE_TYPE_TEXT(job->actual));
         return hlo_mismatch_problem(index, golden, job->actual->element != golden->element, found);
     }
-    hlo_error_plot *plots = calloc((size_t)hlo_plot_count(job), sizeof *plots);
-    if (!plots)
+    hlo_pictures pictures;
+    if (!hlo_pictures_create(job, &pictures)) {
+        hlo_pictures_free(&pictures);
         return NULL;
+    }
     hlo_differences found;
-    hlo_find_differences(job, plots, &found);
+    hlo_find_differences(job, &pictures, &found);
     json_t *result = json_pack(
-        "{s:i, s:s, s:s, s:I, s:I, s:I, s:I, s:o, s:f, s:f, s:o, s:o, s:o, s:o}", "index", index, //
+        "{s:i, s:s, s:s, s:I, s:I, s:I, s:I, s:o, s:f, s:f, s:o, s:o, s:o, s:I}", "index", index, //
         "status", hlo_result_passes(job, &found) ? "passed" : "failed",                           //
         "type", HLO_TYPE_TEXT(&type),                                                             //
         "elements", (json_int_t)golden->count,                                                    //
@@ -193,10 +159,11 @@ json_t *hlo_result_findings(int index, const hlo_compared *job)
         "kinds", describe_kinds(&found),                                                          //
         "histogram", describe_histogram(&found),                                                  //
         "worst", describe_worst(job, &found),                                                     //
-        "plots", describe_plots(job, &found, plots));
-    free(plots);
-    result =
-        hlo_json_set(result, "unjudged", json_integer(hlo_count_unjudged(golden, &job->bounds)));
+        "unjudged", (json_int_t)hlo_count_unjudged(golden, &job->bounds));
+    result = hlo_add_pictures(result, job, &pictures);
+    hlo_pictures_free(&pictures);
+    if (found.excused)
+        result = hlo_json_set(result, "excused", json_integer(found.excused));
     if (!job->bounds.bound)
         return result;
     return hlo_json_set(result, "over_bound",

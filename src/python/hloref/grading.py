@@ -112,14 +112,15 @@ def grade(
     golden, actual = Path(folder, "golden"), Path(folder, "actual")
     allow = allowances(options.pop("allow", ()))
     compare(0, 0, **options)  # refuses bad options before the long part
-    if allow and any(options.get(name) is not None for name in ("ulp", "atol", "rtol")):
+    has_tolerance = any(options.get(name) is not None for name in ("ulp", "atol", "rtol"))
+    if allow and has_tolerance:
         raise InvalidError("allow widens the error model, which a stated tolerance sets aside")
     with _runner(backend, timeout) as run:
         suite(golden, ops=ops, types=types, allow=allow)
         cases = sorted(path.parent.relative_to(golden) for path in golden.glob("*/*/model.mlir"))
         for case in _with_progress(cases):
             _run_case(run, golden / case, actual / case)
-    is_strict = any("none" in names for names in allow)
+    is_strict = has_tolerance or any("none" in names for names in allow)
     comparison = compare_with_case(actual, golden, options, flushing_is_a_trait=not is_strict)
     save_report(Path(folder, "report.json"), "json", json.dumps(comparison.findings) + "\n")
     comparison.save_html(Path(folder, "report.html"))
