@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "kernels/basic/basic.h"
+#include "kernels/basic/far_remainder.h"
 #include "kernels/basic/float_bits.h"
 #include "kernels/basic/loops.h"
 

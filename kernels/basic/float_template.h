@@ -76,8 +76,16 @@ TEST(T(is_inf), F, T(v_abs)(x) == INF)
 TEST(T(is_pos_inf), F, x == INF)
 TEST(T(is_neg_inf), F, x == -INF)
 
+/* For a large quotient, and for operands that are special. y has no sign. */
+static __attribute__((noinline)) VF T(hard_remainder)(VF x, VF y)
+{
+    const VF size = T(v_abs)(x);
+    const VF result = T(v_select)(size < y, size, T(far_remainder)(size, y));
+    return T(nan_where)(~((size < INF) & (y > 0)), T(v_copysign)(result, x));
+}
+
 /* While the quotient is small, its rounded value is the true whole quotient or one more, and the
- * fused residue is exact. The other lanes go to libm's fmod, which is exact too. */
+ * fused residue is exact. */
 KERNEL(T(remainder))
 {
     for (size_t i = 0; i < count; i += LANES(F)) {
@@ -86,14 +94,8 @@ KERNEL(T(remainder))
         const VF residue = T(v_fma)(-quotient, y, T(v_abs)(x));
         VF result = T(v_copysign)(T(v_select)(residue < 0, residue + y, residue), x);
         const MASK hard = ~((quotient < 1 / EPSILON) & (y < INF));
-        if (v_any((vi64)hard)) {
-            for (size_t lane = 0; lane < LANES(F) && i + lane < count; lane++) {
-                if (hard[lane])
-                    result[lane] = (SCALAR)fmod((double)x[lane], (double)y[lane]);
-                if (hard[lane] && args->slow_count)
-                    ++*args->slow_count;
-            }
-        }
+        if (__builtin_expect(v_any((vi64)hard), 0))
+            result = T(v_select)(hard, T(hard_remainder)(x, y), result);
         STORE(F, out, i, T(canonical)(result));
     }
 }

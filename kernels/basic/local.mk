@@ -2,6 +2,7 @@ kernel_sources += \
 	kernels/basic/basic.h \
 	kernels/basic/basic_table.c \
 	kernels/basic/convert_kernels.c \
+	kernels/basic/far_remainder.h \
 	kernels/basic/float_bits.h \
 	kernels/basic/float_kernels.c \
 	kernels/basic/float_template.h \

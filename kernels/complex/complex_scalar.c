@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "kernels/complex/far_power.h"
+
 typedef const hlo_kernel_args *context;
 
 static const hlo_complex not_a_number = {NAN, NAN};
@@ -52,9 +54,13 @@ static double with_sign_of(double magnitude, double sign)
 
 static hlo_complex binary_formula(hlo_formula formula, hlo_complex z, hlo_complex w, context args)
 {
-    const hlo_complex quick = args->element == HLO_C64
-                                  ? hlo_formula_in_double(formula, z, w)
-                                  : hlo_formula_in_double_double(formula, z, w);
+    const bool is_f32 = args->element == HLO_C64;
+    hlo_complex quick =
+        is_f32 ? hlo_formula_in_double(formula, z, w) : hlo_formula_in_double_double(formula, z, w);
+    if (has_nan(quick) && formula == HLO_FORMULA_POW)
+        quick = hlo_far_power(z, w, is_f32);
+    else if (has_nan(quick) && !is_f32)
+        quick = hlo_formula_rescaled(formula, z, w);
     if (!has_nan(quick))
         return quick;
     if (args->slow_count)

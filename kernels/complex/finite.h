@@ -40,6 +40,9 @@ typedef enum {
 hlo_complex hlo_formula_in_double(hlo_formula formula, hlo_complex z, hlo_complex w);
 /* Declines by giving a NaN. */
 hlo_complex hlo_formula_in_double_double(hlo_formula formula, hlo_complex z, hlo_complex w);
+/* The same for multiply, divide and abs of f64 operands of any size. Declines all other formulas.
+ */
+hlo_complex hlo_formula_rescaled(hlo_formula formula, hlo_complex z, hlo_complex w);
 /* Never declines. */
 hlo_complex hlo_formula_in_mpfr(hlo_formula formula, hlo_complex z, hlo_complex w);
 

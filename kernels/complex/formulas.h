@@ -8,6 +8,8 @@
  *   negate, is_negative, is_zero, real_sqrt, real_exp, real_expm1, real_log, real_log1p,
  *   real_atan2, real_sincos
  *   trusted(value, size)    declines if rounding errors relative to `size` could spoil `value`
+ *   saturating_exponent     a power whose modulus passes exp of this, or of its negative, has no
+ *                           part in range but zero; infinite if the system cannot hold that
  *
  * Sums have terms of one sign, or are of exact products, or go through `trusted`. z is x + iy. */
 #ifndef HLO_KERNELS_COMPLEX_FORMULAS_H
@@ -309,6 +311,14 @@ static real split_argument(pair z, int *out_eighths)
     return real_atan2(cross(z, direction), dot(z, direction));
 }
 
+static real exp_of_difference(real a, real b)
+{
+    const real difference = subtract(a, b), size = add(magnitude(a), magnitude(b));
+    if (fabs(estimate(difference)) > saturating_exponent + estimate(size) * 0x1p-40)
+        return real_exp(number(copysign(saturating_exponent, estimate(difference))));
+    return multiply(real_exp(difference), trusted(number(1), size));
+}
+
 /* exp(w log z), for z not 0 and y >= 0. Whole quarter turns are taken out exactly, so that a
  * component that is 0 comes out so. */
 static pair pow_formula(pair z, pair w)
@@ -317,8 +327,7 @@ static pair pow_formula(pair z, pair w)
     const real rest = split_argument(z, &eighths), quarter = half_pi(z.re), size = log_modulus(z);
     const real stretch = multiply(w.re, size);
     const real shrink = multiply(w.im, add(times(quarter, eighths / 2.0), rest));
-    const real growth = multiply(real_exp(subtract(stretch, shrink)),
-                                 trusted(number(1), add(magnitude(stretch), magnitude(shrink))));
+    const real growth = exp_of_difference(stretch, shrink);
 
     const double cycle = fmod(estimate(w.re), 8), quarters = rint(cycle * eighths / 2);
     const real fraction = plus(times(number(cycle), eighths / 2.0), -quarters);

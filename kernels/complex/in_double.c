@@ -6,6 +6,9 @@
 
 typedef double real;
 
+/* A part of a power that is not zero is above 2^-470 of its modulus. */
+static const double saturating_exponent = 600;
+
 static real number(double a)
 {
     return a;

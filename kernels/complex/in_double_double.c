@@ -1,5 +1,6 @@
 /* The formulas in double-double. Arithmetic is good to 2^-103 and the functions to 2^-71. A result
  * beyond 2^-900 or 2^900, whose low part could be lost, is NaN instead. */
+#include <float.h>
 #include <math.h>
 #include <sleef.h>
 
@@ -15,6 +16,7 @@ static const double half_pi_parts[] = {0x1.921fb54442d18p+0, 0x1.1a62633145c07p-
 static const real log_of_2 = {0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56};
 
 static const real declined = {NAN, NAN};
+static const double saturating_exponent = INFINITY;
 
 static real number(double a)
 {
@@ -219,4 +221,48 @@ hlo_complex hlo_formula_in_double_double(hlo_formula formula, hlo_complex z, hlo
             return (hlo_complex){NAN, NAN};
     return apply_formula(formula, (pair){number(z.re), number(z.im)},
                          (pair){number(w.re), number(w.im)});
+}
+
+static real scaled_down(double part, int exponent)
+{
+    return part == 0 ? number(part) : in_range(number(ldexp(part, -exponent)));
+}
+
+/* Gives z over a power of two, with its larger part near 1. */
+static pair normalized(hlo_complex z, int *out_exponent)
+{
+    frexp(fabs(z.re) > fabs(z.im) ? z.re : z.im, out_exponent);
+    return (pair){scaled_down(z.re, *out_exponent), scaled_down(z.im, *out_exponent)};
+}
+
+/* a 2^exponent, correctly rounded, or NaN if it is too near a tie to tell. */
+static double scaled_up(real a, int exponent)
+{
+    if (is_zero(a))
+        return a.high;
+    const double result = ldexp(a.high, exponent), error = a.high * 0x1p-95;
+    const bool is_sure =
+        fabs(result) > DBL_MIN
+            ? a.high + (a.low - error) == a.high + (a.low + error)
+            : ldexp(a.high * (1 - 0x1p-51), exponent) == ldexp(a.high * (1 + 0x1p-51), exponent);
+    return is_sure ? result : NAN;
+}
+
+hlo_complex hlo_formula_rescaled(hlo_formula formula, hlo_complex z, hlo_complex w)
+{
+    int exponent, w_exponent;
+    const pair lhs = normalized(z, &exponent), rhs = normalized(w, &w_exponent);
+    if (isnan(lhs.re.high + lhs.im.high + rhs.re.high + rhs.im.high))
+        return (hlo_complex){NAN, NAN};
+    pair result = {declined, declined};
+    if (formula == HLO_FORMULA_MULTIPLY) {
+        result = multiply_formula(lhs, rhs);
+        exponent += w_exponent;
+    } else if (formula == HLO_FORMULA_DIVIDE) {
+        result = divide_formula(lhs, rhs);
+        exponent -= w_exponent;
+    } else if (formula == HLO_FORMULA_ABS) {
+        result = abs_formula(lhs);
+    }
+    return (hlo_complex){scaled_up(result.re, exponent), scaled_up(result.im, exponent)};
 }

@@ -9,6 +9,8 @@
 
 enum { FIRST_BITS = 128, LAST_BITS = 4096, TRUSTED_BITS = 70, SATURATED_EXPONENT = 1 << 20 };
 
+static const double saturating_exponent = SATURATED_EXPONENT;
+
 /* A value with its digits inside, so that it can be returned and needs no freeing. An operation is
  * as precise as its most precise operand. */
 typedef struct {

@@ -1,10 +1,12 @@
 /* The complex functions against Arb, on seeded samples and stored hard cases. The promise is 2 ULP;
  * the design gives 3/4, and is held to that. HLOREF_SAMPLES sets the number of samples. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "tests/complex/complex_samples.h"
+#include "tests/support/random.h"
 #include "tests/support/suite.h"
 
 enum { DEFAULT_SAMPLES = 2000, ORDINARY_RUNS = 40 };
@@ -94,9 +96,72 @@ START_TEST(ordinary_operands_seldom_need_mpfr)
 }
 END_TEST
 
+/* Each operand has parts of like size, times 2 to a power in the range. */
+static const struct {
+    const char *name;
+    hlo_element element;
+    int z_least, z_most, w_least, w_most;
+} extremes[] = {
+    {"pow", HLO_C64, -120, 120, 6, 125},
+    {"pow", HLO_C128, -1000, 1000, 20, 1020},
+    {"multiply", HLO_C128, -1000, 1020, -1000, 1020},
+    {"divide", HLO_C128, -1000, 1020, -1000, 1020},
+    {"abs", HLO_C128, -1000, 1020, 0, 0},
+};
+
+static hlo_complex rounded_for(hlo_element element, double re, double im)
+{
+    return element == HLO_C64 ? (hlo_complex){(float)re, (float)im} : (hlo_complex){re, im};
+}
+
+static hlo_complex draw_scaled(hlo_element element, int least, int most, uint64_t *seed)
+{
+    const double scale = ldexp(1, least + random_below(seed, most - least + 1));
+    const double re = random_between(seed, -4, 4) * scale;
+    return rounded_for(element, re, random_between(seed, -4, 4) * scale);
+}
+
+static void check_without_mpfr(const char *name, hlo_element element, const sample in[BATCH])
+{
+    const complex_function *function = function_named(name);
+    hlo_complex got[BATCH];
+    ck_assert_uint_le(run_kernel(hlo_isa_best(), function->kernel, element, in, BATCH, got), 1);
+    check_batch(function, element, in, BATCH);
+    flint_cleanup();
+}
+
+START_TEST(extreme_operands_seldom_need_mpfr)
+{
+    const hlo_element element = extremes[_i].element;
+    uint64_t seed = 1;
+    sample in[BATCH];
+    for (size_t i = 0; i < BATCH; i++) {
+        in[i].z = draw_scaled(element, extremes[_i].z_least, extremes[_i].z_most, &seed);
+        in[i].w = draw_scaled(element, extremes[_i].w_least, extremes[_i].w_most, &seed);
+    }
+    check_without_mpfr(extremes[_i].name, element, in);
+}
+END_TEST
+
+START_TEST(high_powers_on_the_unit_circle_seldom_need_mpfr)
+{
+    uint64_t seed = 1;
+    sample in[BATCH];
+    for (size_t i = 0; i < BATCH; i++) {
+        const double angle = random_between(&seed, -M_PI, M_PI);
+        in[i].z = rounded_for(HLO_C64, cos(angle), sin(angle));
+        in[i].w = rounded_for(HLO_C64, random_between(&seed, 1e7, 1e9), 0);
+    }
+    check_without_mpfr("pow", HLO_C64, in);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, samples_are_within_the_bound, 0, 2 * FUNCTION_COUNT);
     tcase_add_loop_test(tests, hard_cases_are_within_the_bound, 0, 2 * FUNCTION_COUNT);
     tcase_add_loop_test(tests, ordinary_operands_seldom_need_mpfr, 0, 2 * FUNCTION_COUNT);
+    tcase_add_loop_test(tests, extreme_operands_seldom_need_mpfr, 0,
+                        sizeof extremes / sizeof extremes[0]);
+    tcase_add_test(tests, high_powers_on_the_unit_circle_seldom_need_mpfr);
 }

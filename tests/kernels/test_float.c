@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "tests/kernels/harness.h"
+#include "tests/support/random.h"
 #include "tests/support/suite.h"
 
 static uint64_t sign_bit(hlo_element element)
@@ -210,6 +211,33 @@ START_TEST(binary_kernels_match_the_model)
 }
 END_TEST
 
+/* Half of the significands lie next to a power of two, where the residues are largest. */
+static double random_significand(int digits, uint64_t *seed)
+{
+    const double step = ldexp(random_below(seed, 4), 1 - digits);
+    const double choices[] = {1 + step, 2 - ldexp(1, 1 - digits) - step, random_between(seed, 1, 2),
+                              random_between(seed, -2, -1)};
+    return choices[random_below(seed, 4)];
+}
+
+START_TEST(remainder_is_exact_across_every_gap)
+{
+    enum { PAIRS_PER_GAP = 16 };
+    const hlo_float_format *format = &hlo_elements[_i].format;
+    const int digits = format->mantissa_bits + 1, least = 2 - format->bias - digits;
+    const int gaps = format->bias - least + 1;
+    const operands inputs = allocate_operands((size_t)gaps * PAIRS_PER_GAP);
+    uint64_t seed = 1;
+    for (size_t i = 0; i < inputs.count; i++) {
+        const int gap = (int)(i / PAIRS_PER_GAP), low = least + random_below(&seed, gaps - gap);
+        inputs.x[i] = (value){encoded(_i, ldexp(random_significand(digits, &seed), low + gap)), 0};
+        inputs.y[i] = (value){encoded(_i, ldexp(random_significand(digits, &seed), low)), 0};
+    }
+    CHECK_KERNELS(_i, _i, inputs, arithmetic_model, HLO_K_REMAINDER);
+    free_operands(inputs);
+}
+END_TEST
+
 START_TEST(reduce_precision_rounds_then_limits_the_range)
 {
     static const int formats[][2] = {{1, 0}, {2, 1},  {4, 0},  {4, 3},   {5, 2},
@@ -257,6 +285,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, binary_kernels_match_the_model, HLO_F4E2M1FN, HLO_F64 + 1);
     tcase_add_loop_test(tests, reduce_precision_rounds_then_limits_the_range, HLO_F4E2M1FN,
                         HLO_F64 + 1);
+    tcase_add_loop_test(tests, remainder_is_exact_across_every_gap, HLO_F32, HLO_F64 + 1);
     tcase_add_test(tests, tf32_products_round_once_among_subnormals);
     tcase_add_loop_test(tests, complex_kernels_match_the_model, HLO_C64, HLO_C128 + 1);
 }
