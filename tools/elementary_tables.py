@@ -8,8 +8,6 @@ TABLE_SIZE = 16
 MARGIN = 1.0001  # a reduced argument passes its nominal range by its rounding errors
 LARGE_GROUP = 64  # binades that share an entry in the reduction of large angles
 LARGE_PARTS = 5
-QUICK_TABLE_SIZE = 32
-QUICK_LOG_START = 91 / 128  # puts 1 in the middle of an interval, counting in bit patterns
 QUICK_LOG_STEP = 2.0**-17  # the multiples of this up to 128 are f32
 
 
@@ -23,37 +21,50 @@ def add_quick_table(header: Header, name: str, comment: str, columns: list[list[
     header.matrix(f"{name}_columns", "The same, transposed.", columns, "float")
 
 
-def add_quick_exp(header: Header) -> None:
-    header.array("quick_ln2", "log 2.", split(mp.ln2, 2, F32_BITS), "float")
-    logs = [mp.ln2 * j / QUICK_TABLE_SIZE for j in range(QUICK_TABLE_SIZE)]
+def add_quick_exp(header: Header, size: int, degree: int) -> None:
+    logs = [mp.ln2 * j / size for j in range(size)]
     powers = [nearest(mp.exp(log), F32_BITS) for log in logs]
     shortfalls = [log - mp.log(power) for log, power in zip(logs, powers, strict=True)]
-    add_quick_table(header, "quick_exp", "2^(j / 32) = power exp(shortfall).", [powers, shortfalls])
-    reach = mp.ln2 / (2 * QUICK_TABLE_SIZE) + 2**-16
+    comment = f"2^(j / {size}) = power exp(shortfall)."
+    add_quick_table(header, "quick_exp", comment, [powers, shortfalls])
+    reach = mp.ln2 / (2 * size) + 2**-16
     header.polynomial(
         "quick_exp_terms",
-        "exp(r) = 1 + r + r^2 P(r) for |r| <= log(2) / 64.",
-        fit(lambda r: (mp.expm1(r) - r) / r**2, -reach, reach, 2, bits=F32_BITS),
+        f"exp(r) = 1 + r + r^2 P(r) for |r| <= log(2) / {2 * size}.",
+        fit(lambda r: (mp.expm1(r) - r) / r**2, -reach, reach, degree, bits=F32_BITS),
         "float",
     )
 
 
-def add_quick_log(header: Header) -> None:
-    inverses, low, high = log_table(QUICK_LOG_START, QUICK_TABLE_SIZE)
-    header.scalar("quick_log_start", "The least reduced significand.", QUICK_LOG_START, "float")
+def add_quick_log(header: Header, size: int, degree: int, start: float) -> None:
+    """The start must put 1 in the middle of an interval, counting in bit patterns."""
+    inverses, low, high = log_table(start, size)
+    header.scalar("quick_log_start", "The least reduced significand.", start, "float")
     logs = [-mp.log(c) for c in inverses]
     highs = [nearest_multiple(log, QUICK_LOG_STEP) for log in logs]
     lows = [log - high for log, high in zip(logs, highs, strict=True)]
-    comment = "For each of 32 intervals from there: c; -log(c) as a multiple of 2^-17 and a rest."
-    add_quick_table(header, "quick_log", comment, [inverses, highs, lows, [0] * QUICK_TABLE_SIZE])
-    ln2_high = nearest_multiple(mp.ln2, QUICK_LOG_STEP)
-    header.array("quick_ln2_split", "log 2, likewise.", [ln2_high, mp.ln2 - ln2_high], "float")
+    comment = f"For {size} intervals from there: c; -log(c) as a multiple of 2^-17 and a rest."
+    add_quick_table(header, "quick_log", comment, [inverses, highs, lows, [0] * size])
     header.polynomial(
         "quick_log_terms",
         f"log1p(r) = r + r^2 P(r) for r in [{low:.4f}, {high:.4f}].",
-        fit(lambda r: (mp.log1p(r) - r) / r**2, low, high, 3, bits=F32_BITS),
+        fit(lambda r: (mp.log1p(r) - r) / r**2, low, high, degree, bits=F32_BITS),
         "float",
     )
+
+
+def add_quick(header: Header) -> None:
+    header.array("quick_ln2", "log 2.", split(mp.ln2, 2, F32_BITS), "float")
+    ln2_high = nearest_multiple(mp.ln2, QUICK_LOG_STEP)
+    comment = "log 2, as a multiple of 2^-17 and a rest."
+    header.array("quick_ln2_split", comment, [ln2_high, mp.ln2 - ln2_high], "float")
+    header.text += "\n#if defined(HLO_AVX2)"
+    add_quick_exp(header, size=8, degree=3)
+    add_quick_log(header, size=8, degree=5, start=23 / 32)
+    header.text += "#else"
+    add_quick_exp(header, size=32, degree=2)
+    add_quick_log(header, size=32, degree=3, start=91 / 128)
+    header.text += "#endif\n"
 
 
 def add_trigonometric(header: Header) -> None:
@@ -107,8 +118,7 @@ def main() -> None:
     header = Header(
         "kernels/elementary/elementary_tables.h", "Constants of the elementary functions.", __file__
     )
-    add_quick_exp(header)
-    add_quick_log(header)
+    add_quick(header)
     add_trigonometric(header)
     add_large_angles(header)
     add_arctangent(header)

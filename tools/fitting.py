@@ -145,11 +145,17 @@ class Header:
         self.declare(comment, f"{c_type} {name}[{len(literals)}] = {{{', '.join(literals)}}}")
 
     def matrix(
-        self, name: str, comment: str, rows: Iterable[Iterable[Real]], c_type: str = "double"
+        self,
+        name: str,
+        comment: str,
+        rows: Iterable[Iterable[Real]],
+        c_type: str = "double",
+        alignment: int = 0,
     ) -> None:
         literals = [[literal(value, c_type) for value in row] for row in rows]
         body = "".join(f"{{{', '.join(row)}}}," for row in literals)
-        self.declare(comment, f"{c_type} {name}[{len(literals)}][{len(literals[0])}] = {{{body}}}")
+        aligned = f"_Alignas({alignment}) {c_type}" if alignment else c_type
+        self.declare(comment, f"{aligned} {name}[{len(literals)}][{len(literals[0])}] = {{{body}}}")
 
     def polynomial(
         self, name: str, comment: str, polynomial: Polynomial, c_type: str = "double"

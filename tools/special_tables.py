@@ -109,6 +109,16 @@ def add_bessel(header: Header) -> None:
     header.polynomial("i1e_f64_far", comment, fit(far, 0, 1 / 29, 9, doubled=1))
 
 
+def stirling(u: Real) -> Real:
+    z = 1 / mp.sqrt(u)
+    return z * (mp.loggamma(z) - (z - 0.5) * mp.log(z) + z - mp.log(2 * mp.pi) / 2)
+
+
+def digamma_rest(u: Real) -> Real:
+    z = 1 / mp.sqrt(u)
+    return (mp.log(z) - 1 / (2 * z) - mp.digamma(z)) / u
+
+
 def add_gamma(header: Header) -> None:
     root = mp.findroot(mp.digamma, 1.46)
 
@@ -117,14 +127,6 @@ def add_gamma(header: Header) -> None:
 
     def digamma_ratio(y: Real) -> Real:
         return mp.digamma(y / 2) / (y / 2 - root)
-
-    def stirling(u: Real) -> Real:
-        z = 1 / mp.sqrt(u)
-        return z * (mp.loggamma(z) - (z - 0.5) * mp.log(z) + z - mp.log(2 * mp.pi) / 2)
-
-    def digamma_rest(u: Real) -> Real:
-        z = 1 / mp.sqrt(u)
-        return (mp.log(z) - 1 / (2 * z) - mp.digamma(z)) / u
 
     def sine(u: Real) -> Real:
         return mp.sincpi(mp.sqrt(u))
@@ -190,6 +192,27 @@ def quick_erf_row(index: int) -> list[Real]:
     return [high, *piece.coefficients[1:], leading - high, piece.lows[1]]
 
 
+def add_plain(header: Header) -> None:
+    reach = mp.ln2 / 2 * 1.0001
+    header.polynomial("plain_exp_terms", "exp(r).", fit(mp.exp, -reach, reach, 8))
+    reach = (mp.sqrt(2) - 1) / (mp.sqrt(2) + 1) * 1.0001
+    header.polynomial(
+        "plain_log_terms",
+        "log((1 + z) / (1 - z)) / z, in z^2.",
+        fit(lambda u: 2 * mp.atanh(mp.sqrt(u)) / mp.sqrt(u), 0, reach**2, 5, weight=mp.sqrt),
+    )
+    header.polynomial(
+        "plain_stirling_terms",
+        "z times the rest of Stirling's formula, in z^-2, from z = 4.",
+        fit(stirling, 0, 1 / 16, 5, weight=mp.sqrt),
+    )
+    header.polynomial(
+        "plain_digamma_terms",
+        "z^2 (log z - 1 / 2z - digamma z), likewise.",
+        fit(digamma_rest, 0, 1 / 16, 5, weight=lambda u: u),
+    )
+
+
 def add_quick(header: Header) -> None:
     reach = mp.ln2 / 32 * 1.0001
     header.polynomial("short_exp_terms", "exp(r).", fit(mp.exp, -reach, reach, 4))
@@ -244,6 +267,7 @@ TABLES: dict[str, Callable[[Header], None]] = {
     "bessel": add_bessel,
     "erf": add_erf,
     "gamma": add_gamma,
+    "plain": add_plain,
     "quick": add_quick,
     "zeta": add_zeta,
 }

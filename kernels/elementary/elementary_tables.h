@@ -6,6 +6,62 @@
 /* log 2. */
 static const float quick_ln2[2] = {0x1.62e43p-1f, -0x1.05c61p-29f};
 
+/* log 2, as a multiple of 2^-17 and a rest. */
+static const float quick_ln2_split[2] = {0x1.62e4p-1f, 0x1.7f7d1cp-20f};
+
+#if defined(HLO_AVX2)
+/* 2^(j / 8) = power exp(shortfall). */
+static const float quick_exp_rows[8][2] = {
+    {0x1p+0f, 0x0p+0f},
+    {0x1.172b84p+0f, -0x1.9c0c22p-27f},
+    {0x1.306fep+0f, 0x1.125002p-25f},
+    {0x1.4bfdaep+0f, -0x1.0a3552p-25f},
+    {0x1.6a09e6p+0f, 0x1.26055cp-26f},
+    {0x1.8ace54p+0f, 0x1.67a1cap-28f},
+    {0x1.ae89fap+0f, -0x1.f9c306p-27f},
+    {0x1.d5818ep+0f, -0x1.a5217cp-28f},
+};
+
+/* The same, transposed. */
+static const float quick_exp_columns[2][8] = {
+    {0x1p+0f, 0x1.172b84p+0f, 0x1.306fep+0f, 0x1.4bfdaep+0f, 0x1.6a09e6p+0f, 0x1.8ace54p+0f,
+     0x1.ae89fap+0f, 0x1.d5818ep+0f},
+    {0x0p+0f, -0x1.9c0c22p-27f, 0x1.125002p-25f, -0x1.0a3552p-25f, 0x1.26055cp-26f, 0x1.67a1cap-28f,
+     -0x1.f9c306p-27f, -0x1.a5217cp-28f},
+};
+
+/* exp(r) = 1 + r + r^2 P(r) for |r| <= log(2) / 16. Error 2^-29.0. */
+static const float quick_exp_terms[4] = {0x1p-1f, 0x1.555556p-3f, 0x1.5559e4p-5f, 0x1.10f8b2p-7f};
+
+/* The least reduced significand. */
+static const float quick_log_start = 0x1.7p-1f;
+
+/* For 8 intervals from there: c; -log(c) as a multiple of 2^-17 and a rest. */
+static const float quick_log_rows[8][4] = {
+    {0x1.5p+0f, -0x1.1676p-2f, 0x1.aa2a2cp-21f, 0x0p+0f},
+    {0x1.4p+0f, -0x1.c9p-3f, 0x1.070cacp-20f, 0x0p+0f},
+    {0x1.2p+0f, -0x1.e27p-4f, -0x1.db8abcp-22f, 0x0p+0f},
+    {0x1.1p+0f, -0x1.f0ap-5f, -0x1.86008cp-20f, 0x0p+0f},
+    {0x1p+0f, 0x0p+0f, 0x0p+0f, 0x0p+0f},
+    {0x1.cp-1f, 0x1.1178p-3f, 0x1.d044fcp-20f, 0x0p+0f},
+    {0x1.ap-1f, 0x1.a94p-3f, -0x1.2c3752p-19f, 0x0p+0f},
+    {0x1.7p-1f, 0x1.522ap-2f, 0x1.c0e714p-19f, 0x0p+0f},
+};
+
+/* The same, transposed. */
+static const float quick_log_columns[4][8] = {
+    {0x1.5p+0f, 0x1.4p+0f, 0x1.2p+0f, 0x1.1p+0f, 0x1p+0f, 0x1.cp-1f, 0x1.ap-1f, 0x1.7p-1f},
+    {-0x1.1676p-2f, -0x1.c9p-3f, -0x1.e27p-4f, -0x1.f0ap-5f, 0x0p+0f, 0x1.1178p-3f, 0x1.a94p-3f,
+     0x1.522ap-2f},
+    {0x1.aa2a2cp-21f, 0x1.070cacp-20f, -0x1.db8abcp-22f, -0x1.86008cp-20f, 0x0p+0f, 0x1.d044fcp-20f,
+     -0x1.2c3752p-19f, 0x1.c0e714p-19f},
+    {0x0p+0f, 0x0p+0f, 0x0p+0f, 0x0p+0f, 0x0p+0f, 0x0p+0f, 0x0p+0f, 0x0p+0f},
+};
+
+/* log1p(r) = r + r^2 P(r) for r in [-0.0703, 0.0664]. Error 2^-29.7. */
+static const float quick_log_terms[6] = {-0x1p-1f,       0x1.555556p-2f, -0x1.ffff62p-3f,
+                                         0x1.9993b8p-3f, -0x1.56ff4p-3f, 0x1.2a494ep-3f};
+#else
 /* 2^(j / 32) = power exp(shortfall). */
 static const float quick_exp_rows[32][2] = {
     {0x1p+0f, 0x0p+0f},
@@ -65,7 +121,7 @@ static const float quick_exp_terms[3] = {0x1p-1f, 0x1.5555b8p-3f, 0x1.555588p-5f
 /* The least reduced significand. */
 static const float quick_log_start = 0x1.6cp-1f;
 
-/* For each of 32 intervals from there: c; -log(c) as a multiple of 2^-17 and a rest. */
+/* For 32 intervals from there: c; -log(c) as a multiple of 2^-17 and a rest. */
 static const float quick_log_rows[32][4] = {
     {0x1.64p+0f, -0x1.51aap-2f, -0x1.b0e5cp-19f, 0x0p+0f},
     {0x1.5cp+0f, -0x1.3a64p-2f, -0x1.8aad28p-19f, 0x0p+0f},
@@ -126,11 +182,9 @@ static const float quick_log_columns[4][32] = {
      0x0p+0f, 0x0p+0f, 0x0p+0f, 0x0p+0f, 0x0p+0f, 0x0p+0f, 0x0p+0f, 0x0p+0f},
 };
 
-/* log 2, likewise. */
-static const float quick_ln2_split[2] = {0x1.62e4p-1f, 0x1.7f7d1cp-20f};
-
 /* log1p(r) = r + r^2 P(r) for r in [-0.0198, 0.0168]. Error 2^-27.0. */
 static const float quick_log_terms[4] = {-0x1p-1f, 0x1.555548p-2f, -0x1.000bap-2f, 0x1.9c269cp-3f};
+#endif
 
 /* pi to 159 bits. */
 static const double pi_parts[3] = {0x1.921fb54442d18p+1, 0x1.1a62633145c07p-53,

@@ -6,7 +6,13 @@
 
 #include "kernels/math/lanes.h"
 
-enum { QUICK_TABLE_BITS = 5, QUICK_TABLE_SIZE = 1 << QUICK_TABLE_BITS };
+/* With AVX2, only a column that fits one register is quick to look up. */
+#if defined(HLO_AVX2)
+enum { QUICK_TABLE_BITS = 3 };
+#else
+enum { QUICK_TABLE_BITS = 5 };
+#endif
+enum { QUICK_TABLE_SIZE = 1 << QUICK_TABLE_BITS };
 
 /* Some of a vector's lanes; &, | and ~ apply. Unlike a vector mask, it stays in a mask register
  * with AVX-512. Comparisons leave out NaN. */
@@ -52,7 +58,12 @@ V_INLINE lane_set lanes_equal(vf32 a, vf32 b)
 
 V_INLINE lane_set lanes_less_unsigned(vu32 a, vu32 b)
 {
+#if defined(HLO_AVX2)
+    /* There is only a signed comparison, and these sums fold into the callers' constants. */
+    return (vi32)(a + (UINT32_C(1) << 31)) < (vi32)(b + (UINT32_C(1) << 31));
+#else
     return a < b;
+#endif
 }
 
 V_INLINE bool lanes_are_all(lane_set lanes)
@@ -74,6 +85,11 @@ V_INLINE lane_set lanes_positive_normal(vf32 x)
 {
     const vu32 least = (vu32)v_splat_f32(FLT_MIN);
     return lanes_less_unsigned((vu32)x - least, (vu32)v_splat_f32(INFINITY) - least);
+}
+
+V_INLINE lane_set lanes_between(vf32 x, float low, float high)
+{
+    return lanes_less(v_splat_f32(low), x) & lanes_less(x, v_splat_f32(high));
 }
 
 /* The smaller of the two; a NaN in `x` stays. */
@@ -129,10 +145,16 @@ V_INLINE vf32 narrow_halves(vf64 lower, vf64 upper)
     return __builtin_shufflevector(vm_narrow(lower), vm_narrow(upper), LOWER_LANES, UPPER_LANES);
 }
 
-/* The low 32 bits of every lane of both, in no particular order. */
+/* The low 32 bits of every lane of both. Only AVX2 redoes single lanes, and so needs them in order.
+ */
 V_INLINE vu32 low_words(vf64 a, vf64 b)
 {
-    return (vu32)__builtin_shufflevector((vf32)a, (vf32)b, EVEN_LANES);
+    const vf32 words = __builtin_shufflevector((vf32)a, (vf32)b, EVEN_LANES);
+#if defined(HLO_AVX2)
+    return (vu32)_mm256_permute4x64_pd((vf64)words, 0xD8);
+#else
+    return (vu32)words;
+#endif
 }
 
 #endif

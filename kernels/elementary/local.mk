@@ -16,13 +16,16 @@ kernel_sources += \
 	kernels/elementary/elementary_tables.h \
 	kernels/elementary/first_pass.h \
 	kernels/elementary/lanes_f32.h \
+	kernels/elementary/odd_pass.h \
+	kernels/elementary/odd_tanh_tables.h \
 	kernels/elementary/quick_cores.h \
 	kernels/elementary/quick_lookup.h \
 	kernels/elementary/real_angles.c \
 	kernels/elementary/real_exponentials.c \
 	kernels/elementary/real_logarithms.c \
 	kernels/elementary/real_powers.c \
-	kernels/elementary/real_trigonometry.c
+	kernels/elementary/real_trigonometry.c \
+	kernels/elementary/two_passes.h
 
 if CAN_TEST
 TESTS += tests/kernels/test_elementary

@@ -1,6 +1,6 @@
 /* exp and log for the first pass, as pairs of f32. They reduce as exp_core.h and log_core.h do, but
- * with 32 entries. Most of their error is the rounding of the polynomial, which shrinks with the
- * square of the reduced argument r, so they hand that on for the rounding test. */
+ * with 32 entries, or 8 on AVX2. Most of their error is the rounding of the polynomial, which
+ * shrinks with the square of the reduced argument r, so they hand that on for the rounding test. */
 #ifndef HLO_KERNELS_ELEMENTARY_QUICK_CORES_H
 #define HLO_KERNELS_ELEMENTARY_QUICK_CORES_H
 
@@ -14,7 +14,7 @@
 /* Factors of r^2 in the errors. In units of 2^-25, exp has 2 for rounding r; 1 each for its square,
  * the polynomial, the two sums and the caller's next operation on the low part; and 0.3 for the
  * fit. log has 1 each for the square, the polynomial, the sum and that next operation, and 0.4 for
- * the fit. */
+ * the fit. With 8 entries the roundings are up to 3% and 6% larger, and the fits are under 0.1. */
 #define QUICK_EXP_ERROR (7.5F * 0x1p-25F)
 #define QUICK_LOG_ERROR (4.5F * 0x1p-25F)
 
@@ -24,7 +24,7 @@ enum { QUICK_INDEX_SHIFT = FLT_MANT_DIG - 1 - QUICK_TABLE_BITS };
 V_INLINE vf32 horner_f32(vf32 x, const float *coefficients, int count)
 {
     vf32 sum = v_splat_f32(coefficients[count - 1]);
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (int i = count - 2; i >= 0; i--)
         sum = v_fma_f32(sum, x, v_splat_f32(coefficients[i]));
     return sum;
@@ -34,8 +34,8 @@ V_INLINE vf32 horner_f32(vf32 x, const float *coefficients, int count)
 typedef struct {
     vf32 entry, linear, curve;
     vf32 exponent;
-    vu32 steps;  /* 32 times the exponent, in the low bits */
-    vf32 square; /* r^2, at most 2^-13 */
+    vu32 steps;  /* the exponent times the table's size, in the low bits */
+    vf32 square; /* r^2, at most 2^-13, or 2^-9 with 8 entries */
 } quick_power;
 
 /* exp(x + low) for |x| < QUICK_EXP_LIMIT and `low` within an ULP of x.
@@ -56,6 +56,15 @@ V_INLINE quick_power quick_exp_core(vf32 x, vf32 low)
     return (quick_power){row[POWER], linear, curve, exponent, (vu32)shifted, square};
 }
 
+/* The margin of a rounding test. With 32 entries a constant `bound` fails seldom enough; with 8 the
+ * margin follows the error, which is at most `factor` r^2 + 2^-36. */
+V_INLINE vf32 quick_exp_margin(quick_power power, float bound, float factor)
+{
+    if (QUICK_TABLE_SIZE == 32)
+        return v_splat_f32(bound);
+    return v_fma_f32(power.square, v_splat_f32(factor), v_splat_f32(0x1p-36F));
+}
+
 /* y 2^floor(power.exponent), where both are normal. */
 V_INLINE vf32 quick_scale(vf32 y, quick_power power)
 {
@@ -66,7 +75,7 @@ V_INLINE vf32 quick_scale(vf32 y, quick_power power)
 #endif
 }
 
-/* The power without its scaling, in [0.98, 1.98]. */
+/* The power without its scaling, in [0.95, 1.98]. */
 V_INLINE float_pair quick_significand(quick_power power)
 {
     const vf32 high = v_fma_f32(power.entry, power.linear, power.entry);
@@ -84,7 +93,7 @@ V_INLINE float_pair quick_exp_value(quick_power power)
 typedef struct {
     float_pair value;
     vf32 base;   /* e log 2 - log(c), roughly */
-    vf32 square; /* r^2, at most 2^-11.3 */
+    vf32 square; /* r^2, at most 2^-11.3, or 2^-7.6 with 8 entries */
 } quick_logarithm;
 
 /* log(x) for a positive, normal x. Absolute error QUICK_LOG_ERROR r^2 + 2^-39.6 + 2^-39.4 |log x|:

@@ -1,7 +1,10 @@
 /* exp, expm1, logistic, sinh, cosh and tanh of real numbers. */
 #include "kernels/elementary/elementary.h"
 #include "kernels/elementary/exact_logistic.h"
+#include "kernels/elementary/odd_pass.h"
+#include "kernels/elementary/odd_tanh_tables.h"
 #include "kernels/elementary/quick_cores.h"
+#include "kernels/elementary/two_passes.h"
 #include "kernels/math/exp_core.h"
 
 /* Beyond this every function here has overflowed or reached its limit. */
@@ -44,7 +47,10 @@ V_INLINE vf64 expm1_short(vf64 x)
 V_INLINE quick_result quick_exp(vf32 x)
 {
     const quick_power power = quick_exp_core(x, v_splat_f32(-0.0F));
-    quick_result result = quick_round(quick_significand(power), v_splat_f32(0x1.6p-35F));
+    const float largest_of_8_entries = 1.84F;
+    quick_result result =
+        quick_round(quick_significand(power),
+                    quick_exp_margin(power, 0x1.6p-35F, largest_of_8_entries * QUICK_EXP_ERROR));
     const lane_set vanishes = lanes_less(x, v_splat_f32(-104));
     result.value = lanes_select(vanishes, v_splat_f32(0), quick_scale(result.value, power));
     result.decided &= lanes_less(v_abs_f32(x), v_splat_f32(QUICK_EXP_LIMIT));
@@ -75,18 +81,20 @@ V_INLINE vf64 real_expm1(vf64 x)
     return v_copysign_f64(vm_scale(t.significand.high, t.exponent), x);
 }
 
-/* With z near 1 / (1 + E) and E = exp(-x), logistic is z + z (1 - z (1 + E)), to 2^-35. From 20 on
- * it rounds to 1. */
+/* With z near 1 / (1 + E) and E = exp(-x), logistic is z + z (1 - z (1 + E)). That adds two
+ * roundings of E's low part to its error. From 20 on it rounds to 1. */
 V_INLINE quick_result quick_logistic(vf32 x)
 {
     const vf32 one = v_splat_f32(1);
     const vf32 negated = -at_most_f32(x, v_splat_f32(20));
-    const float_pair e = quick_exp_value(quick_exp_core(negated, v_splat_f32(-0.0F)));
+    const quick_power power = quick_exp_core(negated, v_splat_f32(-0.0F));
+    const float_pair e = quick_exp_value(power);
     const vf32 sum = e.high + one;
     const vf32 sum_low = (at_least_f32(e.high, one) - sum) + at_most_f32(e.high, one) + e.low;
     const vf32 z = 1 / (sum + sum_low);
     const vf32 shortfall = v_fma_f32(-z, sum_low, v_fma_f32(-z, sum, one));
-    quick_result result = quick_round_product(z, z, shortfall, v_splat_f32(0x1p-35F));
+    quick_result result = quick_round_product(
+        z, z, shortfall, quick_exp_margin(power, 0x1p-35F, QUICK_EXP_ERROR + 0x1p-24F));
     result.decided &= lanes_less(negated, v_splat_f32(QUICK_EXP_LIMIT));
     return result;
 }
@@ -138,6 +146,13 @@ V_INLINE vf64 real_cosh(vf64 x)
     return vm_scale(dd_add(e, dd_reciprocal(e)).high, t.exponent - 1);
 }
 
+#if defined(HLO_AVX2)
+/* A tiny operand needs no care, because the first row's constant is 1. */
+V_INLINE quick_result quick_tanh(vf32 x, const row_offsets *offsets)
+{
+    return odd_result(x, offsets, odd_tanh_rows, odd_tanh_limit);
+}
+#else
 /* With z near -2 / (1 + E) and E = exp(-2 |x|), -tanh |x| is 1 + z + z (2 + z + z E) / 2. The error
  * is absolute, but small where the result is. Under 2^-12 that rounds to x, and from 10 on to 1. */
 V_INLINE quick_result quick_tanh(vf32 x)
@@ -157,6 +172,7 @@ V_INLINE quick_result quick_tanh(vf32 x)
     result.decided |= tiny;
     return result;
 }
+#endif
 
 /* With t = expm1(2 |x|), tanh is t / (t + 2). */
 V_INLINE vm_estimate estimate_tanh(vf64 x)
@@ -175,7 +191,7 @@ V_INLINE vf64 real_tanh(vf64 x)
 
 TWO_PASS_UNARY_F32(exp_f32, quick_exp, estimate_exp, mpfr_exp)
 TWO_PASS_UNARY_F32(logistic_f32, quick_logistic, estimate_logistic, hlo_exact_logistic)
-TWO_PASS_UNARY_F32(tanh_f32, quick_tanh, estimate_tanh, mpfr_tanh)
+ODD_TWO_PASS_F32(tanh_f32, quick_tanh, odd_tanh_limit, estimate_tanh, mpfr_tanh)
 VM_UNARY_F32(expm1_f32, estimate_expm1, mpfr_expm1)
 VM_UNARY_F32(sinh_f32, estimate_sinh, mpfr_sinh)
 VM_UNARY_F32(cosh_f32, estimate_cosh, mpfr_cosh)

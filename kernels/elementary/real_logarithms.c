@@ -1,6 +1,7 @@
 /* log, log1p, asinh, acosh and atanh of real numbers. */
 #include "kernels/elementary/elementary.h"
 #include "kernels/elementary/quick_cores.h"
+#include "kernels/elementary/two_passes.h"
 #include "kernels/math/log_core.h"
 
 /* Below this, asinh and atanh round to their operand. */

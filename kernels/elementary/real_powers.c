@@ -1,6 +1,7 @@
 /* pow, rsqrt and cbrt of real numbers. */
 #include "kernels/elementary/elementary.h"
 #include "kernels/elementary/quick_cores.h"
+#include "kernels/elementary/two_passes.h"
 #include "kernels/math/exp_core.h"
 #include "kernels/math/log_core.h"
 #include "kernels/math/sleef_shim.h"

@@ -6,7 +6,7 @@
  * by thousands of ULPs. */
 #include "kernels/elementary/elementary.h"
 #include "kernels/elementary/elementary_tables.h"
-#include "kernels/elementary/first_pass.h"
+#include "kernels/elementary/two_passes.h"
 #include "kernels/math/double_double.h"
 #include "kernels/math/math_tables.h"
 

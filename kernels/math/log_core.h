@@ -17,16 +17,28 @@ typedef struct {
     vf64 rest;     /* r */
 } vm_log_reduction;
 
+/* These two give m and e. The offset is x minus the least m, as bit patterns. */
+
+V_INLINE vf64 vm_log_significand(vf64 x, vu64 offset)
+{
+    return (vf64)((vu64)x - (offset & UINT64_C(0xfff) << 52));
+}
+
+V_INLINE vf64 vm_log_exponent(vu64 offset)
+{
+#if defined(HLO_AVX512) || defined(HLO_NEON)
+    return __builtin_convertvector((vi64)offset >> 52, vf64);
+#else
+    const vf64 bias = vm_splat(0x1p52 + 0x800);
+    return (vf64)(offset >> 52 ^ (vu64)bias) - bias;
+#endif
+}
+
 V_INLINE vm_log_reduction vm_log_reduce(vf64 x)
 {
     const vu64 offset = (vu64)x - (vu64)vm_splat(vm_log_start);
-    const vf64 significand = (vf64)((vu64)x - (offset & UINT64_C(0xfff) << 52));
-#if defined(HLO_AVX512) || defined(HLO_NEON)
-    const vf64 exponent = __builtin_convertvector((vi64)offset >> 52, vf64);
-#else
-    const vf64 bias = vm_splat(0x1p52 + 0x800);
-    const vf64 exponent = (vf64)(offset >> 52 ^ (vu64)bias) - bias;
-#endif
+    const vf64 significand = vm_log_significand(x, offset);
+    const vf64 exponent = vm_log_exponent(offset);
     const vu64 index = offset >> 48;
     const vf64 inverse = vm_lookup(vm_log_inverse, index);
     const vf64 rest = v_fma_f64(significand, inverse, vm_splat(-1));

@@ -3,9 +3,11 @@
  * The f32 bounds are the tables' errors and a few roundings, and the sweep confirms them. The f64
  * kernels work in double-double to about 2^-56, which gives 0.63 ULP, or 0.82 ULP for a subnormal
  * result; they have no slow path. */
-#include "kernels/elementary/first_pass.h"
+#include "kernels/elementary/odd_pass.h"
 #include "kernels/elementary/quick_lookup.h"
+#include "kernels/elementary/two_passes.h"
 #include "kernels/special/erf_tables.h"
+#include "kernels/special/odd_erf_tables.h"
 #include "kernels/special/pieces.h"
 #include "kernels/special/short_cores.h"
 #include "kernels/special/special.h"
@@ -23,6 +25,14 @@ V_INLINE lane_set lanes_not_tiny(vf32 size)
     return lanes_less_unsigned((vu32)v_splat_f32(0x1p-100F), (vu32)size - 1);
 }
 
+#if defined(HLO_AVX2)
+V_INLINE quick_result quick_erf(vf32 x, const row_offsets *offsets)
+{
+    quick_result result = odd_result(x, offsets, odd_erf_rows, odd_erf_limit);
+    result.decided &= lanes_not_tiny(v_abs_f32(x));
+    return result;
+}
+#else
 /* The linear part is exact. All rounding errors are shares of the low part, which the table keeps
  * away from zero; the sweep shows that the margin covers them. */
 V_INLINE quick_result quick_erf(vf32 x)
@@ -43,6 +53,7 @@ V_INLINE quick_result quick_erf(vf32 x)
     result.decided &= lanes_not_tiny(size);
     return result;
 }
+#endif
 
 V_INLINE vm_estimate estimate_erf(vf64 x)
 {
@@ -134,7 +145,7 @@ V_INLINE vf64 evaluate_erf_inv(vf64 x)
     return v_select_f64(v_abs_f64(x) < 1, value, erf_inv_limit(x));
 }
 
-TWO_PASS_UNARY_F32(erf_f32, quick_erf, estimate_erf, mpfr_erf)
+ODD_TWO_PASS_F32(erf_f32, quick_erf, odd_erf_limit, estimate_erf, mpfr_erf)
 VM_UNARY_F64(erf_f64, evaluate_erf)
 TWO_PASS_UNARY_F32(erfc_f32, quick_erfc, estimate_erfc, mpfr_erfc)
 VM_UNARY_F64(erfc_f64, evaluate_erfc)

@@ -7,9 +7,11 @@
  * The error is bounded by a share of the two terms' sizes: 2^-47 for f32, and for f64 2^-68 if x is
  * negative, else 2^-65. The terms cancel only beside the negative roots, and those lanes take the
  * slow path. */
+#include "kernels/elementary/two_passes.h"
 #include "kernels/math/log_core.h"
 #include "kernels/special/gamma_tables.h"
 #include "kernels/special/pieces.h"
+#include "kernels/special/short_cores.h"
 #include "kernels/special/special.h"
 #include "kernels/special/special_exact.h"
 
@@ -173,9 +175,57 @@ vm_estimate HLO_ISA_NAME(hlo_digamma_f32)(vf64 x)
     return estimate_digamma_f32(x);
 }
 
+#if defined(HLO_AVX2)
+/* The pieces are slow to look up here, so a positive x has a first pass without them. It goes to
+ * z = x + 4 by the recurrence, whose product x (x + 1) (x + 2) (x + 3) is u (u + 2) with
+ * u = x (x + 3), and then takes the asymptotic formula. */
+
+V_INLINE vf64 short_lgamma(vf64 x)
+{
+    const vf64 z = x + 4, u = x * (x + 3), inverse = 1 / z;
+    const vf64 rest = v_fma_f64(inverse, VM_POLYNOMIAL(inverse * inverse, plain_stirling_terms),
+                                vm_splat(stirling_constant[0]));
+    return v_fma_f64(x + 3.5, short_log(z) - 1, rest - short_log(u * (u + 2)));
+}
+
+V_INLINE vf64 short_digamma(vf64 x)
+{
+    const vf64 z = x + 4, u = x * (x + 3), product = u * (u + 2);
+    const vf64 inverse_both = 1 / (z * product), inverse = inverse_both * product;
+    const vf64 rest =
+        v_fma_f64(inverse, VM_POLYNOMIAL(inverse * inverse, plain_digamma_terms), vm_splat(0.5));
+    const vf64 slope = (u + 1) * v_fma_f64(x, vm_splat(4), vm_splat(6));
+    return v_fma_f64(-inverse, rest, v_fma_f64(-slope * z, inverse_both, short_log(z)));
+}
+
+/* The error is 2^-43, of the result if that is above 1. So it is 2^-35 of any result above 2^-8. */
+V_INLINE quick_result quick_gamma(vf32 x, vf64 (*function)(vf64))
+{
+    const lane_set allowed = lanes_between(x, 0x1p-100F, 0x1p100F);
+    if (!v_any((vi64)allowed))
+        return (quick_result){0};
+    quick_result result = quick_round_f64(function(widen_lower(x)), function(widen_upper(x)), 35);
+    result.decided &= allowed & lanes_less(v_splat_f32(0x1p-8F), v_abs_f32(result.value));
+    return result;
+}
+
+V_INLINE quick_result quick_lgamma(vf32 x)
+{
+    return quick_gamma(x, short_lgamma);
+}
+
+V_INLINE quick_result quick_digamma(vf32 x)
+{
+    return quick_gamma(x, short_digamma);
+}
+
+TWO_PASS_UNARY_F32(lgamma_f32, quick_lgamma, estimate_lgamma_f32, hlo_exact_lgamma)
+TWO_PASS_UNARY_F32(digamma_f32, quick_digamma, estimate_digamma_f32, mpfr_digamma)
+#else
 VM_UNARY_F32(lgamma_f32, estimate_lgamma_f32, hlo_exact_lgamma)
-VM_UNARY_CHECKED_F64(lgamma_f64, estimate_lgamma_f64, hlo_exact_lgamma)
 VM_UNARY_F32(digamma_f32, estimate_digamma_f32, mpfr_digamma)
+#endif
+VM_UNARY_CHECKED_F64(lgamma_f64, estimate_lgamma_f64, hlo_exact_lgamma)
 VM_UNARY_CHECKED_F64(digamma_f64, HLO_ISA_NAME(hlo_digamma_f64), mpfr_digamma)
 
 void HLO_ISA_NAME(hlo_add_gamma_kernels)(hlo_kernels *kernels)

@@ -7,8 +7,8 @@
  * positive ones.
  *
  * Each lane carries a bound on its error. The slow path is common only for a negative q near a
- * root, a finite polygamma of order above about 1,000, and an f64 q outside [2^-1000, 2^500]. */
-#include "kernels/elementary/first_pass.h"
+ * root, and for a finite polygamma of order above about 1,000. */
+#include "kernels/elementary/two_passes.h"
 #include "kernels/special/short_cores.h"
 #include "kernels/special/special.h"
 #include "kernels/special/special_exact.h"
@@ -152,6 +152,43 @@ V_INLINE dd_estimate relative_sum(vf64 s, const reflection *parts, vdd log_base)
     return total;
 }
 
+/* exp(exponent), or of the limit that the exponent passes. */
+V_INLINE vm_scaled_dd limited_exp(vdd exponent)
+{
+    const vdd limit = dd_from(v_copysign_f64(vm_splat(VM_EXP_LIMIT), exponent.high));
+    return dd_exp_scaled(dd_select(v_abs_f64(exponent.high) < VM_EXP_LIMIT, exponent, limit));
+}
+
+/* Beyond these the sums would leave the range of f64, and one term is all that counts. */
+V_INLINE vi64 is_extreme(vf64 q)
+{
+    return (v_abs_f64(q) <= 0x1p-1000) | (q >= 0x1p500);
+}
+
+/* That term is q^-s for a tiny q, and q^(1 - s) / (s - 1) for a huge one. A result in range has an
+ * s under 4, and so an error under 2^-66. It stays only if that decides its rounding. */
+static __attribute__((noinline)) vm_estimate extreme_zeta_f64(vf64 s, vf64 q, vi64 odd,
+                                                              vdd log_scale)
+{
+    const vi64 huge = q > 1;
+    const vdd order = dd_sum(s, v_select_f64(huge, vm_splat(-1), vm_splat(0)));
+    const vdd log_q = dd_log_reduced(vm_log_reduce_subnormal(v_abs_f64(q)), vm_splat(0));
+    const vm_scaled_dd power = limited_exp(dd_subtract(log_scale, dd_multiply(log_q, order)));
+    const vdd term =
+        dd_normalize(dd_select(huge, dd_divide(power.significand, order), power.significand));
+
+    /* A sum with the least normal number rounds where a subnormal one does. */
+    const vf64 least_normal =
+        vm_power_of_two(vm_at_least(-1022 - vm_floor(power.exponent), vm_splat(-1022)));
+    const vf64 bias = v_select_f64(term.high < least_normal, least_normal, vm_splat(0));
+    const vdd biased = dd_add_f64(term, bias);
+    const vf64 error = biased.high * 0x1p-65;
+    const vf64 low = vm_scale(biased.high + (biased.low - error) - bias, power.exponent);
+    const vf64 high = vm_scale(biased.high + (biased.low + error) - bias, power.exponent);
+    return vm_defer((vm_estimate){v_select_f64(odd & (q < 0), -low, low), vm_splat(0)},
+                    low != high);
+}
+
 /* A lane stays only if its error before the last rounding is under 2^-55, so the result is within
  * 0.75 ULP, or 0.875 ULP if it is subnormal. */
 static vm_estimate scaled_zeta_f64(vf64 s, vf64 q, vi64 odd, vdd log_scale)
@@ -162,8 +199,7 @@ static vm_estimate scaled_zeta_f64(vf64 s, vf64 q, vi64 odd, vdd log_scale)
 
     const vdd exponent = dd_add(log_scale, dd_multiply_f64(log_base, -s));
     const vi64 in_range = v_abs_f64(exponent.high) < VM_EXP_LIMIT;
-    const vdd limit = dd_from(v_copysign_f64(vm_splat(VM_EXP_LIMIT), exponent.high));
-    const vm_scaled_dd power = dd_exp_scaled(dd_select(in_range, exponent, limit));
+    const vm_scaled_dd power = limited_exp(exponent);
     const vf64 significand = dd_round(dd_multiply(sum.value, power.significand));
 
     const vf64 log_error = vm_at_most(v_abs_f64(log_base.high) * 0x1p-65, vm_splat(0x1p-70));
@@ -171,9 +207,21 @@ static vm_estimate scaled_zeta_f64(vf64 s, vf64 q, vi64 odd, vdd log_scale)
     const vf64 allowed = v_select_f64(in_range, 0x1p-55 - scale_error, vm_splat(0.5));
     const vf64 half = v_abs_f64(vm_scale(significand, power.exponent - 1));
     const vi64 may_overflow = v_abs_f64(half - 0x1p1023) <= 0x1p971;
-    const vi64 is_sure = (sum.error < allowed * v_abs_f64(sum.value.high)) & ~may_overflow &
-                         (v_abs_f64(q) > 0x1p-1000) & (q < 0x1p500);
-    return vm_defer((vm_estimate){vm_scale(significand, power.exponent), vm_splat(0)}, ~is_sure);
+    const vi64 is_sure = (sum.error < allowed * v_abs_f64(sum.value.high)) & ~may_overflow;
+    vm_estimate estimate =
+        vm_defer((vm_estimate){vm_scale(significand, power.exponent), vm_splat(0)}, ~is_sure);
+    if (__builtin_expect(!v_any(~is_sure | is_extreme(q)), 1))
+        return estimate;
+
+    /* Terms of one sign add up to between 1 and 2^553, however poorly they were computed. */
+    const vi64 saturates = (v_abs_f64(exponent.high) >= VM_EXP_LIMIT) & ~(odd & parts.threefold);
+    estimate = vm_override(estimate, saturates,
+                           v_select_f64(exponent.high > 0, vm_splat(INFINITY), vm_splat(0)));
+    if (!v_any(is_extreme(q)))
+        return estimate;
+    const vm_estimate extreme = extreme_zeta_f64(s, q, odd, log_scale);
+    return (vm_estimate){v_select_f64(is_extreme(q), extreme.value, estimate.value),
+                         v_select_f64(is_extreme(q), extreme.error, estimate.error)};
 }
 
 typedef vm_estimate scaled_zeta_fn(vf64 s, vf64 q, vi64 odd, vdd log_scale);
@@ -240,11 +288,6 @@ V_INLINE vf64 short_zeta(vf64 s, vf64 q)
     for (int k = 0; k < QUICK_ZETA_TERMS; k++)
         sum += short_exp(-s * short_log(k ? q + (double)k : q));
     return sum;
-}
-
-V_INLINE lane_set lanes_between(vf32 x, float low, float high)
-{
-    return lanes_less(v_splat_f32(low), x) & lanes_less(x, v_splat_f32(high));
 }
 
 /* The error is 2^-38.4 + 2^-42.8 s and that of the table: under 2^-36 for an s up to 64. */

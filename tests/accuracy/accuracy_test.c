@@ -181,6 +181,34 @@ START_TEST(ordinary_operands_stay_on_the_vector_path)
 }
 END_TEST
 
+/* Ranges of the order, and of the second operand's exponent. Results include subnormal ones. */
+static const struct {
+    const char *name;
+    domain range;
+} extremes[] = {
+    {"zeta", {1, 3.2, 500, 1023, false}},      {"zeta", {1, 1.03, -1074, -1000, false}},
+    {"zeta", {1e20, 1e40, -200, 1023, false}}, {"polygamma", {1, 3, 500, 1023, true}},
+    {"polygamma", {1, 9, -1074, -1000, true}},
+};
+
+START_TEST(extreme_f64_operands_stay_on_the_vector_path)
+{
+    enum { COUNT = 200 };
+    const function *f = function_named(extremes[_i].name);
+    const domain *range = &extremes[_i].range;
+    uint64_t state = (uint64_t)_i, results[TILE];
+    for (int i = 0; i < COUNT; i++) {
+        const double order = random_between(&state, range->x_low, range->x_high);
+        const double size = exp2(random_between(&state, range->y_low, range->y_high));
+        cases[i] = range->x_is_whole ? (operands){rint(order), i % 2 ? size : -size}
+                                     : (operands){order, size};
+    }
+    hlo_kernel_fn *kernel = required_kernel(f, HLO_F64, hlo_isa_best());
+    ck_assert_uint_le(run_tile(kernel, HLO_F64, cases, COUNT, results), COUNT / 100);
+    check_cases(f, HLO_F64, COUNT, 1);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     const char *name = getenv("HLOREF_FUNCTION");
@@ -192,4 +220,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, f64_is_within_one_ulp, first, end);
     tcase_add_loop_test(tests, hard_cases_are_right, first, end);
     tcase_add_loop_test(tests, ordinary_operands_stay_on_the_vector_path, first, end);
+    if (!only)
+        tcase_add_loop_test(tests, extreme_f64_operands_stay_on_the_vector_path, 0,
+                            sizeof extremes / sizeof extremes[0]);
 }

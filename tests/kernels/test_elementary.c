@@ -2,8 +2,10 @@
  * Their values are judged in tests/accuracy. */
 #include <math.h>
 #include <mpfr.h>
+#include <string.h>
 
 #include "kernels/kernels.h"
+#include "tests/support/random.h"
 #include "tests/support/suite.h"
 
 enum { COUNT = 4096 };
@@ -81,6 +83,36 @@ START_TEST(special_operands_stay_on_the_vector_path)
 }
 END_TEST
 
+/* The odd operands are ones that a first pass leaves to the full kernel. */
+START_TEST(results_may_replace_an_operand)
+{
+    static const float odd[] = {NAN, -90, 0x1p-140F, 0x1p40F, INFINITY};
+    const size_t count = COUNT - 3 * 8 - 5;
+    uint64_t seed = 1;
+    for (int i = 0; i < COUNT; i++) {
+        const int choice = random_below(&seed, 50);
+        first[i] = choice < 5 ? odd[choice] : (float)random_between(&seed, -1, 4);
+        second[i] = (float)random_between(&seed, 0.1, 4);
+    }
+    static hlo_kernels kernels;
+    hlo_kernels_init(&kernels, hlo_isa_best());
+    hlo_kernel_fn *kernel = kernels.map[_i][HLO_COMPUTE_F32];
+    if (!kernel) {
+        ck_assert_int_eq(_i, HLO_K_ASIN_ACOS_KERNEL);
+        return;
+    }
+    run(HLO_ISA_GENERIC, _i, HLO_F32);
+    for (int replaced = 0; replaced < 2; replaced++) {
+        static float copies[2][COUNT];
+        memcpy(copies[0], first, sizeof first);
+        memcpy(copies[1], second, sizeof second);
+        kernel(copies[replaced], (const void *const[]){copies[0], copies[1]}, count,
+               &(hlo_kernel_args){.element = HLO_F32});
+        ck_assert_mem_eq(copies[replaced], results, count * sizeof(float));
+    }
+}
+END_TEST
+
 START_TEST(slow_path_leaves_the_state_of_mpfr_alone)
 {
     /* The logarithm of this is within 2^-50 of a tie, and both pass the exponent range below. */
@@ -113,5 +145,6 @@ void add_tests(TCase *tests)
                         sizeof exact_powers / sizeof exact_powers[0]);
     tcase_add_loop_test(tests, special_operands_stay_on_the_vector_path, HLO_K_EXP,
                         HLO_K_ATANH + 1);
+    tcase_add_loop_test(tests, results_may_replace_an_operand, HLO_K_EXP, HLO_KERNEL_COUNT);
     tcase_add_test(tests, slow_path_leaves_the_state_of_mpfr_alone);
 }
