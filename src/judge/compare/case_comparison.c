@@ -149,19 +149,6 @@ static hloref_error *compare_result(case_state *state, int index, json_t **out_r
     return error;
 }
 
-static json_t *add_name(const hloref_function *function, int index, json_t *result)
-{
-    if (!function || !are_tensors(function->ir->results))
-        return result;
-    const hlo_fields dicts = hlo_get_fields(function->ir->attrs, "res_attrs");
-    const char *name = index < dicts.count
-                           ? hlo_get_text(dicts.items[index].value->fields, "jax.result_info", "")
-                           : "";
-    /* That is what JAX calls a lone array. */
-    return *name && strcmp(name, "result") != 0 ? hlo_json_set(result, "name", hlo_json_text(name))
-                                                : result;
-}
-
 static hloref_error *compare_results(case_state *state)
 {
     const int count = state->golden->result_count;
@@ -171,7 +158,7 @@ static hloref_error *compare_results(case_state *state)
         if (!state->holds_arrays)
             hlo_case_drop_result(state->golden, i);
         state->results =
-            hlo_json_append(state->results, add_name(state->golden->function, i, result));
+            hlo_json_append(state->results, hlo_name_result(state->golden->function, i, result));
     }
     if (state->job->actual_path ? hlo_path_exists(result_path(state, count).text)
                                 : state->job->actual.count > (size_t)count)

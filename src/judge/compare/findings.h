@@ -19,6 +19,8 @@ json_t *hlo_json_set(json_t *object, const char *key, json_t *value);
 
 /* Compares the tensors, whose types and shapes may differ. */
 json_t *hlo_result_findings(int index, const hlo_compared *job);
+/* Adds the name that JAX gave the result, if any. `function` may be NULL. */
+json_t *hlo_name_result(const hloref_function *function, int index, json_t *result);
 /* Those that suit the result. Gives false without memory; free them even then. */
 bool hlo_pictures_create(const hlo_compared *job, hlo_pictures *out);
 void hlo_pictures_free(hlo_pictures *pictures);

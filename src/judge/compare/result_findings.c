@@ -1,6 +1,7 @@
 /* Builds the findings about one result. */
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "ir/tensor_text.h"
 #include "judge/compare/findings.h"
@@ -118,6 +119,22 @@ static json_t *describe_histogram(const hlo_differences *found)
         from = to + 1;
     }
     return rows;
+}
+
+json_t *hlo_name_result(const hloref_function *function, int index, json_t *result)
+{
+    /* A tuple or a token would put the tensors and the signature out of step. */
+    for (int i = 0; function && i <= index; i++)
+        if (!hlo_type_is_shaped(function->ir->results.items[i]))
+            return result;
+    const hlo_fields dicts =
+        function ? hlo_get_fields(function->ir->attrs, "res_attrs") : (hlo_fields){0};
+    const char *name = index < dicts.count
+                           ? hlo_get_text(dicts.items[index].value->fields, "jax.result_info", "")
+                           : "";
+    /* That is what JAX calls a lone array. */
+    return *name && strcmp(name, "result") != 0 ? hlo_json_set(result, "name", hlo_json_text(name))
+                                                : result;
 }
 
 json_t *hlo_mismatch_problem(int index, const hlo_value *golden, bool is_wrong_type,

@@ -161,7 +161,8 @@ static hloref_error *add_result_findings(const hlo_trial *whole, int index, json
     }
     hlo_compared job;
     HLO_TRY(hlo_trial_compared(whole, index, &job));
-    *results = hlo_json_append(*results, hlo_result_findings(index, &job));
+    *results = hlo_json_append(
+        *results, hlo_name_result(whole->piece.function, index, hlo_result_findings(index, &job)));
     hlo_value_release(job.bounds.marks);
     return NULL;
 }
