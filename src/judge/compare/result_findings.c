@@ -123,12 +123,13 @@ static json_t *describe_histogram(const hlo_differences *found)
 
 json_t *hlo_name_result(const hloref_function *function, int index, json_t *result)
 {
+    if (!function)
+        return result;
     /* A tuple or a token would put the tensors and the signature out of step. */
-    for (int i = 0; function && i <= index; i++)
+    for (int i = 0; i <= index; i++)
         if (!hlo_type_is_shaped(function->ir->results.items[i]))
             return result;
-    const hlo_fields dicts =
-        function ? hlo_get_fields(function->ir->attrs, "res_attrs") : (hlo_fields){0};
+    const hlo_fields dicts = hlo_get_fields(function->ir->attrs, "res_attrs");
     const char *name = index < dicts.count
                            ? hlo_get_text(dicts.items[index].value->fields, "jax.result_info", "")
                            : "";
