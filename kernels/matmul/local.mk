@@ -3,12 +3,15 @@ core_sources += \
 	kernels/matmul/matmul_dispatch.c
 kernel_sources += \
 	kernels/matmul/elimination.h \
+	kernels/matmul/inner.h \
 	kernels/matmul/matmul_kernels.c \
 	kernels/matmul/multiply_template.h \
 	kernels/matmul/pack_template.h \
 	kernels/matmul/rounding.h \
-	kernels/matmul/strips.h \
-	kernels/matmul/thin.h
+	kernels/matmul/second_passes.h \
+	kernels/matmul/stored.h \
+	kernels/matmul/streaming.h \
+	kernels/matmul/strips.h
 
 # A library of its own, for the flag that names OpenBLAS.
 isa_libraries += kernels/libloader.la

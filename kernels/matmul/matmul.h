@@ -11,7 +11,7 @@
 enum {
     HLO_TILE_STRIPS = 3,   /* of columns, whose sums `multiply` keeps in registers */
     HLO_PANEL_DEPTH = 128, /* at most */
-    HLO_THIN_ROWS = 2,
+    HLO_STREAMED_ROWS = 4, /* at most */
     HLO_MOST_LANES = 16,
     HLO_MOST_WIDE_LANES = 8,
 };
@@ -27,6 +27,16 @@ typedef enum {
     HLO_MATMUL_KIND_COUNT
 } hlo_matmul_kind;
 
+/* How an operand lies in memory. Only HLO_MATMUL_WIDE and HLO_MATMUL_FUSED_F32 read the narrow
+ * types. */
+typedef enum { HLO_STORED_PLAIN, HLO_STORED_BF16, HLO_STORED_F16, HLO_STORAGE_COUNT } hlo_storage;
+
+/* For those two kinds. */
+static inline int hlo_storage_bytes(hlo_storage storage)
+{
+    return storage == HLO_STORED_PLAIN ? 4 : 2;
+}
+
 /* In elements. Those of lines repeat the last one up to the end of its strip. */
 typedef struct {
     const int64_t *items;
@@ -39,6 +49,10 @@ typedef struct {
     int line_count, depth;
     int strip_step, depth_step;
     double *squares; /* HLO_MATMUL_WIDE's `pack` adds each line's to these. May be NULL. */
+    /* Of columns: what `multiply` fetches meanwhile for the next panel, as offsets in bytes. */
+    const char *ahead_source;
+    const int64_t *ahead;
+    int ahead_count;
 } hlo_panel;
 
 /* Sums in row-major order, whose rows are padded to whole strips and their count likewise. */
@@ -55,8 +69,9 @@ typedef struct {
 
 typedef struct {
     int lanes;
-    void (*pack)(const hlo_panel *panel, const void *source, const int64_t *lines,
-                 const int64_t *depth);
+    int packed_bytes, sum_bytes; /* of an element */
+    void (*pack[HLO_STORAGE_COUNT])(const hlo_panel *panel, const void *source,
+                                    const int64_t *lines, const int64_t *depth);
     /* Sets the sums to the panels' product, or adds it to them. */
     void (*multiply)(hlo_sums sums, const hlo_panel *rows, const hlo_panel *columns, bool adds);
     /* Makes each NaN the positive quiet one. NULL for HLO_MATMUL_WIDE, whose sums need `round`. */
@@ -72,16 +87,45 @@ typedef struct {
 typedef struct {
     hlo_line_facts rows, columns;
     double error_ratio; /* bounds a sum's error, relative to the sum of its terms' magnitudes */
-    /* Rounds to odd, which leaves the true rounding to a later conversion to a narrower type. */
+    /* Leaves the true rounding to a later conversion to a type of at most 11 bits: gives an f32
+     * that converts as the sum does, as one that is rounded to odd would. */
     bool to_odd;
 } hlo_rounding;
 
-/* One strip of rows by one of columns, summed to about twice the precision. */
+/* A NaN that no product gives. It stands in for a result that is still in doubt. */
+#define HLO_IN_DOUBT UINT32_MAX
+
+/* What a second pass has found out. */
+typedef enum {
+    HLO_BY_GRAINS,
+    HLO_BY_MAGNITUDES, /* the extra sums are those of the terms' magnitudes */
+    HLO_BY_LONG_SUMS,  /* the sums and the extra sums are those of `multiply_long` */
+} hlo_evidence;
+
+/* The products of a few rows with columns that are not packed. */
 typedef struct {
-    double high[HLO_MOST_WIDE_LANES][HLO_MOST_WIDE_LANES];
-    double low[HLO_MOST_WIDE_LANES][HLO_MOST_WIDE_LANES];
-    double spread[HLO_MOST_WIDE_LANES][HLO_MOST_WIDE_LANES]; /* the magnitudes that went into low */
-} hlo_long_sums;
+    const double *rows; /* from `widen`. Three rows need a fourth, whose sums mean nothing. */
+    int row_count, row_step, depth;
+    const char *source;
+    hlo_storage storage;
+    hlo_offsets columns;
+    /* NULL if each column is contiguous. Otherwise each strip of columns must be, and `group`
+     * terms at a time are summed apart. */
+    const int64_t *depth_offsets;
+    int group;
+    int64_t ahead_bytes; /* from what is read to what is fetched for later */
+    hlo_sums sums;       /* it adds to these, and to the columns' squares */
+    double *squares;
+} hlo_stream;
+
+/* One sum in three parts. Terms are added to the first origin, the errors of that to the second,
+ * and the errors of that to `low`. Each origin is a power of two, and at least four times the sum
+ * of the magnitudes that it takes, so `high` and `middle` are exact. */
+typedef struct {
+    double origins[2];
+    double high, middle, low;
+    double spread; /* the magnitudes that went into low */
+} hlo_long_inner;
 
 /* c -= a b on unpacked f64 or complex<f64> matrices, one rounded product after another. Steps count
  * doubles, and may be negative. The rows of b and c are contiguous. */
@@ -97,30 +141,36 @@ typedef struct {
     hlo_matmul_routines of[HLO_MATMUL_KIND_COUNT];
     bool outruns_blas;
 
-    /* The rest serve HLO_MATMUL_WIDE. The first updates one value per line with a panel. */
-    void (*lower_grains)(double *grains, const hlo_panel *panel);
-    /* Gives at least the root, and at most 1.07 times it. */
+    /* The rest serve HLO_MATMUL_WIDE. The first gives at least the root, and at most 1.07 times it.
+     */
     void (*take_roots)(double *squares, int count);
+    void (*stream)(const hlo_stream *job);
+    /* Stores the f32 results that the error bound proves, and HLO_IN_DOUBT for the others, which it
+     * counts. Bit i of out_doubts[j] says that row strip i of column strip j has one. */
+    int (*round)(const hlo_target *target, hlo_sums sums, const hlo_rounding *rounding,
+                 uint64_t *out_doubts);
 
-    /* Does the work of `pack` on the columns and of `multiply`, for at most HLO_THIN_ROWS rows,
-     * without writing the panel. Returns false, having done nothing, if the columns lie apart. */
-    bool (*multiply_thin)(hlo_sums sums, const hlo_panel *rows, const hlo_panel *columns,
-                          const float *source, const int64_t *lines, const int64_t *depth,
-                          bool adds);
+    /* Second passes. The first updates one value per line with a panel. */
+    void (*lower_grains)(double *grains, const hlo_panel *panel);
+    void (*drop_signs)(const hlo_panel *panel);
+    /* Sums the strips in doubt to about twice the precision. `lows` is laid out as the sums are. */
+    void (*multiply_long)(hlo_sums highs, double *lows, const hlo_panel *rows,
+                          const hlo_panel *columns, const hlo_rounding *rounding,
+                          const uint64_t *doubts, bool adds);
+    /* Replaces the results in doubt that it can prove, and returns how many are left. */
+    int (*round_again)(const hlo_target *target, hlo_sums sums, const double *extra,
+                       const hlo_rounding *rounding, hlo_evidence evidence, int64_t depth,
+                       uint64_t *doubts);
 
-    /* Stores f32 results, and returns whether the error bound proves all to be correctly rounded.
-     * If not, bit i of out_doubts[j] says that row strip i of column strip j has one in doubt. */
-    bool (*round)(const hlo_target *target, hlo_sums sums, const hlo_rounding *rounding,
-                  uint64_t *out_doubts);
-
-    void (*multiply_long)(hlo_long_sums *sums, const hlo_panel *rows, const hlo_panel *columns,
-                          const hlo_rounding *rounding, bool adds);
-    /* Stores the finite results, and returns bit i * lanes + j for each that is still in doubt. */
-    uint64_t (*round_long)(const hlo_target *target, const hlo_long_sums *sums,
-                           const hlo_rounding *rounding);
-
-    /* Of two contiguous vectors: adds their products to sums[0], and the magnitudes to sums[1]. */
-    void (*add_inner)(double sums[2], const float *a, const float *b, int count);
+    /* Single contiguous lines. The first pads to whole vectors with zeros, as the others need of
+     * `a`, and adds to the sum of squares if there is one. */
+    void (*widen)(double *to, const void *from, hlo_storage storage, int count, double *squares);
+    /* Adds the products to sums[0], and their magnitudes to sums[1]. No term meets more than
+     * count / 4 + 10 additions. */
+    void (*add_inner)(double sums[2], const double *a, const void *b, hlo_storage storage,
+                      int count);
+    void (*add_inner_long)(hlo_long_inner *sum, const double *a, const void *b, hlo_storage storage,
+                           int count);
 
     void (*eliminate)(const hlo_elimination *update);
 } hlo_matmul_kernels;

@@ -1,25 +1,14 @@
 /* One instruction set's matrix kernels. */
 #include "kernels/families.h"
 #include "kernels/matmul/elimination.h"
-#include "kernels/matmul/rounding.h"
-#include "kernels/matmul/thin.h"
+#include "kernels/matmul/second_passes.h"
+#include "kernels/matmul/streaming.h"
 
 /* With three strips, a tile takes three quarters of the registers. */
-#if defined(HLO_AVX512) || defined(HLO_NEON)
-enum { TILE_ROWS = 8 };
-#else
-enum { TILE_ROWS = 4 };
-#endif
+enum { TILE_ROWS = REGISTERS / 4 };
 
 #define FOR_TILE(i, j) \
     UNROLLED for (int i = 0; i < rows; i++) UNROLLED for (int j = 0; j < strips; j++)
-
-#define PACK pack_f32
-#define NAME f32
-#define SOURCE float
-#define PACKED f32
-#define WIDENS 0
-#include "kernels/matmul/pack_template.h"
 
 #define PACK pack_f64
 #define NAME f64
@@ -28,11 +17,52 @@ enum { TILE_ROWS = 4 };
 #define WIDENS 0
 #include "kernels/matmul/pack_template.h"
 
+#define PACK pack_f32
+#define NAME f32
+#define SOURCE float
+#define PACKED f32
+#define WIDENS 0
+#define STORAGE HLO_STORED_PLAIN
+#include "kernels/matmul/pack_template.h"
+
+#define PACK pack_bf16
+#define NAME bf16
+#define SOURCE uint16_t
+#define PACKED f32
+#define WIDENS 0
+#define STORAGE HLO_STORED_BF16
+#include "kernels/matmul/pack_template.h"
+
+#define PACK pack_f16
+#define NAME f16
+#define SOURCE uint16_t
+#define PACKED f32
+#define WIDENS 0
+#define STORAGE HLO_STORED_F16
+#include "kernels/matmul/pack_template.h"
+
 #define PACK pack_f32_as_f64
 #define NAME f32_as_f64
 #define SOURCE float
 #define PACKED f64
 #define WIDENS 1
+#define STORAGE HLO_STORED_PLAIN
+#include "kernels/matmul/pack_template.h"
+
+#define PACK pack_bf16_as_f64
+#define NAME bf16_as_f64
+#define SOURCE uint16_t
+#define PACKED f64
+#define WIDENS 1
+#define STORAGE HLO_STORED_BF16
+#include "kernels/matmul/pack_template.h"
+
+#define PACK pack_f16_as_f64
+#define NAME f16_as_f64
+#define SOURCE uint16_t
+#define PACKED f64
+#define WIDENS 1
+#define STORAGE HLO_STORED_F16
 #include "kernels/matmul/pack_template.h"
 
 #define NAME multiply_f32
@@ -107,21 +137,34 @@ STORE_KERNEL(store_u64, uint64_t, false)
 const hlo_matmul_kernels HLO_ISA_NAME(hlo_matmul) = {
     .of =
         {
-            [HLO_MATMUL_WIDE] = {WIDE_LANES, pack_f32_as_f64, multiply_fused_f64, NULL},
-            [HLO_MATMUL_F32] = {V_LANES(float), pack_f32, multiply_f32, store_f32},
-            [HLO_MATMUL_F64] = {WIDE_LANES, pack_f64, multiply_f64, store_f64},
-            [HLO_MATMUL_FUSED_F32] = {V_LANES(float), pack_f32, multiply_fused_f32, store_f32},
-            [HLO_MATMUL_FUSED_F64] = {WIDE_LANES, pack_f64, multiply_fused_f64, store_f64},
-            [HLO_MATMUL_U32] = {V_LANES(float), pack_f32, multiply_u32, store_u32},
-            [HLO_MATMUL_U64] = {WIDE_LANES, pack_f64, multiply_u64, store_u64},
+            [HLO_MATMUL_WIDE] = {WIDE_LANES,
+                                 8,
+                                 8,
+                                 {pack_f32_as_f64, pack_bf16_as_f64, pack_f16_as_f64},
+                                 multiply_fused_f64,
+                                 NULL},
+            [HLO_MATMUL_F32] = {V_LANES(float), 4, 4, {pack_f32}, multiply_f32, store_f32},
+            [HLO_MATMUL_F64] = {WIDE_LANES, 8, 8, {pack_f64}, multiply_f64, store_f64},
+            [HLO_MATMUL_FUSED_F32] = {V_LANES(float),
+                                      4,
+                                      4,
+                                      {pack_f32, pack_bf16, pack_f16},
+                                      multiply_fused_f32,
+                                      store_f32},
+            [HLO_MATMUL_FUSED_F64] = {WIDE_LANES, 8, 8, {pack_f64}, multiply_fused_f64, store_f64},
+            [HLO_MATMUL_U32] = {V_LANES(float), 4, 4, {pack_f32}, multiply_u32, store_u32},
+            [HLO_MATMUL_U64] = {WIDE_LANES, 8, 8, {pack_f64}, multiply_u64, store_u64},
         },
     .outruns_blas = V_BYTES > 16,
-    .lower_grains = lower_grains,
     .take_roots = take_roots,
-    .multiply_thin = multiply_thin,
+    .stream = stream,
     .round = round_sums,
+    .lower_grains = lower_grains,
+    .drop_signs = drop_signs,
     .multiply_long = multiply_long,
-    .round_long = round_long,
+    .round_again = round_again,
+    .widen = widen,
     .add_inner = add_inner,
+    .add_inner_long = add_inner_long,
     .eliminate = eliminate,
 };

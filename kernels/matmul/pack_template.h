@@ -1,12 +1,34 @@
 /* Defines the function PACK, which reads SOURCE elements and writes v<PACKED> vectors. It only
  * moves or widens, so integers pass as the floats of their size. If it WIDENS, it also sums the
- * squares. */
+ * squares. STORAGE is defined unless the elements have 8 bytes. */
 
 #define VECTOR PASTE(v, PACKED)
 #define LANES (int)(V_BYTES / sizeof((VECTOR){0}[0]))
 #define STRIP(function) HLO_JOIN(function, NAME)
 
 typedef SOURCE __attribute__((may_alias, aligned(1))) STRIP(source);
+
+V_INLINE VECTOR STRIP(load)(const void *from)
+{
+#if !defined(STORAGE)
+    return v_load_f64(from);
+#elif WIDENS
+    return load_doubles(from, STORAGE);
+#else
+    return load_floats(from, STORAGE);
+#endif
+}
+
+V_INLINE void STRIP(load_transposed)(VECTOR square[], const void *from, const int64_t *lines)
+{
+#if !defined(STORAGE)
+    v_load_transposed_f64(square, from, lines);
+#elif WIDENS
+    load_transposed_doubles(square, from, lines, STORAGE);
+#else
+    load_transposed_floats(square, from, lines, STORAGE);
+#endif
+}
 
 V_INLINE void STRIP(put)(char *to, VECTOR x, VECTOR *squares)
 {
@@ -26,12 +48,9 @@ V_INLINE void STRIP(note_squares)(const hlo_panel *panel, int line, VECTOR squar
 V_INLINE VECTOR STRIP(gather)(const STRIP(source) * from, const int64_t *lines)
 {
 #define LANE(i, n) from[lines[i]]
-#if WIDENS
-    const vf32_for_f64 narrow = {V_INDICES_f64(LANE)};
-    return v_load_f32_as_f64(&narrow);
-#else
-    return (VECTOR){HLO_JOIN(V_INDICES, PACKED)(LANE)};
-#endif
+    typedef SOURCE __attribute__((vector_size(LANES * sizeof(SOURCE)))) stored;
+    const stored gathered = {HLO_JOIN(V_INDICES, PACKED)(LANE)};
+    return STRIP(load)(&gathered);
 #undef LANE
 }
 
@@ -51,7 +70,7 @@ V_INLINE void STRIP(pack_apart)(const hlo_panel *panel, int line, char *to,
             continue;
         }
         VECTOR square[LANES];
-        HLO_JOIN(v_load_transposed, NAME)(square, source + depth[k], own_lines);
+        STRIP(load_transposed)(square, source + depth[k], own_lines);
         UNROLLED
         for (int i = 0; i < LANES; i++)
             STRIP(put)(to + (k + i) * step, square[i], &squares[i % 2]);
@@ -80,7 +99,7 @@ V_INLINE void STRIP(pack_runs)(const hlo_panel *panel, int line, char *to,
             const int64_t offset = depth[k + i];
             UNROLLED
             for (int j = 0; j < strips; j++) {
-                const VECTOR x = HLO_JOIN(v_load, NAME)(firsts[j] + offset);
+                const VECTOR x = STRIP(load)(firsts[j] + offset);
                 STRIP(put)(to + j * strip_step + (k + i) * step, x, &squares[j][i]);
             }
         }
@@ -98,8 +117,9 @@ V_INLINE void STRIP(pack_short_run)(const hlo_panel *panel, int line, char *to,
     const int64_t step = (int64_t)panel->depth_step * (V_BYTES / LANES);
     VECTOR squares = {0};
     for (int k = 0, count = panel->depth, left = panel->line_count - line; k < count; k++) {
-        const VECTOR x = HLO_JOIN(v_load_first, NAME)(first + depth[k], left);
-        STRIP(put)(to + k * step, x, &squares);
+        const vu8 stored =
+            v_load_first(first + depth[k], left * (int)sizeof(SOURCE), LANES * (int)sizeof(SOURCE));
+        STRIP(put)(to + k * step, STRIP(load)(&stored), &squares);
     }
     STRIP(note_squares)(panel, line, squares);
 }
@@ -147,3 +167,4 @@ static void PACK(const hlo_panel *panel, const void *data, const int64_t *lines,
 #undef SOURCE
 #undef PACKED
 #undef WIDENS
+#undef STORAGE

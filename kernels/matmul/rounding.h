@@ -5,18 +5,6 @@
 
 #include "kernels/matmul/strips.h"
 
-/* Fused only where that is one instruction. For exact products it makes no difference. */
-#if defined(HLO_GENERIC)
-#define QUICK_MULTIPLY_ADD(name, a, b, sum) ((a) * (b) + (sum))
-#else
-#define QUICK_MULTIPLY_ADD(name, a, b, sum) HLO_JOIN(v_fma, name)(a, b, sum)
-#endif
-
-V_INLINE const double *strip_of(const hlo_panel *panel, int line)
-{
-    return (const double *)panel->data + (int64_t)(line / WIDE_LANES) * panel->strip_step;
-}
-
 /* Halving the bits follows the root's tangents at the powers of 4, which lie above it. */
 static void take_roots(double *squares, int count)
 {
@@ -24,29 +12,6 @@ static void take_roots(double *squares, int count)
         const vf64 x = v_load_f64(squares + i);
         const vf64 root = (vf64)(((vu64)x + (vu64)v_splat_f64(1) + 1) / 2);
         v_store_f64(squares + i, v_select_f64((x > 0) & (x < INFINITY), root, x));
-    }
-}
-
-/* The greatest power of two that is at most x. A NaN gives infinity. */
-V_INLINE vf64 power_below(vf64 x)
-{
-    return (vf64)((vi64)x & (vi64)v_splat_f64(INFINITY));
-}
-
-static void lower_grains(double *grains, const hlo_panel *panel)
-{
-    for (int line = 0; line < panel->line_count; line += WIDE_LANES) {
-        const double *from = strip_of(panel, line);
-        vf64 grain = v_load_f64(grains + line);
-        for (int k = 0; k < panel->depth; k++, from += panel->depth_step) {
-            /* Clearing the last set bit subtracts its value. In a power of two that bit is one of
-             * the exponent's, and the difference is between half of the number and all of it. */
-            const vf64 x = v_abs_f64(v_load_f64(from));
-            const vf64 last = x - (vf64)((vi64)x & ((vi64)x - 1));
-            const vf64 power = power_below(last);
-            grain = v_select_f64((power < grain) & (x != 0), power, grain);
-        }
-        v_store_f64(grains + line, grain);
     }
 }
 
@@ -74,6 +39,17 @@ V_INLINE bool any_doubt(vi32_for_i64 doubts)
     return v_any(v_load_i32_as_i64(&doubts) != 0);
 }
 
+V_INLINE int count_lanes(vi32_for_i64 mask)
+{
+#if defined(HLO_AVX512)
+    return __builtin_popcount((unsigned)_mm256_movemask_ps((__m256)mask));
+#elif defined(HLO_AVX2)
+    return __builtin_popcount((unsigned)_mm_movemask_ps((__m128)mask));
+#else
+    return -mask[0] - mask[1];
+#endif
+}
+
 /* Multiples of the grain add exactly while their magnitudes add up to under 2^53 grains. A line
  * with an infinity or a NaN gives sums that are not finite, and the same in any order. */
 V_INLINE vf64 error_bound(vf64 magnitude, vf64 grain, double error_ratio)
@@ -98,11 +74,23 @@ V_INLINE void store_results(const hlo_target *to, const column_strip *columns, i
                 columns->is_whole_run, columns->count, &results, WIDE_LANES, sizeof(float));
 }
 
-/* These two round the rows from `first` up to `end`, and return whether any result is in doubt. */
+/* Stores HLO_IN_DOUBT in the lanes whose `doubts` are not 0, and counts those. */
+V_INLINE int store_or_doubt(const hlo_target *to, const column_strip *columns, int row,
+                            vi32_for_i64 results, vi32_for_i64 doubts)
+{
+    const vi32_for_i64 lanes = {V_INDICES_f64(V_INDEX)};
+    doubts = (doubts != 0) & (lanes < columns->count);
+    store_results(to, columns, row, results | doubts);
+    return count_lanes(doubts);
+}
 
-/* By the norms alone. Whatever is not finite stays in doubt. */
+/* These two round the rows from `first` up to `end`. */
+
+/* By the norms alone. Returns whether any result is in doubt, as all are that are not finite.
+ * A type of at most 11 bits has its values and its ties where the last 12 bits of an f32 are 0. So
+ * it has none in an interval that rounds to another f32, which then converts as the sum does. */
 V_INLINE bool round_quickly(const hlo_target *to, const column_strip *columns, int64_t row_step,
-                            const hlo_rounding *known, int first, int end)
+                            const hlo_rounding *known, int first, int end, bool to_odd)
 {
     const vf64 errors = columns->norms * known->error_ratio;
     vi32_for_i64 doubts = {0};
@@ -113,148 +101,77 @@ V_INLINE bool round_quickly(const hlo_target *to, const column_strip *columns, i
         const vi32_for_i64 high = narrow(QUICK_MULTIPLY_ADD(f64, errors, norm, sum), false);
         const vi32_for_i64 low = narrow(QUICK_MULTIPLY_ADD(f64, -errors, norm, sum), false);
         doubts |= (high ^ low) | ((vf32_for_f64)high != (vf32_for_f64)low);
+        if (to_odd)
+            doubts |= (high & 0xFFF) == 0;
         store_results(to, columns, i, high);
     }
     return any_doubt(doubts);
 }
 
-V_INLINE bool round_with_grains(const hlo_target *to, const column_strip *columns, int64_t row_step,
-                                const hlo_rounding *known, vf64 grains, int first, int end)
+V_INLINE int round_with_care(const hlo_target *to, const column_strip *columns, int64_t row_step,
+                             const hlo_rounding *known, vf64 grains, int first, int end)
 {
-    vi32_for_i64 doubts = {0}, results;
+    int count = 0;
     for (int i = first; i < end; i++) {
         const vf64 sum = v_load_f64(columns->sums + i * row_step);
         const vf64 bound = error_bound(columns->norms * known->rows.norms[i],
                                        grains * known->rows.grains[i], known->error_ratio);
+        vi32_for_i64 results;
         /* Adding 0 mends a BLAS whose sum of negative zeros is negative. */
-        /* NOLINTNEXTLINE(misc-redundant-expression) */
-        doubts |= round_interval(v_select_f64(sum == sum, sum + 0.0, v_splat_f64(NAN)), bound,
-                                 known->to_odd, &results);
-        store_results(to, columns, i, results);
+        const vi32_for_i64 doubts =
+            round_interval(canonical_f64(sum + 0.0), bound, known->to_odd, &results);
+        count += store_or_doubt(to, columns, i, results, doubts);
     }
-    return any_doubt(doubts);
+    return count;
 }
 
-V_INLINE uint64_t round_strip(const hlo_target *to, hlo_sums sums, const hlo_rounding *known,
-                              int column, bool is_whole_run)
+V_INLINE column_strip strip_at(const hlo_target *to, hlo_sums sums, const hlo_rounding *known,
+                               int column, bool is_whole_run)
 {
-    const column_strip columns = {(const double *)sums.data + column, to->columns.items + column,
-                                  least(WIDE_LANES, to->columns.count - column), is_whole_run,
-                                  v_load_f64(known->columns.norms + column)};
+    return (column_strip){(const double *)sums.data + column, to->columns.items + column,
+                          least(WIDE_LANES, to->columns.count - column), is_whole_run,
+                          v_load_f64(known->columns.norms + column)};
+}
+
+V_INLINE int round_strip(const hlo_target *to, hlo_sums sums, const hlo_rounding *known, int column,
+                         bool is_whole_run, bool to_odd, uint64_t *out_doubts)
+{
+    const column_strip columns = strip_at(to, sums, known, column, is_whole_run);
     uint64_t doubted_strips = 0;
+    int count = 0;
     for (int i = 0; i < to->rows.count; i += WIDE_LANES) {
         const int end = least(i + WIDE_LANES, to->rows.count);
         const bool is_in_doubt =
-            known->to_odd ||
-            (end == i + WIDE_LANES
-                 ? round_quickly(to, &columns, sums.row_step, known, i, i + WIDE_LANES)
-                 : round_quickly(to, &columns, sums.row_step, known, i, end));
-        if (__builtin_expect(is_in_doubt, 0) &&
-            round_with_grains(to, &columns, sums.row_step, known,
-                              v_load_f64(known->columns.grains + column), i, end))
-            doubted_strips |= UINT64_C(1) << (i / WIDE_LANES);
+            end == i + WIDE_LANES
+                ? round_quickly(to, &columns, sums.row_step, known, i, i + WIDE_LANES, to_odd)
+                : round_quickly(to, &columns, sums.row_step, known, i, end, to_odd);
+        if (__builtin_expect(!is_in_doubt, 1))
+            continue;
+        const int doubts = round_with_care(to, &columns, sums.row_step, known,
+                                           v_load_f64(known->columns.grains + column), i, end);
+        doubted_strips |= (uint64_t)(doubts > 0) << (i / WIDE_LANES);
+        count += doubts;
     }
-    return doubted_strips;
+    *out_doubts = doubted_strips;
+    return count;
 }
 
-static bool round_sums(const hlo_target *target, hlo_sums sums, const hlo_rounding *rounding,
-                       uint64_t *out_doubts)
+static int round_sums(const hlo_target *target, hlo_sums sums, const hlo_rounding *rounding,
+                      uint64_t *out_doubts)
 {
     /* No store can alias these copies. */
     const hlo_target to = *target;
     const hlo_rounding known = *rounding;
-    uint64_t any = 0;
-    for (int column = 0; column < to.columns.count; column += WIDE_LANES)
-        any |= *out_doubts++ = is_run(to.columns.items + column, WIDE_LANES)
-                                   ? round_strip(&to, sums, &known, column, true)
-                                   : round_strip(&to, sums, &known, column, false);
-    return !any;
-}
-
-/* A long sum starts at a power of two well above the bound on its terms. Its high part then stays
- * close to that, and gives the exact error of each addition in two operations (Dekker). The errors
- * are multiples of the grain, as the origin is. */
-V_INLINE vf64 long_origin(const hlo_rounding *rounding, int row)
-{
-    return power_below(v_load_f64(rounding->columns.norms) * (8 * rounding->rows.norms[row]));
-}
-
-static void multiply_long(hlo_long_sums *sums, const hlo_panel *rows, const hlo_panel *columns,
-                          const hlo_rounding *rounding, bool adds)
-{
-    vf64 high[WIDE_LANES], low[WIDE_LANES], spread[WIDE_LANES];
-    UNROLLED
-    for (int i = 0; i < WIDE_LANES; i++) {
-        high[i] = adds ? v_load_f64(sums->high[i]) : long_origin(rounding, i);
-        low[i] = adds ? v_load_f64(sums->low[i]) : (vf64){0};
-        spread[i] = adds ? v_load_f64(sums->spread[i]) : (vf64){0};
+    int count = 0;
+    for (int column = 0; column < to.columns.count; column += WIDE_LANES, out_doubts++) {
+        if (!is_run(to.columns.items + column, WIDE_LANES))
+            count += round_strip(&to, sums, &known, column, false, known.to_odd, out_doubts);
+        else if (known.to_odd)
+            count += round_strip(&to, sums, &known, column, true, true, out_doubts);
+        else
+            count += round_strip(&to, sums, &known, column, true, false, out_doubts);
     }
-    const double *a = rows->data, *b = columns->data;
-    for (int k = rows->depth; k > 0; k--, a += rows->depth_step, b += columns->depth_step) {
-        UNROLLED
-        for (int i = 0; i < WIDE_LANES; i++) {
-            const vf64 x = v_splat_f64(a[i]), y = v_load_f64(b);
-            const vf64 next = QUICK_MULTIPLY_ADD(f64, x, y, high[i]);
-            const vf64 error = QUICK_MULTIPLY_ADD(f64, x, y, high[i] - next);
-            high[i] = next;
-            low[i] += error;
-            spread[i] += v_abs_f64(error);
-        }
-    }
-    UNROLLED
-    for (int i = 0; i < WIDE_LANES; i++) {
-        v_store_f64(sums->high[i], high[i]);
-        v_store_f64(sums->low[i], low[i]);
-        v_store_f64(sums->spread[i], spread[i]);
-    }
-}
-
-static uint64_t round_long(const hlo_target *target, const hlo_long_sums *sums,
-                           const hlo_rounding *rounding)
-{
-    uint64_t doubted = 0;
-    for (int i = 0; i < target->rows.count; i++) {
-        const vf64 origin = long_origin(rounding, i);
-        const vf64 high = v_load_f64(sums->high[i]) - origin, low = v_load_f64(sums->low[i]);
-        const vf64 sum = high + low;
-        vf64 bound = error_bound(v_load_f64(sums->spread[i]),
-                                 v_load_f64(rounding->columns.grains) * rounding->rows.grains[i],
-                                 rounding->error_ratio);
-        const vi64 is_exact = (bound == 0) & (sum - high == low) & (sum - low == high);
-        bound = (vf64)((vi64)(bound + v_abs_f64(sum) * 0x1p-51) & ~is_exact);
-        vi32_for_i64 result;
-        const vi32_for_i64 doubts = round_interval(sum, bound, rounding->to_odd, &result);
-        for (int j = 0; j < target->columns.count; j++) {
-            if (!(origin[j] < INFINITY))
-                continue;
-            float *to = (float *)target->data + target->rows.items[i] + target->columns.items[j];
-            memcpy(to, (const char *)&result + j * sizeof *to, sizeof *to);
-            doubted |= (uint64_t)(doubts[j] != 0) << (i * WIDE_LANES + j);
-        }
-    }
-    return doubted;
-}
-
-static void add_inner(double sums[2], const float *a, const float *b, int count)
-{
-    vf64 sum = {0}, magnitude = {0};
-    int k = 0;
-    for (; k + WIDE_LANES <= count; k += WIDE_LANES) {
-        const vf64 product = v_load_f32_as_f64(a + k) * v_load_f32_as_f64(b + k);
-        sum += product;
-        magnitude += v_abs_f64(product);
-    }
-    double totals[2] = {0};
-    for (int i = 0; k && i < WIDE_LANES; i++) {
-        totals[0] += sum[i];
-        totals[1] += magnitude[i];
-    }
-    for (; k < count; k++) {
-        totals[0] += (double)a[k] * b[k];
-        totals[1] += fabs((double)a[k] * b[k]);
-    }
-    sums[0] += totals[0];
-    sums[1] += totals[1];
+    return count;
 }
 
 #endif

@@ -7,7 +7,27 @@
 
 #define UNROLLED _Pragma("GCC unroll 16")
 
-enum { WIDE_LANES = V_LANES(double) };
+enum { WIDE_LANES = V_LANES(double), CACHE_LINE = 64 };
+
+#if defined(HLO_AVX512) || defined(HLO_NEON)
+enum { REGISTERS = 32 };
+#else
+enum { REGISTERS = 16 };
+#endif
+
+/* Fused only where that is one instruction. For exact products it makes no difference. */
+#if defined(HLO_GENERIC)
+#define QUICK_MULTIPLY_ADD(name, a, b, sum) ((a) * (b) + (sum))
+#else
+#define QUICK_MULTIPLY_ADD(name, a, b, sum) HLO_JOIN(v_fma, name)(a, b, sum)
+#endif
+
+/* Into the second-level cache. The address need not be valid. */
+V_INLINE void prefetch(const void *from, int64_t bytes)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    __builtin_prefetch((const void *)((uintptr_t)from + (uintptr_t)bytes), 0, 2);
+}
 
 V_INLINE int least(int a, int b)
 {
@@ -24,21 +44,14 @@ V_INLINE bool is_run(const int64_t *offsets, int lanes)
     return !v_any(gaps != 0);
 }
 
-/* Each loads `count` elements, and touches no others. The other lanes are 0. */
 #if defined(HLO_AVX512)
-V_INLINE vf32 v_load_first_f32(const void *from, int count)
+/* Loads fewer than `most` bytes, and touches no others. The rest of those are 0. */
+V_INLINE vu8 v_load_first(const void *from, int bytes, int most)
 {
-    return _mm512_maskz_loadu_ps((__mmask16)((1U << count) - 1), from);
-}
-
-V_INLINE vf64 v_load_first_f64(const void *from, int count)
-{
-    return _mm512_maskz_loadu_pd((__mmask8)((1U << count) - 1), from);
-}
-
-V_INLINE vf64 v_load_first_f32_as_f64(const void *from, int count)
-{
-    return _mm512_cvtps_pd(_mm256_maskz_loadu_ps((__mmask8)((1U << count) - 1), from));
+    const uint64_t mask = (UINT64_C(1) << bytes) - 1;
+    return (vu8)(most > 32
+                     ? _mm512_maskz_loadu_epi8(mask, from)
+                     : _mm512_castsi256_si512(_mm256_maskz_loadu_epi8((__mmask32)mask, from)));
 }
 #endif
 
@@ -77,7 +90,7 @@ V_INLINE void v_transpose(void *square, size_t bytes)
     }
 }
 
-/* Lane j of square[i] becomes from[lines[j] + i], here and in the next two. */
+/* Lane j of square[i] becomes from[lines[j] + i]. */
 V_INLINE void v_load_transposed_f64(vf64 square[], const void *from, const int64_t *lines)
 {
     UNROLLED
@@ -85,57 +98,6 @@ V_INLINE void v_load_transposed_f64(vf64 square[], const void *from, const int64
         square[i] = v_load_f64((const double *)from + lines[i]);
     v_transpose(square, sizeof(double));
 }
-
-#if defined(HLO_AVX2)
-/* Shuffles within 128 bits are several times cheaper than those across. */
-V_INLINE void v_load_transposed_f32_as_f64(vf64 square[], const void *from, const int64_t *lines)
-{
-    __m128 rows[4];
-    UNROLLED
-    for (int i = 0; i < 4; i++)
-        rows[i] = _mm_loadu_ps((const float *)from + lines[i]);
-    _MM_TRANSPOSE4_PS(rows[0], rows[1], rows[2], rows[3]);
-    UNROLLED
-    for (int i = 0; i < 4; i++)
-        square[i] = _mm256_cvtps_pd(rows[i]);
-}
-
-V_INLINE void v_load_transposed_f32(vf32 square[], const void *from, const int64_t *lines)
-{
-    UNROLLED
-    for (int half = 0; half < 8; half += 4) {
-        const float *at = (const float *)from + half;
-        vf32 rows[4];
-        UNROLLED
-        for (int i = 0; i < 4; i++)
-            rows[i] = _mm256_loadu2_m128(at + lines[i + 4], at + lines[i]);
-        const vf32 pairs[] = {
-            _mm256_unpacklo_ps(rows[0], rows[1]), _mm256_unpackhi_ps(rows[0], rows[1]),
-            _mm256_unpacklo_ps(rows[2], rows[3]), _mm256_unpackhi_ps(rows[2], rows[3])};
-        UNROLLED
-        for (int i = 0; i < 2; i++) {
-            square[half + 2 * i] = _mm256_shuffle_ps(pairs[i], pairs[i + 2], 0x44);
-            square[half + 2 * i + 1] = _mm256_shuffle_ps(pairs[i], pairs[i + 2], 0xee);
-        }
-    }
-}
-#else
-V_INLINE void v_load_transposed_f32_as_f64(vf64 square[], const void *from, const int64_t *lines)
-{
-    UNROLLED
-    for (int i = 0; i < WIDE_LANES; i++)
-        square[i] = v_load_f32_as_f64((const float *)from + lines[i]);
-    v_transpose(square, sizeof(double));
-}
-
-V_INLINE void v_load_transposed_f32(vf32 square[], const void *from, const int64_t *lines)
-{
-    UNROLLED
-    for (int i = 0; i < V_LANES(float); i++)
-        square[i] = v_load_f32((const float *)from + lines[i]);
-    v_transpose(square, sizeof(float));
-}
-#endif
 
 /* Stores the first `count` lanes of a strip of results, which are `bytes` each. */
 V_INLINE void store_strip(char *row, const int64_t *columns, bool is_whole_run, int count,

@@ -22,6 +22,7 @@ core_sources += \
 	src/ops/linear/batch_solves.c \
 	src/ops/linear/blas_contraction.c \
 	src/ops/linear/block_contraction.c \
+	src/ops/linear/block_multiply.c \
 	src/ops/linear/block_rounding.c \
 	src/ops/linear/contraction.c \
 	src/ops/linear/convolution_input.c \
@@ -29,6 +30,8 @@ core_sources += \
 	src/ops/linear/dot_ops.c \
 	src/ops/linear/factorization.c \
 	src/ops/linear/fold_contraction.c \
+	src/ops/linear/inner_product.c \
+	src/ops/linear/inner_product.h \
 	src/ops/linear/linear_algebra_ops.c \
 	src/ops/linear/operands.c \
 	src/ops/linear/product.c \

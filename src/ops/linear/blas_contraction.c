@@ -67,7 +67,9 @@ bool hlo_contract_with_blas(const hloref_context *context, const hlo_contraction
     const int64_t batch_count = contraction->batch.count;
     blas_job job = {.contraction = contraction, .gemm.is_f64 = is_f64};
     hlo_blas_matrix result;
-    if (hlo_contraction_work(contraction) / (double)batch_count < HLO_LEAST_BLAS_WORK ||
+    if (contraction->storage[HLO_LHS] != HLO_STORED_PLAIN ||
+        contraction->storage[HLO_RHS] != HLO_STORED_PLAIN ||
+        hlo_contraction_work(contraction) / (double)batch_count < HLO_LEAST_BLAS_WORK ||
         !describe(rows, &contraction->depth, HLO_LHS, &job.gemm.lhs) ||
         !describe(&contraction->depth, columns, HLO_RHS, &job.gemm.rhs) ||
         !describe(rows, columns, HLO_RESULT, &result) || result.is_transposed ||

@@ -2,18 +2,20 @@
 #ifndef HLO_OPS_LINEAR_BLOCK_H
 #define HLO_OPS_LINEAR_BLOCK_H
 
-#include <stdalign.h>
-
 #include "kernels/matmul/blas.h"
-#include "ops/linear/contraction.h"
+#include "ops/linear/inner_product.h"
 
 /* A tile of packed columns stays in the first-level cache, and the rest in the second. */
 enum {
     HLO_BLOCK_DEPTH = HLO_PANEL_DEPTH,
     HLO_BLOCK_ROWS = 192,
     HLO_BLOCK_COLUMNS = 384,
-    HLO_MOST_ROW_STRIPS = 64, /* the bits of a mask of doubts */
+    HLO_MOST_ROW_STRIPS = 64,  /* the bits of a mask of doubts */
+    HLO_STREAMED_DEPTH = 4096, /* of contiguous columns, at a time */
 };
+
+/* How the columns reach the kernels. */
+typedef enum { HLO_PACKED, HLO_STREAMED_ALONG, HLO_STREAMED_ACROSS } hlo_column_path;
 
 /* The kernels' rows may be the contraction's columns: `party` says whose lines these are. */
 typedef struct {
@@ -26,29 +28,51 @@ typedef struct {
     alignas(64) double grains[HLO_BLOCK_COLUMNS];
 } hlo_block_lines;
 
+/* What all the blocks of a contraction have in common. */
 typedef struct {
     const hlo_contraction *contraction;
-    const hlo_matmul_kernels *kernels;
     const hlo_matmul_routines *routines;
     const hlo_blas *blas; /* if dgemm is to multiply the panels */
+    hlo_column_path path;
     bool to_odd;
+    /* The sums lie tile after tile, each with this many rows and columns. */
+    int tile_rows, tile_columns;
+} hlo_block_plan;
+
+typedef struct {
+    hlo_block_plan plan;
     char *result;
     hlo_block_lines rows, columns;
+    char *row_panel, *column_panel, *sums;
+    double *extra_sums; /* for second passes */
+
+    int64_t additions; /* that a term of the sums may have met */
+    int doubt_count;
+    uint64_t doubts[HLO_BLOCK_COLUMNS / 2]; /* as the kernel `round` gives them */
 } hlo_product_block;
 
-/* Rounds and stores the f64 sums of `count` columns from `first` on. The norms must be complete. */
-void hlo_round_columns(hlo_product_block *block, hlo_sums sums, int first, int count);
-
-/* Bounds the error of a sum in which no term meets more additions than these, relative to the sum
- * of the terms' magnitudes. It allows for the rounding of the norms and of the test itself. */
-static inline double hlo_error_ratio(int64_t additions)
+/* In elements, to the sums of a column's first row. */
+static inline int64_t hlo_sums_offset(const hlo_block_plan *plan, int column)
 {
-    return ((double)additions + 2) * 0x1.01p-53;
+    const int within = column % plan->tile_columns;
+    return (int64_t)(column - within) * plan->tile_rows + within;
 }
 
-/* The sum of the products of two lines of finite f32, without error, as f32. */
-float hlo_exact_product(const hlo_contraction *contraction, const float *const lines[2],
-                        bool to_odd);
-float hlo_round_to_f32(double value, bool to_odd);
+/* Moves to the part of the depth that starts at `first`, and returns its size: 0 at the end, and
+ * after an interrupt. */
+int hlo_enter_depth(hlo_product_block *block, int64_t first);
+/* Packs that part of the panel's lines, from `first` on. */
+void hlo_pack_lines(const hlo_product_block *block, const hlo_block_lines *lines, int first,
+                    hlo_panel *panel);
+
+/* Each gives all the results of a block, though perhaps as HLO_IN_DOUBT. */
+void hlo_multiply_block(hlo_product_block *block);
+void hlo_stream_block(hlo_product_block *block);
+
+/* Rounds and stores the f64 sums of `count` columns from `first` on, and returns how many are in
+ * doubt. The norms must be complete. */
+int hlo_round_columns(hlo_product_block *block, hlo_sums sums, int first, int count);
+/* Gives the results that are in doubt. Their tiles of sums must be in their places. */
+void hlo_settle_doubts(hlo_product_block *block);
 
 #endif

@@ -12,18 +12,12 @@ typedef struct {
 } cut;
 
 typedef struct {
-    const hlo_contraction *contraction;
-    const hlo_matmul_kernels *kernels;
-    hlo_matmul_kind kind;
-    const hlo_blas *blas;
-    bool to_odd;
-    int lanes, stored_bytes, packed_bytes;
-
+    hlo_block_plan plan;
+    int lanes;
     cut rows, columns;
-    int tile_columns;
     int64_t block_count, blocks_per_task;
     char *scratch;
-    size_t row_panel_bytes, column_panel_bytes, worker_bytes;
+    size_t row_panel_bytes, column_panel_bytes, sums_bytes, worker_bytes;
 } block_job;
 
 static int round_up(int64_t count, int size)
@@ -33,7 +27,7 @@ static int round_up(int64_t count, int size)
 
 static void find_lines(const block_job *job, const cut *by, int64_t index, hlo_block_lines *lines)
 {
-    const hlo_axes *axes = &job->contraction->lines[by->party];
+    const hlo_axes *axes = &job->plan.contraction->lines[by->party];
     const int64_t first = index * by->size;
     lines->party = by->party;
     lines->count = (int)hlo_lesser(by->size, axes->count - first);
@@ -47,10 +41,8 @@ static void find_lines(const block_job *job, const cut *by, int64_t index, hlo_b
 
 static void start_lines(const block_job *job, int64_t batch, hlo_block_lines *lines)
 {
-    const hlo_contraction *contraction = job->contraction;
-    lines->source = contraction->data[lines->party] +
-                    hlo_axes_offset(&contraction->batch, lines->party, batch) * job->stored_bytes;
-    if (job->kind == HLO_MATMUL_WIDE) {
+    lines->source = hlo_batch_start(job->plan.contraction, lines->party, batch);
+    if (!job->plan.routines->store) {
         const size_t bytes =
             (size_t)((lines->count + job->lanes - 1) & -job->lanes) * sizeof(double);
         memset(lines->norms, 0, bytes);
@@ -58,103 +50,17 @@ static void start_lines(const block_job *job, int64_t batch, hlo_block_lines *li
     }
 }
 
-static void pack(const hlo_product_block *block, const hlo_block_lines *lines, int first,
-                 hlo_panel *panel)
-{
-    const hlo_matmul_routines *routines = block->routines;
-    panel->strip_step = block->blas ? routines->lanes : panel->depth * routines->lanes;
-    panel->depth_step =
-        block->blas ? round_up(panel->line_count, routines->lanes) : routines->lanes;
-    routines->pack(panel, lines->source, lines->offsets + first, lines->depth_offsets);
-}
-
-static void multiply(const hlo_product_block *block, hlo_sums sums, const hlo_panel *rows,
-                     const hlo_panel *columns, bool adds)
-{
-    if (!block->blas) {
-        block->routines->multiply(sums, rows, columns, adds);
-        return;
-    }
-    hlo_blas_multiply(block->blas, &(hlo_gemm){.is_f64 = true,
-                                               .adds = adds,
-                                               .rows = rows->line_count,
-                                               .columns = columns->depth_step,
-                                               .depth = rows->depth,
-                                               .lhs = {rows->data, rows->depth_step, true},
-                                               .rhs = {columns->data, columns->depth_step, false},
-                                               .result = sums.data,
-                                               .result_step = sums.row_step});
-}
-
-static void multiply_columns(const hlo_product_block *block, hlo_sums sums, const hlo_panel *rows,
-                             hlo_panel *columns, int first, bool adds)
-{
-    const hlo_block_lines *lines = &block->columns;
-    if (!block->routines->store && !block->blas && rows->line_count <= HLO_THIN_ROWS &&
-        block->kernels->multiply_thin(sums, rows, columns, (const float *)lines->source,
-                                      lines->offsets + first, lines->depth_offsets, adds))
-        return;
-    pack(block, lines, first, columns);
-    multiply(block, sums, rows, columns, adds);
-}
-
-static void finish(hlo_product_block *block, hlo_sums sums, int first, int count)
-{
-    if (!block->routines->store) {
-        block->kernels->take_roots(block->columns.norms + first, count);
-        hlo_round_columns(block, sums, first, count);
-        return;
-    }
-    const hlo_target target = {block->result,
-                               {block->rows.result_offsets, block->rows.count},
-                               {block->columns.result_offsets + first, count}};
-    block->routines->store(&target, sums);
-}
-
-static void multiply_block(const block_job *job, hlo_product_block *block, char *scratch)
-{
-    const hlo_axes *depth = &job->contraction->depth;
-    /* The norms hold sums of squares until the last part of the depth is packed. */
-    hlo_panel rows = {
-        .data = scratch, .line_count = block->rows.count, .squares = block->rows.norms};
-    hlo_panel columns = {.data = scratch + job->row_panel_bytes};
-    char *all_sums = scratch + job->row_panel_bytes + job->column_panel_bytes;
-    /* A tile's sums need a place of their own only while more of the depth is to come. */
-    const int64_t column_bytes =
-        depth->count > HLO_BLOCK_DEPTH ? (int64_t)job->rows.size * job->packed_bytes : 0;
-
-    for (int64_t k = 0; k < depth->count; k += HLO_BLOCK_DEPTH) {
-        if (k && hlo_should_stop(job->contraction->pool, k / HLO_BLOCK_DEPTH - 1))
-            return;
-        rows.depth = columns.depth = (int)hlo_lesser(HLO_BLOCK_DEPTH, depth->count - k);
-        const bool is_last = k + rows.depth == depth->count;
-        hlo_axes_offsets(depth, block->rows.party, k, rows.depth, block->rows.depth_offsets);
-        hlo_axes_offsets(depth, block->columns.party, k, rows.depth, block->columns.depth_offsets);
-        pack(block, &block->rows, 0, &rows);
-        if (is_last && !block->routines->store)
-            block->kernels->take_roots(block->rows.norms, block->rows.count);
-        for (int first = 0; first < block->columns.count; first += job->tile_columns) {
-            const hlo_sums sums = {all_sums + first * column_bytes, job->tile_columns};
-            columns.line_count = (int)hlo_lesser(job->tile_columns, block->columns.count - first);
-            columns.squares = block->columns.norms + first;
-            multiply_columns(block, sums, &rows, &columns, first, k > 0);
-            if (is_last)
-                finish(block, sums, first, columns.line_count);
-        }
-    }
-}
-
 /* The batch varies fastest, so that a task's blocks mostly share their offsets. */
 static void block_task(void *data, int64_t index, int worker)
 {
     const block_job *job = data;
-    const hlo_contraction *contraction = job->contraction;
+    const hlo_contraction *contraction = job->plan.contraction;
     hlo_product_block block;
-    block.contraction = contraction;
-    block.kernels = job->kernels;
-    block.routines = &job->kernels->of[job->kind];
-    block.blas = job->blas;
-    block.to_odd = job->to_odd;
+    block.plan = job->plan;
+    block.row_panel = job->scratch + (size_t)worker * job->worker_bytes;
+    block.column_panel = block.row_panel + job->row_panel_bytes;
+    block.sums = block.column_panel + job->column_panel_bytes;
+    block.extra_sums = (double *)(block.sums + job->sums_bytes);
 
     const int64_t first = index * job->blocks_per_task;
     const int64_t end = hlo_lesser(first + job->blocks_per_task, job->block_count);
@@ -168,48 +74,94 @@ static void block_task(void *data, int64_t index, int worker)
         }
         start_lines(job, batch, &block.rows);
         start_lines(job, batch, &block.columns);
-        block.result = contraction->data[HLO_RESULT] +
-                       hlo_axes_offset(&contraction->batch, HLO_RESULT, batch) * job->stored_bytes;
-        multiply_block(job, &block, job->scratch + (size_t)worker * job->worker_bytes);
+        block.result = hlo_batch_start(contraction, HLO_RESULT, batch);
+        block.doubt_count = 0;
+        if (job->plan.path == HLO_PACKED)
+            hlo_multiply_block(&block);
+        else
+            hlo_stream_block(&block);
+        if (block.doubt_count)
+            hlo_settle_doubts(&block);
     }
 }
 
 /* In vector operations, roughly, if the lanes run along the lines of `party`. */
 static double cost_with_columns_of(const block_job *job, hlo_party party)
 {
-    const hlo_axes *columns = &job->contraction->lines[party];
+    const hlo_axes *columns = &job->plan.contraction->lines[party];
     const bool is_contiguous =
         columns->rank && columns->items[columns->rank - 1].strides[HLO_RESULT] == 1;
     const int store_cost = is_contiguous ? job->lanes : 3 * job->lanes;
-    return (double)job->contraction->lines[!party].count *
+    return (double)job->plan.contraction->lines[!party].count *
            (double)hlo_divide_up(columns->count, job->lanes) *
-           ((double)job->contraction->depth.count + store_cost);
+           ((double)job->plan.contraction->depth.count + store_cost);
 }
 
 /* Into at least `count` blocks if there are enough strips, all of nearly the same size. */
 static void cut_lines(const block_job *job, cut *by, int64_t count)
 {
-    const int64_t lines = job->contraction->lines[by->party].count;
+    const int64_t lines = job->plan.contraction->lines[by->party].count;
     by->size = round_up(hlo_divide_up(lines, count), job->lanes);
     by->count = hlo_divide_up(lines, by->size);
 }
 
+/* How the lines of `party` can be read if they are the columns. */
+static hlo_column_path path_for(const hlo_contraction *contraction, hlo_party party)
+{
+    const hlo_axes *columns = &contraction->lines[party];
+    const int lanes = contraction->kernels->of[HLO_MATMUL_WIDE].lanes;
+    if (contraction->lines[!party].count > HLO_STREAMED_ROWS || columns->count < lanes)
+        return HLO_PACKED;
+    const hlo_axis *inner = &columns->items[columns->rank - 1];
+    if (inner->strides[party] == 1 && (columns->rank == 1 || inner->size % lanes == 0))
+        return HLO_STREAMED_ACROSS;
+    return hlo_lines_are_contiguous(contraction, party) && contraction->depth.count >= 4 * lanes
+               ? HLO_STREAMED_ALONG
+               : HLO_PACKED;
+}
+
+static hlo_party with_more_lines(const hlo_contraction *contraction)
+{
+    return contraction->lines[HLO_LHS].count > contraction->lines[HLO_RHS].count ? HLO_LHS
+                                                                                 : HLO_RHS;
+}
+
+bool hlo_streams_large_operand(const hlo_contraction *contraction)
+{
+    const hlo_party party = with_more_lines(contraction);
+    return path_for(contraction, party) != HLO_PACKED &&
+           (double)contraction->lines[party].count * (double)contraction->depth.count >=
+               HLO_LEAST_LARGE_OPERAND &&
+           contraction->depth.count >= HLO_BLOCK_DEPTH;
+}
+
+static void choose_columns(block_job *job)
+{
+    const hlo_contraction *contraction = job->plan.contraction;
+    const bool may_stream = !job->plan.routines->store;
+    if (may_stream && hlo_streams_large_operand(contraction))
+        job->columns.party = with_more_lines(contraction);
+    else
+        job->columns.party = cost_with_columns_of(job, HLO_LHS) < cost_with_columns_of(job, HLO_RHS)
+                                 ? HLO_LHS
+                                 : HLO_RHS;
+    job->rows.party = !job->columns.party;
+    job->plan.path = may_stream ? path_for(contraction, job->columns.party) : HLO_PACKED;
+}
+
 static void cut_into_blocks(block_job *job, int thread_count)
 {
-    const hlo_contraction *contraction = job->contraction;
-    job->columns.party =
-        cost_with_columns_of(job, HLO_LHS) < cost_with_columns_of(job, HLO_RHS) ? HLO_LHS : HLO_RHS;
-    job->rows.party = !job->columns.party;
+    const hlo_contraction *contraction = job->plan.contraction;
     cut_lines(job, &job->rows,
               hlo_divide_up(contraction->lines[job->rows.party].count,
                             hlo_lesser(HLO_BLOCK_ROWS, (int64_t)HLO_MOST_ROW_STRIPS * job->lanes)));
     cut_lines(job, &job->columns,
               hlo_divide_up(contraction->lines[job->columns.party].count, HLO_BLOCK_COLUMNS));
 
-    /* Packing and rounding count as several more multiplications of each element. A thin product
-     * packs nothing, and a small one loses more by sharing than it gains. */
+    /* Packing and rounding count as several more multiplications of each element. A streamed
+     * product packs nothing, and a small one loses more by sharing than it gains. */
     const int64_t rows = contraction->lines[job->rows.party].count;
-    const double packing = rows <= HLO_THIN_ROWS ? 4 : 32.0 / (double)rows;
+    const double packing = rows <= 2 || job->plan.path != HLO_PACKED ? 4 : 32.0 / (double)rows;
     const double work =
         hlo_contraction_work(contraction) * (1 + packing + 64.0 / (double)contraction->depth.count);
     const double worthwhile = work / HLO_LEAST_TASK_WORK;
@@ -231,28 +183,42 @@ static void cut_into_blocks(block_job *job, int thread_count)
 static int columns_at_once(const block_job *job)
 {
     const int tile = HLO_TILE_STRIPS * job->lanes;
-    if (job->blas || job->columns.size <= tile + job->lanes)
+    if (job->plan.blas || job->plan.path != HLO_PACKED || job->columns.size <= tile + job->lanes)
         return job->columns.size;
     const int64_t rows = hlo_lesser(job->rows.size, HLO_BLOCK_DEPTH);
-    const int64_t depth = hlo_lesser(job->contraction->depth.count, HLO_BLOCK_DEPTH);
+    const int64_t depth = hlo_lesser(job->plan.contraction->depth.count, HLO_BLOCK_DEPTH);
     return (int)hlo_lesser(job->columns.size,
                            HLO_BLOCK_DEPTH / (rows > depth ? rows : depth) * tile);
 }
 
+static void size_scratch(block_job *job)
+{
+    hlo_block_plan *plan = &job->plan;
+    const int64_t depth = job->plan.contraction->depth.count;
+    plan->tile_columns = columns_at_once(job);
+    plan->tile_rows = job->rows.size;
+    const size_t line_bytes =
+        (size_t)hlo_lesser(depth, HLO_BLOCK_DEPTH) * (size_t)plan->routines->packed_bytes;
+    job->row_panel_bytes = (size_t)job->rows.size * line_bytes;
+    job->column_panel_bytes = (size_t)plan->tile_columns * line_bytes;
+    if (plan->path != HLO_PACKED) {
+        /* Only second passes pack these. */
+        job->column_panel_bytes = (size_t)(HLO_TILE_STRIPS * job->lanes) * line_bytes;
+        job->row_panel_bytes += HLO_STREAMED_ROWS * sizeof(double) *
+                                (size_t)round_up(hlo_lesser(depth, HLO_STREAMED_DEPTH), job->lanes);
+        plan->tile_rows = round_up(HLO_STREAMED_ROWS, job->lanes);
+    }
+    const size_t column_bytes = (size_t)plan->tile_rows * (size_t)plan->routines->sum_bytes;
+    const size_t all_bytes = column_bytes * (size_t)round_up(job->columns.size, plan->tile_columns);
+    const bool has_second_passes = !plan->routines->store;
+    job->sums_bytes = has_second_passes || depth > HLO_BLOCK_DEPTH ? all_bytes : 0;
+    job->worker_bytes = job->row_panel_bytes + job->column_panel_bytes + job->sums_bytes +
+                        (has_second_passes ? all_bytes : column_bytes * (size_t)plan->tile_columns);
+}
+
 static hloref_error *run_blocks(const hloref_context *context, block_job *job)
 {
-    const int64_t depth = job->contraction->depth.count;
-    job->tile_columns = columns_at_once(job);
-    const size_t line_bytes =
-        (size_t)hlo_lesser(depth, HLO_BLOCK_DEPTH) * (size_t)job->packed_bytes;
-    const int summed_columns = depth > HLO_BLOCK_DEPTH
-                                   ? round_up(job->columns.size, job->tile_columns)
-                                   : job->tile_columns;
-    job->row_panel_bytes = (size_t)job->rows.size * line_bytes;
-    job->column_panel_bytes = (size_t)job->tile_columns * line_bytes;
-    job->worker_bytes = job->row_panel_bytes + job->column_panel_bytes +
-                        (size_t)job->rows.size * (size_t)summed_columns * (size_t)job->packed_bytes;
-
+    size_scratch(job);
     const int64_t task_count = hlo_divide_up(job->block_count, job->blocks_per_task);
     const int worker_count = task_count > 1 ? hlo_pool_thread_count(context->pool) : 1;
     void *scratch;
@@ -268,23 +234,20 @@ hloref_error *hlo_contract_in_blocks(const hloref_context *context,
                                      bool to_odd)
 {
     enum { LEAST_BLAS_LINES = 32 };
-    const hlo_matmul_kernels *kernels = hlo_matmul_kernels_for(context->isa);
-    block_job job = {.contraction = contraction,
-                     .kernels = kernels,
-                     .kind = kind,
-                     .to_odd = to_odd,
-                     .lanes = kernels->of[kind].lanes};
-    job.packed_bytes = job.lanes == kernels->of[HLO_MATMUL_F64].lanes ? 8 : 4;
-    job.stored_bytes = kind == HLO_MATMUL_WIDE ? 4 : job.packed_bytes;
+    const hlo_matmul_kernels *kernels = contraction->kernels;
+    block_job job = {
+        .plan = {.contraction = contraction, .routines = &kernels->of[kind], .to_odd = to_odd},
+        .lanes = kernels->of[kind].lanes};
+    choose_columns(&job);
     cut_into_blocks(&job, hlo_pool_thread_count(context->pool));
 
     hlo_blas blas;
     if (kind == HLO_MATMUL_WIDE && !kernels->outruns_blas &&
         hlo_lesser(job.rows.size, job.columns.size) >= LEAST_BLAS_LINES &&
         hlo_contraction_work(contraction) >= HLO_LEAST_BLAS_WORK && hlo_blas_open(&blas))
-        job.blas = &blas;
+        job.plan.blas = &blas;
     hloref_error *error = run_blocks(context, &job);
-    if (job.blas)
+    if (job.plan.blas)
         hlo_blas_close(&blas);
     return error;
 }

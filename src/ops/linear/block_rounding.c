@@ -1,161 +1,186 @@
-/* Correct rounding of a block's sums. Each step takes only what the one before left in doubt:
- * the bound from the norms, the grains that prove a sum exact, long sums, and the exact sum. */
+/* Correct rounding of a block's sums. The norms prove nearly all results of ordinary data. While
+ * many are left in doubt, second passes over the block gather more evidence: the terms' magnitudes,
+ * the grains that prove a sum exact, and long sums. The last few are computed one by one. */
 #include <math.h>
 #include <string.h>
 
-#include "numeric/exact_sum.h"
 #include "ops/linear/block.h"
 
-float hlo_round_to_f32(double value, bool to_odd)
-{
-    float nearest = isnan(value) ? NAN : (float)value;
-    if (to_odd && islessgreater(nearest, value)) {
-        uint32_t bits;
-        memcpy(&bits, &nearest, sizeof bits);
-        bits = (bits - (fabsf(nearest) > fabs(value))) | 1;
-        memcpy(&nearest, &bits, sizeof bits);
-    }
-    return nearest;
-}
-
-/* For a loop over the depth that has reached `first`. */
-static bool goes_on(const hlo_contraction *contraction, int64_t first)
-{
-    return first < contraction->depth.count &&
-           !hlo_should_stop(contraction->pool, first / HLO_BLOCK_DEPTH + 1);
-}
-
-float hlo_exact_product(const hlo_contraction *contraction, const float *const lines[2],
-                        bool to_odd)
-{
-    const hlo_axes *depth = &contraction->depth;
-    hlo_exact_sum sum = {0};
-    int64_t offsets[2][HLO_BLOCK_DEPTH];
-    for (int64_t first = 0; goes_on(contraction, first); first += HLO_BLOCK_DEPTH) {
-        const int count = (int)hlo_lesser(HLO_BLOCK_DEPTH, depth->count - first);
-        hlo_axes_offsets(depth, HLO_LHS, first, count, offsets[HLO_LHS]);
-        hlo_axes_offsets(depth, HLO_RHS, first, count, offsets[HLO_RHS]);
-        for (int k = 0; k < count; k++)
-            hlo_exact_sum_add(&sum, (double)lines[HLO_LHS][offsets[HLO_LHS][k]] *
-                                        lines[HLO_RHS][offsets[HLO_RHS][k]]);
-    }
-    return hlo_round_to_f32(hlo_exact_sum_round_to_odd(&sum), to_odd);
-}
-
+/* Some columns of the block, with all of its rows. */
 typedef struct {
-    hlo_panel panel;
-    alignas(64) double data[HLO_BLOCK_DEPTH * HLO_MOST_WIDE_LANES];
-} strip;
-
-/* Packs part of one strip again, since the block keeps only the last part of its depth. */
-static void repack(const hlo_product_block *block, const hlo_block_lines *lines, int line,
-                   int64_t first, strip *out_strip)
-{
-    const hlo_axes *depth = &block->contraction->depth;
-    const int lanes = block->routines->lanes;
-    out_strip->panel = (hlo_panel){.data = out_strip->data,
-                                   .line_count = (int)hlo_lesser(lanes, lines->count - line),
-                                   .depth = (int)hlo_lesser(HLO_BLOCK_DEPTH, depth->count - first),
-                                   .depth_step = lanes};
-    int64_t offsets[HLO_BLOCK_DEPTH];
-    hlo_axes_offsets(depth, lines->party, first, out_strip->panel.depth, offsets);
-    block->routines->pack(&out_strip->panel, lines->source, lines->offsets + line, offsets);
-}
-
-static void find_grains(const hlo_product_block *block, hlo_block_lines *lines, int line)
-{
-    if (lines->grains[line] != 0)
-        return;
-    for (int i = 0; i < block->routines->lanes; i++)
-        lines->grains[line + i] = INFINITY;
-    strip packed;
-    for (int64_t first = 0; goes_on(block->contraction, first); first += HLO_BLOCK_DEPTH) {
-        repack(block, lines, line, first, &packed);
-        block->kernels->lower_grains(lines->grains + line, &packed.panel);
-    }
-}
-
-/* A rectangle of the block. */
-typedef struct {
-    int row, column;
     hlo_target target;
     hlo_rounding rounding;
-} part;
+    uint64_t *doubts;
+} tile;
 
-static part part_of(hlo_product_block *block, int row, int row_count, int column, int column_count)
+static tile tile_of(hlo_product_block *block, int first, int count, int64_t additions)
 {
     hlo_block_lines *rows = &block->rows, *columns = &block->columns;
-    const int64_t depth = block->contraction->depth.count;
-    /* Our kernel sums each part of the depth apart; BLAS may chain them all. */
-    const int64_t additions =
-        block->blas ? depth : hlo_lesser(depth, HLO_BLOCK_DEPTH) + depth / HLO_BLOCK_DEPTH;
-    return (part){row,
-                  column,
-                  {block->result,
-                   {rows->result_offsets + row, (int)hlo_lesser(row_count, rows->count - row)},
-                   {columns->result_offsets + column,
-                    (int)hlo_lesser(column_count, columns->count - column)}},
-                  {{rows->norms + row, rows->grains + row},
-                   {columns->norms + column, columns->grains + column},
+    return (tile){{block->result,
+                   {rows->result_offsets, rows->count},
+                   {columns->result_offsets + first, count}},
+                  {{rows->norms, rows->grains},
+                   {columns->norms + first, columns->grains + first},
                    hlo_error_ratio(additions),
-                   block->to_odd}};
+                   block->plan.to_odd},
+                  block->doubts + (first >> __builtin_ctz((unsigned)block->plan.routines->lanes))};
 }
 
-static void sum_exactly(const hlo_product_block *block, int row, int column)
+int hlo_round_columns(hlo_product_block *block, hlo_sums sums, int first, int count)
+{
+    const tile all = tile_of(block, first, count, block->additions);
+    const int doubts =
+        block->plan.contraction->kernels->round(&all.target, sums, &all.rounding, all.doubts);
+    block->doubt_count += doubts;
+    return doubts;
+}
+
+/* Moves `first` on to columns that have a doubt, and returns how many to take together, or 0. */
+static int next_doubted_columns(const hlo_product_block *block, int *first)
+{
+    const int lanes = block->plan.routines->lanes, width = block->plan.tile_columns;
+    while (*first < block->columns.count && !block->doubts[*first / lanes])
+        *first += lanes;
+    if (*first >= block->columns.count)
+        return 0;
+    return (int)hlo_lesser(hlo_lesser(HLO_TILE_STRIPS * lanes, width - *first % width),
+                           block->columns.count - *first);
+}
+
+static hlo_sums sums_at(const hlo_product_block *block, void *all, int column)
+{
+    return (hlo_sums){(double *)all + hlo_sums_offset(&block->plan, column),
+                      block->plan.tile_columns};
+}
+
+static void prepare_panel(const hlo_product_block *block, hlo_evidence evidence,
+                          hlo_block_lines *lines, int first, hlo_panel *panel, bool adds)
+{
+    const hlo_matmul_kernels *kernels = block->plan.contraction->kernels;
+    hlo_pack_lines(block, lines, first, panel);
+    if (evidence == HLO_BY_MAGNITUDES)
+        kernels->drop_signs(panel);
+    if (evidence != HLO_BY_GRAINS)
+        return;
+    for (int i = 0; !adds && i < panel->line_count; i++)
+        lines->grains[first + i] = INFINITY;
+    kernels->lower_grains(lines->grains + first, panel);
+}
+
+static void gather_evidence(hlo_product_block *block, hlo_evidence evidence)
+{
+    hlo_panel rows = {.data = block->row_panel, .line_count = block->rows.count};
+    hlo_panel columns = {.data = block->column_panel};
+    for (int64_t k = 0; (rows.depth = columns.depth = hlo_enter_depth(block, k)); k += rows.depth) {
+        prepare_panel(block, evidence, &block->rows, 0, &rows, k > 0);
+        for (int first = 0; (columns.line_count = next_doubted_columns(block, &first));
+             first += columns.line_count) {
+            prepare_panel(block, evidence, &block->columns, first, &columns, k > 0);
+            const hlo_sums extra = sums_at(block, block->extra_sums, first);
+            const tile own = tile_of(block, first, columns.line_count, 0);
+            if (evidence == HLO_BY_MAGNITUDES)
+                block->plan.routines->multiply(extra, &rows, &columns, k > 0);
+            else if (evidence == HLO_BY_LONG_SUMS)
+                block->plan.contraction->kernels->multiply_long(sums_at(block, block->sums, first),
+                                                                extra.data, &rows, &columns,
+                                                                &own.rounding, own.doubts, k > 0);
+        }
+    }
+}
+
+/* A pass packs every line again, which costs about as much as a quarter as many single results. */
+static bool has_many_doubts(const hlo_product_block *block)
+{
+    return 4 * block->doubt_count > block->rows.count + block->columns.count &&
+           !hlo_should_stop(block->plan.contraction->pool, 1);
+}
+
+static void pass_again(hlo_product_block *block, hlo_evidence evidence)
+{
+    const hlo_contraction *contraction = block->plan.contraction;
+    const int64_t depth = contraction->depth.count;
+    gather_evidence(block, evidence);
+    if (hlo_should_stop(contraction->pool, 1))
+        return;
+    /* The low part of a long sum is summed apart for each part of the depth. */
+    const int64_t additions = evidence == HLO_BY_LONG_SUMS
+                                  ? hlo_lesser(depth, HLO_BLOCK_DEPTH) + depth / HLO_BLOCK_DEPTH
+                                  : block->additions;
+    block->doubt_count = 0;
+    for (int first = 0, count; (count = next_doubted_columns(block, &first)); first += count) {
+        const tile own = tile_of(block, first, count, additions);
+        block->doubt_count +=
+            contraction->kernels->round_again(&own.target, sums_at(block, block->sums, first),
+                                              sums_at(block, block->extra_sums, first).data,
+                                              &own.rounding, evidence, depth, own.doubts);
+    }
+}
+
+/* A result in doubt. */
+typedef struct {
+    int row, column;
+    char *result;
+    const char *lines[2];
+} doubt;
+
+/* Moves to the first one from its row and column on, down each column in turn. */
+static bool find_doubt(const hlo_product_block *block, doubt *at)
 {
     const hlo_block_lines *rows = &block->rows, *columns = &block->columns;
-    const float *lines[2];
-    lines[rows->party] = (const float *)rows->source + rows->offsets[row];
-    lines[columns->party] = (const float *)columns->source + columns->offsets[column];
-    ((float *)block->result)[rows->result_offsets[row] + columns->result_offsets[column]] =
-        hlo_exact_product(block->contraction, lines, block->to_odd);
-}
-
-static void sum_long(const hlo_product_block *block, part *square)
-{
-    const int64_t depth = block->contraction->depth.count;
-    square->rounding.error_ratio = hlo_error_ratio(depth);
-    hlo_long_sums sums;
-    strip rows, columns;
-    for (int64_t first = 0; goes_on(block->contraction, first); first += HLO_BLOCK_DEPTH) {
-        repack(block, &block->rows, square->row, first, &rows);
-        repack(block, &block->columns, square->column, first, &columns);
-        block->kernels->multiply_long(&sums, &rows.panel, &columns.panel, &square->rounding,
-                                      first > 0);
-    }
-    if (hlo_should_stop(block->contraction->pool, 0))
-        return;
-    const int lanes = block->routines->lanes;
-    for (uint64_t doubts = block->kernels->round_long(&square->target, &sums, &square->rounding);
-         doubts; doubts &= doubts - 1)
-        sum_exactly(block, square->row + __builtin_ctzll(doubts) / lanes,
-                    square->column + __builtin_ctzll(doubts) % lanes);
-}
-
-/* Settles one strip of rows by one of columns. */
-static void settle(hlo_product_block *block, hlo_sums sums, int row, int column)
-{
-    const int lanes = block->routines->lanes;
-    part square = part_of(block, row, lanes, column, lanes);
-    find_grains(block, &block->rows, row);
-    find_grains(block, &block->columns, column);
-    uint64_t doubts;
-    if (!block->kernels->round(&square.target, sums, &square.rounding, &doubts))
-        sum_long(block, &square);
-}
-
-void hlo_round_columns(hlo_product_block *block, hlo_sums sums, int first, int count)
-{
-    const part all = part_of(block, 0, block->rows.count, first, count);
-    uint64_t doubts[HLO_BLOCK_COLUMNS / 2];
-    if (block->kernels->round(&all.target, sums, &all.rounding, doubts))
-        return;
-    const int lanes = block->routines->lanes;
-    for (int column = 0; column < count; column += lanes) {
-        for (uint64_t left = doubts[column / lanes]; left; left &= left - 1) {
-            const int row = __builtin_ctzll(left) * lanes;
-            double *square = (double *)sums.data + (int64_t)row * sums.row_step + column;
-            settle(block, (hlo_sums){square, sums.row_step}, row, first + column);
+    const int *bytes = block->plan.contraction->bytes;
+    const int shift = __builtin_ctz((unsigned)block->plan.routines->lanes);
+    for (; at->column < columns->count; at->column++, at->row = 0) {
+        for (; at->row < rows->count; at->row++) {
+            const uint64_t strips = block->doubts[at->column >> shift] >> (at->row >> shift);
+            if (!strips)
+                break;
+            if (!(strips & 1))
+                at->row = ((at->row >> shift) + __builtin_ctzll(strips)) << shift;
+            at->result = block->result +
+                         (rows->result_offsets[at->row] + columns->result_offsets[at->column]) *
+                             bytes[HLO_RESULT];
+            if (memcmp(at->result, &(uint32_t){HLO_IN_DOUBT}, sizeof(float)) != 0)
+                continue;
+            at->lines[rows->party] = rows->source + rows->offsets[at->row] * bytes[rows->party];
+            at->lines[columns->party] =
+                columns->source + columns->offsets[at->column] * bytes[columns->party];
+            return true;
         }
+    }
+    return false;
+}
+
+/* Whether the norms are far above the terms' magnitudes, as in sparse and triangular matrices, in
+ * most of a few results in doubt. */
+static bool norms_are_loose(const hlo_product_block *block)
+{
+    enum { SAMPLES = 3 };
+    int votes = 0;
+    for (int i = 0; i < SAMPLES; i++) {
+        doubt at = {.row = block->rows.count * (SAMPLES - 1 - i) / SAMPLES,
+                    .column = block->columns.count * i / SAMPLES};
+        if (!find_doubt(block, &at))
+            continue;
+        const double norms = block->rows.norms[at.row] * block->columns.norms[at.column];
+        votes += hlo_inner_magnitude(block->plan.contraction, at.lines) < norms * 0x1p-12 ? 1 : -1;
+    }
+    return votes >= 0;
+}
+
+void hlo_settle_doubts(hlo_product_block *block)
+{
+    const hlo_contraction *contraction = block->plan.contraction;
+    if (has_many_doubts(block) && norms_are_loose(block))
+        pass_again(block, HLO_BY_MAGNITUDES);
+    if (has_many_doubts(block))
+        pass_again(block, HLO_BY_GRAINS);
+    if (has_many_doubts(block))
+        pass_again(block, HLO_BY_LONG_SUMS);
+    doubt at = {0};
+    for (int i = 1; i <= block->doubt_count && !hlo_should_stop(contraction->pool, i) &&
+                    find_doubt(block, &at);
+         i++) {
+        const float result = hlo_inner_product(contraction, at.lines, block->plan.to_odd);
+        memcpy(at.result, &result, sizeof result);
     }
 }

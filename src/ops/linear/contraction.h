@@ -30,7 +30,10 @@ typedef struct {
 
 typedef struct {
     hlo_pool *pool; /* for hlo_should_stop */
+    const hlo_matmul_kernels *kernels;
     char *data[HLO_PARTY_COUNT];
+    int bytes[HLO_PARTY_COUNT]; /* of an element, or of a part of a complex one */
+    hlo_storage storage[2];
     hlo_axes batch, depth;
     hlo_axes lines[2]; /* the rows, which are the lhs's, and the columns, which are the rhs's */
 } hlo_contraction;
@@ -43,16 +46,25 @@ void hlo_axes_offsets(const hlo_axes *axes, hlo_party party, int64_t first, int 
                       int64_t *out_offsets);
 int64_t hlo_axes_offset(const hlo_axes *axes, hlo_party party, int64_t index);
 
+static inline char *hlo_batch_start(const hlo_contraction *contraction, hlo_party party,
+                                    int64_t batch)
+{
+    return contraction->data[party] +
+           hlo_axes_offset(&contraction->batch, party, batch) * contraction->bytes[party];
+}
+
 /* The number of multiplications. */
 double hlo_contraction_work(const hlo_contraction *contraction);
 
 /* Each of these runs a contraction in which no count is 0. */
 
+/* Whether HLO_MATMUL_WIDE would read a large operand once, without packing it. */
+bool hlo_streams_large_operand(const hlo_contraction *contraction);
 /* On the matrix kernels. HLO_MATMUL_WIDE gives correctly rounded f32, or f32 rounded to odd. */
 hloref_error *hlo_contract_in_blocks(const hloref_context *context,
                                      const hlo_contraction *contraction, hlo_matmul_kind kind,
                                      bool to_odd);
-/* As HLO_MATMUL_WIDE does, if the lines are single and the depth has at most one axis. */
+/* As HLO_MATMUL_WIDE does, if the lines are single. */
 void hlo_contract_vectors(const hloref_context *context, const hlo_contraction *contraction,
                           bool to_odd);
 /* From left to right with the element-wise multiply and add, on any element type. */
@@ -66,6 +78,8 @@ enum {
     /* In multiplications. Less work does not pay for a task, or for loading OpenBLAS. */
     HLO_LEAST_TASK_WORK = 1 << 17,
     HLO_LEAST_BLAS_WORK = 1 << 24,
+    /* In elements. A smaller operand is likely to be in a cache. */
+    HLO_LEAST_LARGE_OPERAND = 1 << 16,
 };
 
 #endif

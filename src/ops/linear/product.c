@@ -74,10 +74,34 @@ static void make_real(const hlo_product *product, hlo_contraction *contraction)
                                  hlo_element_bytes(rhs->element) / 2;
 }
 
+static hlo_storage storage_of(const hlo_product *product, hlo_element element)
+{
+    if (element == product->element)
+        return HLO_STORED_PLAIN;
+    return element == HLO_BF16 ? HLO_STORED_BF16 : HLO_STORED_F16;
+}
+
+/* Whether the kernels widen such an operand as they read it. */
+static bool is_read_as_stored(const hlo_product *product, hlo_element element)
+{
+    const hloref_context *context = product->context;
+    if ((element != HLO_BF16 && element != HLO_F16) || product->element != HLO_F32 ||
+        context->flushes_denormals)
+        return false;
+    return product->kind == HLO_MATMUL_WIDE || (product->kind == HLO_MATMUL_FUSED_F32 &&
+                                                hlo_matmul_kernels_for(context->isa)->outruns_blas);
+}
+
 void hlo_contraction_start(const hlo_product *product, hlo_contraction *out_contraction)
 {
-    for (hlo_party party = 0; party < HLO_PARTY_COUNT; party++)
-        out_contraction->data[party] = product->tensors[party]->data;
+    for (hlo_party party = 0; party < HLO_PARTY_COUNT; party++) {
+        const hlo_value *tensor = product->tensors[party];
+        out_contraction->data[party] = tensor->data;
+        out_contraction->bytes[party] = hlo_elements[hlo_element_part(tensor->element)].bytes;
+        if (party != HLO_RESULT)
+            out_contraction->storage[party] = storage_of(product, tensor->element);
+    }
+    out_contraction->kernels = hlo_matmul_kernels_for(product->context->isa);
     out_contraction->pool = product->context->pool;
     hlo_axes_clear(&out_contraction->batch);
     hlo_axes_clear(&out_contraction->depth);
@@ -88,7 +112,7 @@ void hlo_contraction_start(const hlo_product *product, hlo_contraction *out_cont
 hloref_error *hlo_contract(const hlo_product *product, hlo_contraction *contraction)
 {
     const hloref_context *context = product->context;
-    const hlo_matmul_kind kind = product->kind;
+    hlo_matmul_kind kind = product->kind;
     const double work = hlo_contraction_work(contraction);
     if (work == 0)
         return NULL;
@@ -99,6 +123,9 @@ hloref_error *hlo_contract(const hlo_product *product, hlo_contraction *contract
         return hlo_check_interrupt(context->pool);
     if (product->rhs_triples)
         make_real(product, contraction);
+    /* Memory sets the pace of these, so exact results cost nothing. */
+    if (kind == HLO_MATMUL_FUSED_F32 && hlo_streams_large_operand(contraction))
+        kind = HLO_MATMUL_WIDE;
 
     const hlo_element element = product->tensors[HLO_RESULT]->element;
     const bool to_odd = hlo_element_is_narrow(product->rounded_element);
@@ -106,11 +133,9 @@ hloref_error *hlo_contract(const hlo_product *product, hlo_contraction *contract
         contraction->lines[HLO_LHS].count == 1 && contraction->lines[HLO_RHS].count == 1;
     if (product->folds)
         hlo_contract_by_folding(context, contraction, element, context->flushes_denormals);
-    else if (has_single_lines && contraction->depth.rank <= 1 &&
-             (kind == HLO_MATMUL_WIDE || kind == HLO_MATMUL_FUSED_F32))
+    else if (has_single_lines && (kind == HLO_MATMUL_WIDE || kind == HLO_MATMUL_FUSED_F32))
         hlo_contract_vectors(context, contraction, to_odd);
-    else if (has_single_lines && kind != HLO_MATMUL_WIDE &&
-             contraction->batch.count >= HLO_MOST_LANES)
+    else if (has_single_lines && contraction->batch.count >= HLO_MOST_LANES)
         hlo_contract_by_folding(context, contraction, element, false);
     else if ((kind != HLO_MATMUL_FUSED_F32 && kind != HLO_MATMUL_FUSED_F64) ||
              !hlo_contract_with_blas(context, contraction, kind == HLO_MATMUL_FUSED_F64))
@@ -139,14 +164,15 @@ static hloref_error *prepare_operands(hlo_product *product)
 {
     hlo_value **tensors = product->tensors;
     const hlo_element result = product->rounded_element;
-    const hlo_element element =
+    const hlo_element element = product->element =
         choose_arithmetic(product, tensors[HLO_LHS]->element, tensors[HLO_RHS]->element);
     for (hlo_party party = HLO_LHS; party <= HLO_RHS; party++) {
         /* These two conversions are no mere wrapping, so they cannot wait for the sum. */
         if (result == HLO_I1 || (hlo_element_is(result, HLO_INTEGER) &&
                                  hlo_element_is(tensors[party]->element, HLO_FLOAT | HLO_COMPLEX)))
             HLO_TRY(hlo_convert_in_place(product->context, &tensors[party], result));
-        HLO_TRY(hlo_convert_in_place(product->context, &tensors[party], element));
+        if (!is_read_as_stored(product, tensors[party]->element))
+            HLO_TRY(hlo_convert_in_place(product->context, &tensors[party], element));
     }
     return hlo_element_is(element, HLO_COMPLEX) && !product->folds ? make_rhs_triples(product)
                                                                    : NULL;
@@ -163,7 +189,7 @@ static hloref_error *compute(hlo_step *step, hlo_product_fn *contract, hlo_produ
     if (hlo_schema_entry(step->op->def->attrs, hlo_span_of("algorithm")))
         HLO_TRY(apply_algorithm(hlo_get_fields(step->op->attrs, "algorithm"), product));
     HLO_TRY(prepare_operands(product));
-    HLO_TRY(hlo_tensor_create(context->heap, tensors[HLO_LHS]->element, type->rank, type->dims,
+    HLO_TRY(hlo_tensor_create(context->heap, product->element, type->rank, type->dims,
                               &tensors[HLO_RESULT]));
     if (!tensors[HLO_LHS]->count || !tensors[HLO_RHS]->count)
         hlo_product_clear(product);

@@ -8,10 +8,12 @@
 
 typedef struct {
     const hloref_context *context;
-    /* The operands and the result in their shapes, all in one element type that the arithmetic
-     * takes. The result is in row-major order. An op may replace the lhs. */
+    /* The operands and the result in their shapes, in the element type that the arithmetic
+     * takes, or an operand in a narrower one that the kernels widen. The result is in row-major
+     * order. An op may replace the lhs. */
     hlo_value *tensors[HLO_PARTY_COUNT];
 
+    hlo_element element;         /* that the arithmetic takes */
     hlo_element rounded_element; /* that the sums are rounded to */
     hlo_matmul_kind kind;
     bool folds;

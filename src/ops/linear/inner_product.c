@@ -1,0 +1,180 @@
+/* Each step takes only what the one before left in doubt: an f64 sum with the terms' magnitudes, a
+ * sum in three parts, and the exact sum. */
+#include "ops/linear/inner_product.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "numeric/exact_sum.h"
+
+/* Gives at most a chunk of a line, contiguous and as it is stored. */
+static const void *gather(const hlo_contraction *contraction, hlo_party party, const char *line,
+                          int64_t first, int count, void *buffer)
+{
+    const hlo_axes *depth = &contraction->depth;
+    const bool is_narrow = contraction->storage[party] != HLO_STORED_PLAIN;
+    if (hlo_lines_are_contiguous(contraction, party))
+        return line + first * hlo_storage_bytes(contraction->storage[party]);
+    int64_t offsets[HLO_PANEL_DEPTH];
+    for (int done = 0; done < count; done += HLO_PANEL_DEPTH) {
+        const int part = (int)hlo_lesser(HLO_PANEL_DEPTH, count - done);
+        hlo_axes_offsets(depth, party, first + done, part, offsets);
+        for (int k = 0; is_narrow && k < part; k++)
+            memcpy((uint16_t *)buffer + done + k, (const uint16_t *)line + offsets[k], 2);
+        for (int k = 0; !is_narrow && k < part; k++)
+            memcpy((float *)buffer + done + k, (const float *)line + offsets[k], 4);
+    }
+    return buffer;
+}
+
+void hlo_widen_line(const hlo_contraction *contraction, hlo_party party, const char *line,
+                    int64_t first, int count, double *to, double *squares)
+{
+    float buffer[HLO_LINE_CHUNK];
+    for (int done = 0; done < count; done += HLO_LINE_CHUNK) {
+        const int part = (int)hlo_lesser(HLO_LINE_CHUNK, count - done);
+        contraction->kernels->widen(to + done,
+                                    gather(contraction, party, line, first + done, part, buffer),
+                                    contraction->storage[party], part, squares);
+    }
+}
+
+/* Walks two lines, a chunk at a time. A lone chunk is read only once for all the steps. */
+typedef struct {
+    const hlo_contraction *contraction;
+    const char *const *lines;
+    int64_t first;
+    int count;
+    const void *rhs;
+    alignas(64) double lhs[HLO_LINE_CHUNK];
+    float buffer[HLO_LINE_CHUNK];
+} chunk;
+
+static void start_chunks(chunk *at, const hlo_contraction *contraction, const char *const lines[2])
+{
+    at->contraction = contraction;
+    at->lines = lines;
+    at->first = -1;
+}
+
+/* Returns false past the end, and after an interrupt. */
+static bool read_chunk(chunk *at, int64_t first)
+{
+    const hlo_contraction *contraction = at->contraction;
+    if (first >= contraction->depth.count ||
+        (first && hlo_should_stop(contraction->pool, first / HLO_LINE_CHUNK)))
+        return false;
+    if (first == at->first)
+        return true;
+    at->first = first;
+    at->count = (int)hlo_lesser(HLO_LINE_CHUNK, contraction->depth.count - first);
+    hlo_widen_line(contraction, HLO_LHS, at->lines[HLO_LHS], first, at->count, at->lhs, NULL);
+    at->rhs = gather(contraction, HLO_RHS, at->lines[HLO_RHS], first, at->count, at->buffer);
+    return true;
+}
+
+static float round_to_f32(double value, bool to_odd)
+{
+    float nearest = isnan(value) ? NAN : (float)value;
+    if (to_odd && islessgreater(nearest, value)) {
+        uint32_t bits;
+        memcpy(&bits, &nearest, sizeof bits);
+        bits = (bits - (fabsf(nearest) > fabs(value))) | 1;
+        memcpy(&nearest, &bits, sizeof bits);
+    }
+    return nearest;
+}
+
+static bool round_alike(double low, double high, bool to_odd, float *out_result)
+{
+    const float other = round_to_f32(low, to_odd);
+    *out_result = round_to_f32(high, to_odd);
+    return other == *out_result && !signbit(other) == !signbit(*out_result);
+}
+
+/* Of a + b, exactly (Knuth). */
+static double error_of_sum(double a, double b)
+{
+    const double sum = a + b, b_part = sum - a;
+    return (a - (sum - b_part)) + (b - b_part);
+}
+
+static double add_to_odd(double a, double b)
+{
+    double sum = a + b;
+    const double error = error_of_sum(a, b);
+    if (error != 0) {
+        uint64_t bits;
+        memcpy(&bits, &sum, sizeof bits);
+        bits = (bits - ((error < 0) != (sum < 0))) | 1;
+        memcpy(&sum, &bits, sizeof bits);
+    }
+    return sum;
+}
+
+static void sum_with_magnitudes(chunk *at, double out_sums[2])
+{
+    const hlo_contraction *contraction = at->contraction;
+    out_sums[0] = out_sums[1] = 0;
+    for (int64_t k = 0; read_chunk(at, k); k += HLO_LINE_CHUNK)
+        contraction->kernels->add_inner(out_sums, at->lhs, at->rhs, contraction->storage[HLO_RHS],
+                                        at->count);
+}
+
+/* Each error of the high part is at most 2^-53 of its origin, which gives the second origin. If
+ * nothing reaches the low part the sum is exact, and that settles ties and zeros. */
+static bool sum_in_three_parts(chunk *at, double magnitude, bool to_odd, float *out_result)
+{
+    const hlo_contraction *contraction = at->contraction;
+    const int64_t depth = contraction->depth.count;
+    hlo_long_inner sum = {.origins = {ldexp(8, ilogb(magnitude) + 1)}};
+    sum.origins[1] = ldexp(sum.origins[0], ilogb((double)depth) + 3 - 53);
+    for (int64_t k = 0; read_chunk(at, k); k += HLO_LINE_CHUNK)
+        contraction->kernels->add_inner_long(&sum, at->lhs, at->rhs, contraction->storage[HLO_RHS],
+                                             at->count);
+    const double lead = sum.high + sum.middle, rest = error_of_sum(sum.high, sum.middle) + sum.low;
+    const double bound =
+        sum.spread == 0 ? 0 : sum.spread * hlo_error_ratio(depth) + fabs(rest) * 0x1p-51;
+    return round_alike(add_to_odd(lead, rest - bound), add_to_odd(lead, rest + bound), to_odd,
+                       out_result);
+}
+
+static float sum_exactly(chunk *at, bool to_odd)
+{
+    const hlo_contraction *contraction = at->contraction;
+    hlo_exact_sum sum = {0};
+    double rhs[HLO_LINE_CHUNK];
+    for (int64_t first = 0; read_chunk(at, first); first += HLO_LINE_CHUNK) {
+        contraction->kernels->widen(rhs, at->rhs, contraction->storage[HLO_RHS], at->count, NULL);
+        for (int k = 0; k < at->count; k++)
+            hlo_exact_sum_add(&sum, at->lhs[k] * rhs[k]);
+    }
+    return round_to_f32(hlo_exact_sum_round_to_odd(&sum), to_odd);
+}
+
+double hlo_inner_magnitude(const hlo_contraction *contraction, const char *const lines[2])
+{
+    chunk at;
+    start_chunks(&at, contraction, lines);
+    double sums[2];
+    sum_with_magnitudes(&at, sums);
+    return sums[1];
+}
+
+float hlo_inner_product(const hlo_contraction *contraction, const char *const lines[2], bool to_odd)
+{
+    const int64_t depth = contraction->depth.count;
+    chunk at;
+    start_chunks(&at, contraction, lines);
+    double sums[2];
+    sum_with_magnitudes(&at, sums);
+    if (!isfinite(sums[0]) || depth == 1)
+        return round_to_f32(sums[0], to_odd);
+    const double bound = sums[1] * hlo_error_ratio(hlo_lesser(depth, HLO_LINE_CHUNK / 4 + 10) +
+                                                   depth / HLO_LINE_CHUNK);
+    float result;
+    if (round_alike(sums[0] - bound, sums[0] + bound, to_odd, &result) ||
+        sum_in_three_parts(&at, sums[1], to_odd, &result))
+        return result;
+    return sum_exactly(&at, to_odd);
+}
