@@ -4,6 +4,9 @@
 
 #include "kernels/matmul/stored.h"
 
+/* So many sums at once hide the latency of an addition. */
+enum { RUN_STRIPS = 4, RUN = RUN_STRIPS * WIDE_LANES };
+
 V_INLINE double total_of(vf64 x)
 {
     double total = x[0];
@@ -17,13 +20,13 @@ V_INLINE void widen_stored(double *to, const char *from, int count, double *squa
                            hlo_storage storage)
 {
     const int64_t bytes = hlo_storage_bytes(storage);
-    vf64 squared[4] = {{0}};
+    vf64 squared[RUN_STRIPS] = {{0}};
     int k = 0;
-    while (k + 4 * WIDE_LANES <= count) {
+    for (; k + RUN <= count; k += RUN) {
         UNROLLED
-        for (int i = 0; i < 4; i++, k += WIDE_LANES) {
-            const vf64 x = load_doubles(from + k * bytes, storage);
-            v_store_f64(to + k, x);
+        for (int i = 0; i < RUN_STRIPS; i++) {
+            const vf64 x = load_doubles(from + (k + i * WIDE_LANES) * bytes, storage);
+            v_store_f64(to + k + i * WIDE_LANES, x);
             squared[i] = QUICK_MULTIPLY_ADD(f64, x, x, squared[i]);
         }
     }
@@ -43,24 +46,52 @@ static void widen(double *to, const void *from, hlo_storage storage, int count, 
     BY_STORAGE(storage, widen_stored, to, from, count, squares);
 }
 
-V_INLINE vf64 products_at(const double *a, const char *b, int k, int count, hlo_storage storage)
+V_INLINE vf64 products_at(const double *a, const char *b, int64_t k, int left, hlo_storage storage)
 {
     b += k * hlo_storage_bytes(storage);
-    return v_load_f64(a + k) * (k + WIDE_LANES <= count ? load_doubles(b, storage)
-                                                        : load_last_doubles(b, count - k, storage));
+    return v_load_f64(a + k) *
+           (left >= WIDE_LANES ? load_doubles(b, storage) : load_last_doubles(b, left, storage));
+}
+
+V_INLINE double stored_inner(const double *a, const char *b, int count, hlo_storage storage)
+{
+    vf64 sum[RUN_STRIPS] = {{0}};
+    int64_t k = 0;
+    for (; k + RUN <= count; k += RUN) {
+        UNROLLED
+        for (int i = 0; i < RUN_STRIPS; i++) {
+            const int64_t at = k + i * WIDE_LANES;
+            const vf64 x = load_doubles(b + at * hlo_storage_bytes(storage), storage);
+            sum[i] = QUICK_MULTIPLY_ADD(f64, v_load_f64(a + at), x, sum[i]);
+        }
+    }
+    for (; k < count; k += WIDE_LANES)
+        sum[0] += products_at(a, b, k, count - (int)k, storage);
+    return total_of(sum[0] + sum[1] + (sum[2] + sum[3]));
+}
+
+static double inner(const double *a, const void *b, hlo_storage storage, int count)
+{
+    return BY_STORAGE(storage, stored_inner, a, b, count);
 }
 
 V_INLINE void add_stored_inner(double sums[2], const double *a, const char *b, int count,
                                hlo_storage storage)
 {
     vf64 sum[2] = {{0}}, magnitude[2] = {{0}};
-    for (int k = 0; k < count;) {
+    int k = 0;
+    for (; k + 2 * WIDE_LANES <= count; k += 2 * WIDE_LANES) {
         UNROLLED
-        for (int i = 0; i < 2 && k < count; i++, k += WIDE_LANES) {
-            const vf64 product = products_at(a, b, k, count, storage);
+        for (int i = 0; i < 2; i++) {
+            const vf64 product = products_at(a, b, k + i * WIDE_LANES, WIDE_LANES, storage);
             sum[i] += product;
             magnitude[i] += v_abs_f64(product);
         }
+    }
+    for (; k < count; k += WIDE_LANES) {
+        const vf64 product = products_at(a, b, k, count - k, storage);
+        sum[0] += product;
+        magnitude[0] += v_abs_f64(product);
     }
     sums[0] += total_of(sum[0] + sum[1]);
     sums[1] += total_of(magnitude[0] + magnitude[1]);
@@ -87,7 +118,7 @@ V_INLINE void add_stored_inner_long(hlo_long_inner *sum, const double *a, const 
     vf64 low = {0}, spread = {0};
     for (int k = 0; k < count; k += WIDE_LANES) {
         const vf64 rest =
-            add_to_larger(&middle, add_to_larger(&high, products_at(a, b, k, count, storage)));
+            add_to_larger(&middle, add_to_larger(&high, products_at(a, b, k, count - k, storage)));
         low += rest;
         spread += v_abs_f64(rest);
     }

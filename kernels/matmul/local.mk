@@ -9,6 +9,7 @@ kernel_sources += \
 	kernels/matmul/pack_template.h \
 	kernels/matmul/rounding.h \
 	kernels/matmul/second_passes.h \
+	kernels/matmul/short_sums.h \
 	kernels/matmul/stored.h \
 	kernels/matmul/streaming.h \
 	kernels/matmul/strips.h

@@ -17,8 +17,9 @@ enum {
 };
 
 typedef enum {
-    HLO_MATMUL_WIDE, /* f32 operands, f64 sums in any order */
-    HLO_MATMUL_F32,  /* these two round each product, and add from left to right */
+    HLO_MATMUL_WIDE,  /* f32 operands, f64 sums in any order */
+    HLO_MATMUL_SHORT, /* for bf16 results, by short_sums.h; it has no lanes where it does not pay */
+    HLO_MATMUL_F32,   /* these two round each product, and add from left to right */
     HLO_MATMUL_F64,
     HLO_MATMUL_FUSED_F32, /* the bits of these two depend on the instruction set */
     HLO_MATMUL_FUSED_F64,
@@ -27,11 +28,10 @@ typedef enum {
     HLO_MATMUL_KIND_COUNT
 } hlo_matmul_kind;
 
-/* How an operand lies in memory. Only HLO_MATMUL_WIDE and HLO_MATMUL_FUSED_F32 read the narrow
- * types. */
+/* How an operand lies in memory. Only the kinds that take f32, in any order, read the others. */
 typedef enum { HLO_STORED_PLAIN, HLO_STORED_BF16, HLO_STORED_F16, HLO_STORAGE_COUNT } hlo_storage;
 
-/* For those two kinds. */
+/* For those kinds. */
 static inline int hlo_storage_bytes(hlo_storage storage)
 {
     return storage == HLO_STORED_PLAIN ? 4 : 2;
@@ -43,16 +43,20 @@ typedef struct {
     int count;
 } hlo_offsets;
 
+/* Runs of memory, each `bytes` long. They need not be valid. */
+typedef struct {
+    uintptr_t base;
+    hlo_offsets starts;
+    int element_bytes, bytes;
+} hlo_runs;
+
 /* Packed lines. Steps count elements; `multiply` needs a depth step of one vector. */
 typedef struct {
     void *data;
     int line_count, depth;
     int strip_step, depth_step;
-    double *squares; /* HLO_MATMUL_WIDE's `pack` adds each line's to these. May be NULL. */
-    /* Of columns: what `multiply` fetches meanwhile for the next panel, as offsets in bytes. */
-    const char *ahead_source;
-    const int64_t *ahead;
-    int ahead_count;
+    double *squares; /* `pack` adds each line's, if the sums need rounding. May be NULL. */
+    hlo_runs ahead;  /* of columns: what `multiply` fetches meanwhile, for the next panel */
 } hlo_panel;
 
 /* Sums in row-major order, whose rows are padded to whole strips and their count likewise. */
@@ -66,17 +70,6 @@ typedef struct {
     void *data;
     hlo_offsets rows, columns;
 } hlo_target;
-
-typedef struct {
-    int lanes;
-    int packed_bytes, sum_bytes; /* of an element */
-    void (*pack[HLO_STORAGE_COUNT])(const hlo_panel *panel, const void *source,
-                                    const int64_t *lines, const int64_t *depth);
-    /* Sets the sums to the panels' product, or adds it to them. */
-    void (*multiply)(hlo_sums sums, const hlo_panel *rows, const hlo_panel *columns, bool adds);
-    /* Makes each NaN the positive quiet one. NULL for HLO_MATMUL_WIDE, whose sums need `round`. */
-    void (*store)(const hlo_target *target, hlo_sums sums);
-} hlo_matmul_routines;
 
 /* What rounding needs to know about each line: a bound on its 2-norm, and its grain, a power of two
  * that divides all its elements. A grain of 0 is unknown. */
@@ -92,14 +85,30 @@ typedef struct {
     bool to_odd;
 } hlo_rounding;
 
+typedef struct {
+    int lanes;
+    int sum_bytes;
+    void (*pack[HLO_STORAGE_COUNT])(const hlo_panel *panel, const void *source,
+                                    const int64_t *lines, const int64_t *depth);
+    /* Sets the sums to the panels' product, or adds it to them. */
+    void (*multiply)(hlo_sums sums, const hlo_panel *rows, const hlo_panel *columns, bool adds);
+    /* Makes each NaN the positive quiet one. NULL for the kinds that have `round`. */
+    void (*store)(const hlo_target *target, hlo_sums sums);
+    /* Stores the f32 results that the error bound proves, and HLO_IN_DOUBT for the others, which it
+     * counts. Bit i of out_doubts[j] says that row strip i of column strip j has one,
+     * where a strip has the lanes of f64. */
+    int (*round)(const hlo_target *target, hlo_sums sums, const hlo_rounding *rounding,
+                 uint64_t *out_doubts);
+} hlo_matmul_routines;
+
 /* A NaN that no product gives. It stands in for a result that is still in doubt. */
 #define HLO_IN_DOUBT UINT32_MAX
 
-/* What a second pass has found out. */
+/* What a second pass has found out, in the order in which they are tried. */
 typedef enum {
-    HLO_BY_GRAINS,
     HLO_BY_MAGNITUDES, /* the extra sums are those of the terms' magnitudes */
-    HLO_BY_LONG_SUMS,  /* the sums and the extra sums are those of `multiply_long` */
+    HLO_BY_GRAINS,
+    HLO_BY_LONG_SUMS, /* the sums and the extra sums are those of `multiply_long` */
 } hlo_evidence;
 
 /* The products of a few rows with columns that are not packed. */
@@ -145,10 +154,6 @@ typedef struct {
      */
     void (*take_roots)(double *squares, int count);
     void (*stream)(const hlo_stream *job);
-    /* Stores the f32 results that the error bound proves, and HLO_IN_DOUBT for the others, which it
-     * counts. Bit i of out_doubts[j] says that row strip i of column strip j has one. */
-    int (*round)(const hlo_target *target, hlo_sums sums, const hlo_rounding *rounding,
-                 uint64_t *out_doubts);
 
     /* Second passes. The first updates one value per line with a panel. */
     void (*lower_grains)(double *grains, const hlo_panel *panel);
@@ -165,8 +170,9 @@ typedef struct {
     /* Single contiguous lines. The first pads to whole vectors with zeros, as the others need of
      * `a`, and adds to the sum of squares if there is one. */
     void (*widen)(double *to, const void *from, hlo_storage storage, int count, double *squares);
-    /* Adds the products to sums[0], and their magnitudes to sums[1]. No term meets more than
-     * count / 4 + 10 additions. */
+    /* In these two no term meets more than count / 4 + 10 additions. The second adds the products
+     * to sums[0], and their magnitudes to sums[1]. */
+    double (*inner)(const double *a, const void *b, hlo_storage storage, int count);
     void (*add_inner)(double sums[2], const double *a, const void *b, hlo_storage storage,
                       int count);
     void (*add_inner_long)(hlo_long_inner *sum, const double *a, const void *b, hlo_storage storage,

@@ -7,9 +7,6 @@
 /* With three strips, a tile takes three quarters of the registers. */
 enum { TILE_ROWS = REGISTERS / 4 };
 
-#define FOR_TILE(i, j) \
-    UNROLLED for (int i = 0; i < rows; i++) UNROLLED for (int j = 0; j < strips; j++)
-
 #define PACK pack_f64
 #define NAME f64
 #define SOURCE double
@@ -107,6 +104,25 @@ enum { TILE_ROWS = REGISTERS / 4 };
 #define IS_ORDERED false
 #include "kernels/matmul/multiply_template.h"
 
+/* It gains about a quarter, which is too little to count on where it has not been timed. */
+#if defined(HLO_AVX2)
+#include "kernels/matmul/short_sums.h"
+
+static void pack_and_weigh_bf16(const hlo_panel *panel, const void *source, const int64_t *lines,
+                                const int64_t *depth)
+{
+    pack_bf16(panel, source, lines, depth);
+    weigh(panel);
+}
+
+static void pack_and_weigh_f16(const hlo_panel *panel, const void *source, const int64_t *lines,
+                               const int64_t *depth)
+{
+    pack_f16(panel, source, lines, depth);
+    weigh(panel);
+}
+#endif
+
 V_INLINE void store_sums(const hlo_target *target, hlo_sums sums, int bytes, bool is_float)
 {
     const hlo_target to = *target;
@@ -139,31 +155,40 @@ const hlo_matmul_kernels HLO_ISA_NAME(hlo_matmul) = {
         {
             [HLO_MATMUL_WIDE] = {WIDE_LANES,
                                  8,
-                                 8,
                                  {pack_f32_as_f64, pack_bf16_as_f64, pack_f16_as_f64},
                                  multiply_fused_f64,
-                                 NULL},
-            [HLO_MATMUL_F32] = {V_LANES(float), 4, 4, {pack_f32}, multiply_f32, store_f32},
-            [HLO_MATMUL_F64] = {WIDE_LANES, 8, 8, {pack_f64}, multiply_f64, store_f64},
+                                 NULL,
+                                 round_sums},
+#if defined(HLO_AVX2)
+            [HLO_MATMUL_SHORT] = {SHORT_LANES,
+                                  8,
+                                  {NULL, pack_and_weigh_bf16, pack_and_weigh_f16},
+                                  multiply_short,
+                                  NULL,
+                                  round_short},
+#endif
+            [HLO_MATMUL_F32] = {V_LANES(float), 4, {pack_f32}, multiply_f32, store_f32, NULL},
+            [HLO_MATMUL_F64] = {WIDE_LANES, 8, {pack_f64}, multiply_f64, store_f64, NULL},
             [HLO_MATMUL_FUSED_F32] = {V_LANES(float),
-                                      4,
                                       4,
                                       {pack_f32, pack_bf16, pack_f16},
                                       multiply_fused_f32,
-                                      store_f32},
-            [HLO_MATMUL_FUSED_F64] = {WIDE_LANES, 8, 8, {pack_f64}, multiply_fused_f64, store_f64},
-            [HLO_MATMUL_U32] = {V_LANES(float), 4, 4, {pack_f32}, multiply_u32, store_u32},
-            [HLO_MATMUL_U64] = {WIDE_LANES, 8, 8, {pack_f64}, multiply_u64, store_u64},
+                                      store_f32,
+                                      NULL},
+            [HLO_MATMUL_FUSED_F64] =
+                {WIDE_LANES, 8, {pack_f64}, multiply_fused_f64, store_f64, NULL},
+            [HLO_MATMUL_U32] = {V_LANES(float), 4, {pack_f32}, multiply_u32, store_u32, NULL},
+            [HLO_MATMUL_U64] = {WIDE_LANES, 8, {pack_f64}, multiply_u64, store_u64, NULL},
         },
     .outruns_blas = V_BYTES > 16,
     .take_roots = take_roots,
     .stream = stream,
-    .round = round_sums,
     .lower_grains = lower_grains,
     .drop_signs = drop_signs,
     .multiply_long = multiply_long,
     .round_again = round_again,
     .widen = widen,
+    .inner = inner,
     .add_inner = add_inner,
     .add_inner_long = add_inner_long,
     .eliminate = eliminate,

@@ -32,12 +32,9 @@ V_INLINE void HLO_JOIN(tiles, NAME)(hlo_sums sums, const hlo_panel *rows, const 
                                     bool adds, int strips)
 {
     enum { MOST_ROWS = TILE_ROWS < LANES ? TILE_ROWS : LANES };
-    int fetched = 0;
-    const int share =
-        columns->ahead_count ? columns->ahead_count * MOST_ROWS / rows->line_count + 1 : 0;
+    fetcher ahead = start_fetching(columns, rows->line_count / MOST_ROWS);
     for (int i = 0; i < rows->line_count;) {
-        for (const int end = least(fetched + share, columns->ahead_count); fetched < end; fetched++)
-            prefetch(columns->ahead_source, columns->ahead[fetched]);
+        fetch_share(&ahead);
         SCALAR *to = (SCALAR *)sums.data + (int64_t)i * sums.row_step;
         const SCALAR *a =
             (SCALAR *)rows->data + (int64_t)(i / LANES) * rows->strip_step + i % LANES;
@@ -68,7 +65,7 @@ static void NAME(hlo_sums sums, const hlo_panel *rows, const hlo_panel *columns,
         else
             HLO_JOIN(tiles, NAME)(sums, rows, &part, adds, 1);
         left -= strips;
-        part.ahead_count = 0;
+        part.ahead.starts.count = 0;
         part.data = (SCALAR *)part.data + (int64_t)strips * part.strip_step;
         sums.data = (SCALAR *)sums.data + strips * LANES;
     }

@@ -27,11 +27,16 @@ V_INLINE vi32_for_i64 narrow(vf64 x, bool to_odd)
 }
 
 /* Returns lanes that are not 0 where the two ends of the interval round differently. The bound
- * must also cover the rounding of the ends themselves. */
+ * must also cover the rounding of the ends themselves.
+ * A type of at most 11 bits has its values and its ties where the last 12 bits of an f32 are 0.
+ * Between two such points, every f32 converts to it as the sum does. */
 V_INLINE vi32_for_i64 round_interval(vf64 sum, vf64 bound, bool to_odd, vi32_for_i64 *out_result)
 {
     *out_result = narrow(sum + bound, to_odd);
-    return *out_result ^ narrow(sum - bound, to_odd);
+    const vi32_for_i64 other = narrow(sum - bound, to_odd), changed = *out_result ^ other;
+    if (!to_odd)
+        return changed;
+    return changed & ((changed >> 12 != 0) | ((*out_result & 0xFFF) == 0) | ((other & 0xFFF) == 0));
 }
 
 V_INLINE bool any_doubt(vi32_for_i64 doubts)
@@ -87,8 +92,7 @@ V_INLINE int store_or_doubt(const hlo_target *to, const column_strip *columns, i
 /* These two round the rows from `first` up to `end`. */
 
 /* By the norms alone. Returns whether any result is in doubt, as all are that are not finite.
- * A type of at most 11 bits has its values and its ties where the last 12 bits of an f32 are 0. So
- * it has none in an interval that rounds to another f32, which then converts as the sum does. */
+ * If both ends round to one f32, no other lies between them. */
 V_INLINE bool round_quickly(const hlo_target *to, const column_strip *columns, int64_t row_step,
                             const hlo_rounding *known, int first, int end, bool to_odd)
 {

@@ -1,12 +1,10 @@
 /* Products with a few rows, where packing a column would cost more than using it. The columns are
- * read once, in the order in which they lie. The counts of rows and strips are constants, so that
- * the sums stay in registers. */
+ * read once, as a few long streams, which memory serves fastest. The counts of rows and strips are
+ * constants, so that the sums stay in registers. */
 #ifndef HLO_KERNELS_MATMUL_STREAMING_H
 #define HLO_KERNELS_MATMUL_STREAMING_H
 
 #include "kernels/matmul/inner.h"
-
-enum { MOST_STREAMED_STRIPS = 4 };
 
 V_INLINE void add_to(double *to, vf64 x)
 {
@@ -18,9 +16,9 @@ V_INLINE void across_tile(const hlo_stream *job, int column, int first, int end,
                           int strips, bool is_short, hlo_storage storage)
 {
     const int bytes = hlo_storage_bytes(storage);
-    vf64 tile[HLO_STREAMED_ROWS][MOST_STREAMED_STRIPS] = {{{0}}};
-    vf64 squares[MOST_STREAMED_STRIPS] = {{0}};
-    const char *firsts[MOST_STREAMED_STRIPS];
+    vf64 tile[HLO_STREAMED_ROWS][RUN_STRIPS] = {{{0}}};
+    vf64 squares[RUN_STRIPS] = {{0}};
+    const char *firsts[RUN_STRIPS];
     UNROLLED
     for (int j = 0; j < strips; j++)
         firsts[j] = job->source + job->columns.items[column + j * WIDE_LANES] * bytes;
@@ -29,7 +27,7 @@ V_INLINE void across_tile(const hlo_stream *job, int column, int first, int end,
         UNROLLED
         for (int j = 0; j < strips; j++) {
             if (j * WIDE_LANES * bytes % CACHE_LINE == 0)
-                prefetch(firsts[j] + offset, job->ahead_bytes);
+                prefetch((uintptr_t)(firsts[j] + offset), job->ahead_bytes);
             const vf64 b = is_short ? load_last_doubles(firsts[j] + offset,
                                                         job->columns.count - column, storage)
                                     : load_doubles(firsts[j] + offset, storage);
@@ -51,14 +49,14 @@ V_INLINE void across_tile(const hlo_stream *job, int column, int first, int end,
 
 V_INLINE void stream_across(const hlo_stream *job, int rows, hlo_storage storage)
 {
-    const int strips = rows > 2 && REGISTERS < 32 ? 2 : MOST_STREAMED_STRIPS;
+    const bool has_room = rows <= 2 || REGISTERS >= 32;
     const int count = job->columns.count;
     for (int first = 0; first < job->depth; first += job->group) {
         const int end = least(first + job->group, job->depth);
         int column = 0;
-        for (; column + strips * WIDE_LANES <= count; column += strips * WIDE_LANES)
-            across_tile(job, column, first, end, rows, strips, false, storage);
-        for (; strips > 2 && column + 2 * WIDE_LANES <= count; column += 2 * WIDE_LANES)
+        for (; has_room && column + RUN <= count; column += RUN)
+            across_tile(job, column, first, end, rows, RUN_STRIPS, false, storage);
+        for (; column + 2 * WIDE_LANES <= count; column += 2 * WIDE_LANES)
             across_tile(job, column, first, end, rows, 2, false, storage);
         for (; column + WIDE_LANES <= count; column += WIDE_LANES)
             across_tile(job, column, first, end, rows, 1, false, storage);
@@ -68,23 +66,22 @@ V_INLINE void stream_across(const hlo_stream *job, int rows, hlo_storage storage
 }
 
 /* Adds the sum of the lanes of each of `count` vectors to its own place. */
-V_INLINE void add_totals(double *to, vf64 vectors[], int count)
+V_INLINE void add_totals(double *to, int step, vf64 vectors[], int count)
 {
     if (count == WIDE_LANES) {
         v_transpose(vectors, sizeof(double));
         UNROLLED
         for (int j = 1; j < count; j++)
             vectors[0] += vectors[j];
-        add_to(to, vectors[0]);
-        return;
     }
     UNROLLED
     for (int j = 0; j < count; j++)
-        to[j] += total_of(vectors[j]);
+        to[j * step] += count == WIDE_LANES ? vectors[0][j] : total_of(vectors[j]);
 }
 
-/* Columns that are each contiguous. It fetches the next ones meanwhile. */
-V_INLINE void along_tile(const hlo_stream *job, int column, int rows, int columns,
+/* Columns that are each contiguous. Those of one tile are far apart, and the next tile's, which
+ * it fetches meanwhile, mostly follow them. */
+V_INLINE void along_tile(const hlo_stream *job, int column, int step, int rows, int columns,
                          hlo_storage storage)
 {
     const int bytes = hlo_storage_bytes(storage);
@@ -92,32 +89,41 @@ V_INLINE void along_tile(const hlo_stream *job, int column, int rows, int column
     const char *firsts[WIDE_LANES];
     UNROLLED
     for (int j = 0; j < columns; j++)
-        firsts[j] = job->source + job->columns.items[column + j] * bytes;
-#define STEP(load)                                                                                 \
-    UNROLLED for (int j = 0; j < columns; j++)                                                     \
-    {                                                                                              \
-        const vf64 b = load;                                                                       \
-        squares[j] = QUICK_MULTIPLY_ADD(f64, b, b, squares[j]);                                    \
-        UNROLLED for (int i = 0; i < rows; i++) tile[i][j] =                                       \
-            QUICK_MULTIPLY_ADD(f64, v_load_f64(job->rows + i * job->row_step + k), b, tile[i][j]); \
-    }
+        firsts[j] = job->source + job->columns.items[column + j * step] * bytes;
+#define STEP(j, k, b)                                       \
+    squares[j] = QUICK_MULTIPLY_ADD(f64, b, b, squares[j]); \
+    UNROLLED for (int i = 0; i < rows; i++) tile[i][j] =    \
+        QUICK_MULTIPLY_ADD(f64, v_load_f64(job->rows + i * job->row_step + (k)), b, tile[i][j])
     int64_t k = 0;
-    for (; k + WIDE_LANES <= job->depth; k += WIDE_LANES) {
-        if (k * bytes % CACHE_LINE == 0) {
+    for (; k + RUN <= job->depth; k += RUN) {
+        UNROLLED
+        for (int64_t s = 0; s < RUN; s += WIDE_LANES) {
             UNROLLED
-            for (int j = 0; j < columns; j++)
-                prefetch(firsts[j] + k * bytes, job->ahead_bytes);
+            for (int j = 0; j < columns; j++) {
+                const char *from = firsts[j] + (k + s) * bytes;
+                if (s * bytes % CACHE_LINE == 0)
+                    prefetch((uintptr_t)from, job->ahead_bytes);
+                const vf64 b = load_doubles(from, storage);
+                STEP(j, k + s, b);
+            }
         }
-        STEP(load_doubles(firsts[j] + k * bytes, storage))
     }
-    if (k < job->depth) {
-        STEP(load_last_doubles(firsts[j] + k * bytes, job->depth - (int)k, storage))
+    for (; k < job->depth; k += WIDE_LANES) {
+        const int left = job->depth - (int)k;
+        UNROLLED
+        for (int j = 0; j < columns; j++) {
+            const char *from = firsts[j] + k * bytes;
+            const vf64 b = left >= WIDE_LANES ? load_doubles(from, storage)
+                                              : load_last_doubles(from, left, storage);
+            STEP(j, k, b);
+        }
     }
 #undef STEP
-    add_totals(job->squares + column, squares, columns);
+    add_totals(job->squares + column, step, squares, columns);
     UNROLLED
     for (int i = 0; i < rows; i++)
-        add_totals((double *)job->sums.data + i * job->sums.row_step + column, tile[i], columns);
+        add_totals((double *)job->sums.data + i * job->sums.row_step + column, step, tile[i],
+                   columns);
 }
 
 V_INLINE void stream_rows(const hlo_stream *job, int rows, hlo_storage storage)
@@ -127,8 +133,9 @@ V_INLINE void stream_rows(const hlo_stream *job, int rows, hlo_storage storage)
         return;
     }
     const int columns = least(WIDE_LANES, REGISTERS / (rows > 2 ? 8 : 4));
-    for (int column = 0; column < job->columns.count; column += columns)
-        along_tile(job, column, rows, columns, storage);
+    const int step = (job->columns.count + columns - 1) / columns;
+    for (int column = 0; column < step; column++)
+        along_tile(job, column, step, rows, columns, storage);
 }
 
 static void stream(const hlo_stream *given)

@@ -6,6 +6,8 @@
 #include "kernels/matmul/matmul.h"
 
 #define UNROLLED _Pragma("GCC unroll 16")
+#define FOR_TILE(i, j) \
+    UNROLLED for (int i = 0; i < rows; i++) UNROLLED for (int j = 0; j < strips; j++)
 
 enum { WIDE_LANES = V_LANES(double), CACHE_LINE = 64 };
 
@@ -23,15 +25,45 @@ enum { REGISTERS = 16 };
 #endif
 
 /* Into the second-level cache. The address need not be valid. */
-V_INLINE void prefetch(const void *from, int64_t bytes)
+V_INLINE void prefetch(uintptr_t address, int64_t bytes)
 {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    __builtin_prefetch((const void *)((uintptr_t)from + (uintptr_t)bytes), 0, 2);
+    __builtin_prefetch((const void *)(address + (uintptr_t)bytes), 0, 2);
 }
 
 V_INLINE int least(int a, int b)
 {
     return a < b ? a : b;
+}
+
+/* Fetches the next panel's columns in small shares, so that the arithmetic hides the wait. */
+typedef struct {
+    const hlo_runs *runs;
+    int next, left_in_run, share;
+} fetcher;
+
+V_INLINE fetcher start_fetching(const hlo_panel *columns, int share_count)
+{
+    const hlo_runs *runs = &columns->ahead;
+    if (!runs->starts.count)
+        return (fetcher){.runs = runs};
+    const int lines = runs->starts.count * ((runs->bytes + CACHE_LINE - 1) / CACHE_LINE);
+    return (fetcher){runs, 0, runs->bytes, share_count ? lines / share_count + 1 : lines};
+}
+
+/* From each run's end, since its start shares a cache line with what was packed before. */
+V_INLINE void fetch_share(fetcher *at)
+{
+    const hlo_runs *runs = at->runs;
+    for (int i = 0; i < at->share && at->next < runs->starts.count; i++) {
+        prefetch(runs->base,
+                 runs->starts.items[at->next] * runs->element_bytes + at->left_in_run - 1);
+        at->left_in_run -= CACHE_LINE;
+        if (at->left_in_run <= 0) {
+            at->left_in_run = runs->bytes;
+            at->next++;
+        }
+    }
 }
 
 /* Whether a strip's offsets go up by one. */

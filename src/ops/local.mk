@@ -22,6 +22,7 @@ core_sources += \
 	src/ops/linear/batch_solves.c \
 	src/ops/linear/blas_contraction.c \
 	src/ops/linear/block_contraction.c \
+	src/ops/linear/block_leftovers.c \
 	src/ops/linear/block_multiply.c \
 	src/ops/linear/block_rounding.c \
 	src/ops/linear/contraction.c \

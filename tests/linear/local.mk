@@ -3,6 +3,7 @@ linear_tests = \
 	tests/linear/test_dot \
 	tests/linear/test_exact_sum \
 	tests/linear/test_fft \
+	tests/linear/test_product_paths \
 	tests/linear/test_random \
 	tests/linear/test_solves
 check_PROGRAMS += $(linear_tests)
@@ -21,6 +22,9 @@ tests_linear_test_dot_LDADD = $(linear_test_libraries)
 tests_linear_test_dot_LDFLAGS = -Wl,--wrap=hlo_blas_multiply
 tests_linear_test_exact_sum_LDADD = $(test_libraries)
 tests_linear_test_fft_LDADD = $(linear_test_libraries)
+tests_linear_test_product_paths_LDADD = $(linear_test_libraries)
+tests_linear_test_product_paths_LDFLAGS = \
+	-Wl,--wrap=hlo_matmul_kernels_for -Wl,--wrap=hlo_convert_in_place
 tests_linear_test_random_LDADD = $(linear_test_libraries)
 tests_linear_test_solves_LDADD = $(linear_test_libraries)
 EXTRA_DIST += tests/jax/compare_with_xla.py tests/jax/programs.py

@@ -10,8 +10,9 @@ enum {
     HLO_BLOCK_DEPTH = HLO_PANEL_DEPTH,
     HLO_BLOCK_ROWS = 192,
     HLO_BLOCK_COLUMNS = 384,
-    HLO_MOST_ROW_STRIPS = 64,  /* the bits of a mask of doubts */
-    HLO_STREAMED_DEPTH = 4096, /* of contiguous columns, at a time */
+    HLO_MOST_ROW_STRIPS = 64,    /* the bits of a mask of doubts */
+    HLO_STREAMED_COLUMNS = 3072, /* that lie side by side */
+    HLO_STREAMED_DEPTH = 4096,   /* of contiguous columns, at a time */
 };
 
 /* How the columns reach the kernels. */
@@ -22,10 +23,9 @@ typedef struct {
     hlo_party party;
     const char *source;
     int count;
-    int64_t offsets[HLO_BLOCK_COLUMNS], result_offsets[HLO_BLOCK_COLUMNS];
+    int64_t *offsets, *result_offsets;
+    double *norms, *grains;
     int64_t depth_offsets[HLO_BLOCK_DEPTH];
-    alignas(64) double norms[HLO_BLOCK_COLUMNS];
-    alignas(64) double grains[HLO_BLOCK_COLUMNS];
 } hlo_block_lines;
 
 /* What all the blocks of a contraction have in common. */
@@ -45,11 +45,32 @@ typedef struct {
     hlo_block_lines rows, columns;
     char *row_panel, *column_panel, *sums;
     double *extra_sums; /* for second passes */
+    size_t sums_bytes;  /* of each of the two, if there can be second passes */
 
-    int64_t additions; /* that a term of the sums may have met */
+    double error_ratio; /* of the sums */
     int doubt_count;
-    uint64_t doubts[HLO_BLOCK_COLUMNS / 2]; /* as the kernel `round` gives them */
+    uint64_t *doubts; /* as the kernel `round` gives them */
 } hlo_product_block;
+
+static inline int hlo_wide_lanes(const hlo_contraction *contraction)
+{
+    return contraction->kernels->of[HLO_MATMUL_WIDE].lanes;
+}
+
+static inline bool hlo_sums_are_short(const hlo_block_plan *plan)
+{
+    return plan->routines == &plan->contraction->kernels->of[HLO_MATMUL_SHORT];
+}
+
+/* For weighted norms. The excess covers the terms of second order, the f32 sums in the norms, and
+ * all that is done in f64. */
+#define HLO_SHORT_ERROR_RATIO 0x1.01p-24
+
+/* Of f64 sums in which each part of the depth is summed apart. */
+static inline double hlo_panel_error_ratio(int64_t depth)
+{
+    return hlo_error_ratio(hlo_lesser(depth, HLO_BLOCK_DEPTH) + depth / HLO_BLOCK_DEPTH);
+}
 
 /* In elements, to the sums of a column's first row. */
 static inline int64_t hlo_sums_offset(const hlo_block_plan *plan, int column)
@@ -74,5 +95,16 @@ void hlo_stream_block(hlo_product_block *block);
 int hlo_round_columns(hlo_product_block *block, hlo_sums sums, int first, int count);
 /* Gives the results that are in doubt. Their tiles of sums must be in their places. */
 void hlo_settle_doubts(hlo_product_block *block);
+/* Its last step, which overwrites the sums. */
+void hlo_settle_one_by_one(hlo_product_block *block);
+/* Whether the norms are far above the terms' magnitudes, as in sparse and triangular matrices, in
+ * most of a few results in doubt. */
+bool hlo_norms_are_loose(const hlo_product_block *block);
+
+/* Packing every line again costs about as much as a quarter as many single results. */
+static inline bool hlo_has_many_doubts(const hlo_product_block *block)
+{
+    return 4 * block->doubt_count > block->rows.count + block->columns.count;
+}
 
 #endif

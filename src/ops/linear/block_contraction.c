@@ -13,11 +13,12 @@ typedef struct {
 
 typedef struct {
     hlo_block_plan plan;
+    atomic_bool short_sums_fail; /* on this data */
     int lanes;
     cut rows, columns;
     int64_t block_count, blocks_per_task;
     char *scratch;
-    size_t row_panel_bytes, column_panel_bytes, sums_bytes, worker_bytes;
+    size_t worker_bytes;
 } block_job;
 
 static int round_up(int64_t count, int size)
@@ -42,7 +43,7 @@ static void find_lines(const block_job *job, const cut *by, int64_t index, hlo_b
 static void start_lines(const block_job *job, int64_t batch, hlo_block_lines *lines)
 {
     lines->source = hlo_batch_start(job->plan.contraction, lines->party, batch);
-    if (!job->plan.routines->store) {
+    if (job->plan.routines->round) {
         const size_t bytes =
             (size_t)((lines->count + job->lanes - 1) & -job->lanes) * sizeof(double);
         memset(lines->norms, 0, bytes);
@@ -50,17 +51,92 @@ static void start_lines(const block_job *job, int64_t batch, hlo_block_lines *li
     }
 }
 
+static void compute_block(block_job *job, hlo_product_block *block, int64_t batch)
+{
+    /* Short sums stop paying when one result in so many is in doubt. */
+    enum { RESULTS_PER_DOUBT = 5 };
+    const hlo_contraction *contraction = job->plan.contraction;
+    if (atomic_load_explicit(&job->short_sums_fail, memory_order_relaxed))
+        block->plan.routines = &contraction->kernels->of[HLO_MATMUL_WIDE];
+    start_lines(job, batch, &block->rows);
+    start_lines(job, batch, &block->columns);
+    block->result = hlo_batch_start(contraction, HLO_RESULT, batch);
+    block->doubt_count = 0;
+    if (job->plan.path == HLO_PACKED)
+        hlo_multiply_block(block);
+    else
+        hlo_stream_block(block);
+    if (!block->doubt_count || hlo_should_stop(contraction->pool, 1))
+        return;
+    if (!hlo_sums_are_short(&block->plan)) {
+        hlo_settle_doubts(block);
+    } else if (RESULTS_PER_DOUBT * block->doubt_count < block->rows.count * block->columns.count) {
+        hlo_settle_one_by_one(block);
+    } else {
+        job->short_sums_fail = true;
+        compute_block(job, block, batch);
+    }
+}
+
+/* Shares out a worker's scratch, or only measures it if it is NULL. */
+typedef struct {
+    char *start;
+    size_t used;
+} room;
+
+static void *take(room *from, size_t bytes)
+{
+    const size_t before = from->used;
+    from->used += (bytes + 63) / 64 * 64;
+    return from->start ? from->start + before : NULL;
+}
+
+static void place_lines(room *from, const cut *by, hlo_block_lines *lines)
+{
+    const size_t bytes = (size_t)by->size * sizeof(double);
+    lines->offsets = take(from, bytes);
+    lines->result_offsets = take(from, bytes);
+    lines->norms = take(from, bytes);
+    lines->grains = take(from, bytes);
+}
+
+static void place_block(const block_job *job, room *from, hlo_product_block *block)
+{
+    const hlo_block_plan *plan = &job->plan;
+    const int64_t depth = plan->contraction->depth.count;
+    const bool is_streamed = plan->path != HLO_PACKED;
+    block->plan = *plan;
+    place_lines(from, &job->rows, &block->rows);
+    place_lines(from, &job->columns, &block->columns);
+    block->doubts = take(from, (size_t)job->columns.size / 2 * sizeof *block->doubts);
+
+    /* Panels as wide as the sums leave room to go back from short sums. Of streamed lines, only
+     * second passes pack any. */
+    const size_t sum_bytes = (size_t)plan->routines->sum_bytes;
+    const size_t line_bytes = (size_t)hlo_lesser(depth, HLO_BLOCK_DEPTH) * sum_bytes;
+    const size_t widened_bytes =
+        (size_t)round_up(hlo_lesser(depth, HLO_STREAMED_DEPTH), job->lanes) * sum_bytes;
+    block->row_panel =
+        take(from, (size_t)plan->tile_rows * (is_streamed ? widened_bytes : line_bytes));
+    block->column_panel =
+        take(from, line_bytes *
+                       (size_t)(is_streamed ? HLO_TILE_STRIPS * job->lanes : plan->tile_columns));
+
+    const size_t tile_bytes = (size_t)plan->tile_rows * (size_t)plan->tile_columns * sum_bytes;
+    const size_t all_bytes =
+        tile_bytes * (size_t)hlo_divide_up(job->columns.size, plan->tile_columns);
+    block->sums_bytes = plan->routines->round || depth > HLO_BLOCK_DEPTH ? all_bytes : 0;
+    block->sums = take(from, block->sums_bytes);
+    block->extra_sums = take(from, plan->routines->round ? all_bytes : tile_bytes);
+}
+
 /* The batch varies fastest, so that a task's blocks mostly share their offsets. */
 static void block_task(void *data, int64_t index, int worker)
 {
-    const block_job *job = data;
+    block_job *job = data;
     const hlo_contraction *contraction = job->plan.contraction;
     hlo_product_block block;
-    block.plan = job->plan;
-    block.row_panel = job->scratch + (size_t)worker * job->worker_bytes;
-    block.column_panel = block.row_panel + job->row_panel_bytes;
-    block.sums = block.column_panel + job->column_panel_bytes;
-    block.extra_sums = (double *)(block.sums + job->sums_bytes);
+    place_block(job, &(room){job->scratch + (size_t)worker * job->worker_bytes, 0}, &block);
 
     const int64_t first = index * job->blocks_per_task;
     const int64_t end = hlo_lesser(first + job->blocks_per_task, job->block_count);
@@ -72,16 +148,7 @@ static void block_task(void *data, int64_t index, int worker)
             find_lines(job, &job->rows, place / job->columns.count, &block.rows);
             find_lines(job, &job->columns, place % job->columns.count, &block.columns);
         }
-        start_lines(job, batch, &block.rows);
-        start_lines(job, batch, &block.columns);
-        block.result = hlo_batch_start(contraction, HLO_RESULT, batch);
-        block.doubt_count = 0;
-        if (job->plan.path == HLO_PACKED)
-            hlo_multiply_block(&block);
-        else
-            hlo_stream_block(&block);
-        if (block.doubt_count)
-            hlo_settle_doubts(&block);
+        compute_block(job, &block, batch);
     }
 }
 
@@ -138,7 +205,7 @@ bool hlo_streams_large_operand(const hlo_contraction *contraction)
 static void choose_columns(block_job *job)
 {
     const hlo_contraction *contraction = job->plan.contraction;
-    const bool may_stream = !job->plan.routines->store;
+    const bool may_stream = job->plan.routines == &contraction->kernels->of[HLO_MATMUL_WIDE];
     if (may_stream && hlo_streams_large_operand(contraction))
         job->columns.party = with_more_lines(contraction);
     else
@@ -156,7 +223,9 @@ static void cut_into_blocks(block_job *job, int thread_count)
               hlo_divide_up(contraction->lines[job->rows.party].count,
                             hlo_lesser(HLO_BLOCK_ROWS, (int64_t)HLO_MOST_ROW_STRIPS * job->lanes)));
     cut_lines(job, &job->columns,
-              hlo_divide_up(contraction->lines[job->columns.party].count, HLO_BLOCK_COLUMNS));
+              hlo_divide_up(contraction->lines[job->columns.party].count,
+                            job->plan.path == HLO_STREAMED_ACROSS ? HLO_STREAMED_COLUMNS
+                                                                  : HLO_BLOCK_COLUMNS));
 
     /* Packing and rounding count as several more multiplications of each element. A streamed
      * product packs nothing, and a small one loses more by sharing than it gains. */
@@ -191,34 +260,16 @@ static int columns_at_once(const block_job *job)
                            HLO_BLOCK_DEPTH / (rows > depth ? rows : depth) * tile);
 }
 
-static void size_scratch(block_job *job)
-{
-    hlo_block_plan *plan = &job->plan;
-    const int64_t depth = job->plan.contraction->depth.count;
-    plan->tile_columns = columns_at_once(job);
-    plan->tile_rows = job->rows.size;
-    const size_t line_bytes =
-        (size_t)hlo_lesser(depth, HLO_BLOCK_DEPTH) * (size_t)plan->routines->packed_bytes;
-    job->row_panel_bytes = (size_t)job->rows.size * line_bytes;
-    job->column_panel_bytes = (size_t)plan->tile_columns * line_bytes;
-    if (plan->path != HLO_PACKED) {
-        /* Only second passes pack these. */
-        job->column_panel_bytes = (size_t)(HLO_TILE_STRIPS * job->lanes) * line_bytes;
-        job->row_panel_bytes += HLO_STREAMED_ROWS * sizeof(double) *
-                                (size_t)round_up(hlo_lesser(depth, HLO_STREAMED_DEPTH), job->lanes);
-        plan->tile_rows = round_up(HLO_STREAMED_ROWS, job->lanes);
-    }
-    const size_t column_bytes = (size_t)plan->tile_rows * (size_t)plan->routines->sum_bytes;
-    const size_t all_bytes = column_bytes * (size_t)round_up(job->columns.size, plan->tile_columns);
-    const bool has_second_passes = !plan->routines->store;
-    job->sums_bytes = has_second_passes || depth > HLO_BLOCK_DEPTH ? all_bytes : 0;
-    job->worker_bytes = job->row_panel_bytes + job->column_panel_bytes + job->sums_bytes +
-                        (has_second_passes ? all_bytes : column_bytes * (size_t)plan->tile_columns);
-}
-
 static hloref_error *run_blocks(const hloref_context *context, block_job *job)
 {
-    size_scratch(job);
+    job->plan.tile_columns = columns_at_once(job);
+    job->plan.tile_rows =
+        job->plan.path == HLO_PACKED ? job->rows.size : round_up(HLO_STREAMED_ROWS, job->lanes);
+    room needed = {0};
+    hlo_product_block block;
+    place_block(job, &needed, &block);
+    job->worker_bytes = needed.used;
+
     const int64_t task_count = hlo_divide_up(job->block_count, job->blocks_per_task);
     const int worker_count = task_count > 1 ? hlo_pool_thread_count(context->pool) : 1;
     void *scratch;

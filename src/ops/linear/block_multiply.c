@@ -3,11 +3,8 @@
 
 #include "ops/linear/block.h"
 
-enum {
-    CACHE_LINE = 64,
-    STREAMED_GROUP = 8, /* rows of a large matrix that are read at once */
-    MOST_AHEAD = 2 * HLO_BLOCK_DEPTH + HLO_TILE_STRIPS * HLO_MOST_LANES,
-};
+/* The rows of a large matrix that are read at once. */
+enum { STREAMED_GROUP = 8 };
 
 static bool has_large_columns(const hlo_product_block *block)
 {
@@ -47,14 +44,14 @@ void hlo_pack_lines(const hlo_product_block *block, const hlo_block_lines *lines
     pack(block, lines, first, panel, false);
 }
 
-/* Lists the cache lines of the columns that will be packed after those from `first` on, if they
- * lie in one of the two usual ways. A wrong guess costs only time. */
-static void look_ahead(const hlo_product_block *block, int first, hlo_panel *panel,
-                       int64_t ahead[MOST_AHEAD])
+/* Where the columns lie that will be packed after those from `first` on, if that is in one of the
+ * two usual ways. A wrong guess costs only time. */
+static hlo_runs look_ahead(const hlo_product_block *block, int first, const hlo_panel *panel)
 {
     const hlo_contraction *contraction = block->plan.contraction;
     const hlo_block_lines *lines = &block->columns;
-    const int64_t bytes = contraction->bytes[lines->party], *depth = lines->depth_offsets;
+    const int bytes = contraction->bytes[lines->party];
+    const int64_t *depth = lines->depth_offsets;
     const int64_t depth_step = panel->depth > 1 ? depth[1] - depth[0] : 0;
     int64_t shift = 0;
     first += panel->line_count;
@@ -65,18 +62,11 @@ static void look_ahead(const hlo_product_block *block, int first, hlo_panel *pan
     const int count = (int)hlo_lesser(block->plan.tile_columns, lines->count - first);
     const int64_t *offsets = lines->offsets + first;
     const bool is_across = offsets[count - 1] - offsets[0] == count - 1;
-    const int64_t *starts = is_across ? depth : offsets;
-    const int start_count = is_across ? panel->depth : depth_step == 1 ? count : 0;
-    const int64_t run_bytes = (is_across ? count : panel->depth) * bytes;
     shift += is_across ? offsets[0] : depth[0];
-    int listed = 0;
-    /* From each run's end, since its start shares a cache line with the run before. */
-    for (int i = 0; i < start_count; i++)
-        for (int64_t at = run_bytes - 1; at >= 0 && listed < MOST_AHEAD; at -= CACHE_LINE)
-            ahead[listed++] = (starts[i] + shift) * bytes + at;
-    panel->ahead_source = lines->source;
-    panel->ahead = ahead;
-    panel->ahead_count = listed;
+    const hlo_offsets starts = is_across ? (hlo_offsets){depth, panel->depth}
+                                         : (hlo_offsets){offsets, depth_step == 1 ? count : 0};
+    return (hlo_runs){(uintptr_t)lines->source + (uintptr_t)shift * (uintptr_t)bytes, starts, bytes,
+                      (is_across ? count : panel->depth) * bytes};
 }
 
 static void multiply(const hlo_block_plan *plan, hlo_sums sums, const hlo_panel *rows,
@@ -121,14 +111,14 @@ void hlo_multiply_block(hlo_product_block *block)
     const hlo_block_plan *plan = &block->plan;
     const int64_t depth = plan->contraction->depth.count;
     /* Our kernel sums each part of the depth apart; BLAS may chain them all. */
-    block->additions =
-        plan->blas ? depth : hlo_lesser(depth, HLO_BLOCK_DEPTH) + depth / HLO_BLOCK_DEPTH;
+    block->error_ratio = hlo_sums_are_short(plan) ? HLO_SHORT_ERROR_RATIO
+                         : plan->blas             ? hlo_error_ratio(depth)
+                                                  : hlo_panel_error_ratio(depth);
     /* The norms hold sums of squares until the last part of the depth is packed. */
     hlo_panel rows = {
         .data = block->row_panel, .line_count = block->rows.count, .squares = block->rows.norms};
     hlo_panel columns = {.data = block->column_panel};
     const bool looks_ahead = !plan->blas && has_large_columns(block);
-    int64_t ahead[MOST_AHEAD];
     const int64_t column_bytes = (int64_t)plan->tile_rows * plan->routines->sum_bytes;
 
     for (int64_t k = 0; (rows.depth = columns.depth = hlo_enter_depth(block, k)); k += rows.depth) {
@@ -145,7 +135,7 @@ void hlo_multiply_block(hlo_product_block *block)
             columns.squares = block->columns.norms + first;
             pack(block, &block->columns, first, &columns, plan->blas);
             if (looks_ahead)
-                look_ahead(block, first, &columns, ahead);
+                columns.ahead = look_ahead(block, first, &columns);
             multiply(plan, sums, &rows, &columns, k > 0);
             if (is_last)
                 finish(block, sums, first, columns.line_count);
@@ -161,9 +151,10 @@ static void plan_stream(hlo_product_block *block, hlo_stream *job)
     const int lanes = block->plan.routines->lanes;
     if (block->plan.path == HLO_STREAMED_ALONG) {
         job->row_step = ((int)hlo_lesser(depth, HLO_STREAMED_DEPTH) + lanes - 1) & -lanes;
-        job->ahead_bytes = lanes * (columns->offsets[1] - columns->offsets[0]) * bytes;
+        job->ahead_bytes = (columns->offsets[1] - columns->offsets[0]) * bytes;
         /* Each lane has its own sum, and so has each part. */
-        block->additions = job->row_step / lanes + lanes + depth / HLO_STREAMED_DEPTH;
+        block->error_ratio =
+            hlo_error_ratio(job->row_step / lanes + lanes + depth / HLO_STREAMED_DEPTH);
         return;
     }
     const hlo_axes *axes = &contraction->depth;
@@ -172,7 +163,8 @@ static void plan_stream(hlo_product_block *block, hlo_stream *job)
     job->group = has_large_columns(block) ? STREAMED_GROUP : HLO_BLOCK_DEPTH;
     if (axes->rank && job->group == STREAMED_GROUP)
         job->ahead_bytes = job->group * axes->items[axes->rank - 1].strides[columns->party] * bytes;
-    block->additions = hlo_lesser(depth, job->group) + depth / job->group;
+    block->error_ratio =
+        hlo_error_ratio(hlo_lesser(depth, job->group) + hlo_divide_up(depth, job->group));
 }
 
 void hlo_stream_block(hlo_product_block *block)

@@ -2,7 +2,6 @@
  * many are left in doubt, second passes over the block gather more evidence: the terms' magnitudes,
  * the grains that prove a sum exact, and long sums. The last few are computed one by one. */
 #include <math.h>
-#include <string.h>
 
 #include "ops/linear/block.h"
 
@@ -13,7 +12,7 @@ typedef struct {
     uint64_t *doubts;
 } tile;
 
-static tile tile_of(hlo_product_block *block, int first, int count, int64_t additions)
+static tile tile_of(hlo_product_block *block, int first, int count, double error_ratio)
 {
     hlo_block_lines *rows = &block->rows, *columns = &block->columns;
     return (tile){{block->result,
@@ -21,16 +20,16 @@ static tile tile_of(hlo_product_block *block, int first, int count, int64_t addi
                    {columns->result_offsets + first, count}},
                   {{rows->norms, rows->grains},
                    {columns->norms + first, columns->grains + first},
-                   hlo_error_ratio(additions),
+                   error_ratio,
                    block->plan.to_odd},
-                  block->doubts + (first >> __builtin_ctz((unsigned)block->plan.routines->lanes))};
+                  block->doubts +
+                      (first >> __builtin_ctz((unsigned)hlo_wide_lanes(block->plan.contraction)))};
 }
 
 int hlo_round_columns(hlo_product_block *block, hlo_sums sums, int first, int count)
 {
-    const tile all = tile_of(block, first, count, block->additions);
-    const int doubts =
-        block->plan.contraction->kernels->round(&all.target, sums, &all.rounding, all.doubts);
+    const tile all = tile_of(block, first, count, block->error_ratio);
+    const int doubts = block->plan.routines->round(&all.target, sums, &all.rounding, all.doubts);
     block->doubt_count += doubts;
     return doubts;
 }
@@ -88,13 +87,6 @@ static void gather_evidence(hlo_product_block *block, hlo_evidence evidence)
     }
 }
 
-/* A pass packs every line again, which costs about as much as a quarter as many single results. */
-static bool has_many_doubts(const hlo_product_block *block)
-{
-    return 4 * block->doubt_count > block->rows.count + block->columns.count &&
-           !hlo_should_stop(block->plan.contraction->pool, 1);
-}
-
 static void pass_again(hlo_product_block *block, hlo_evidence evidence)
 {
     const hlo_contraction *contraction = block->plan.contraction;
@@ -102,13 +94,11 @@ static void pass_again(hlo_product_block *block, hlo_evidence evidence)
     gather_evidence(block, evidence);
     if (hlo_should_stop(contraction->pool, 1))
         return;
-    /* The low part of a long sum is summed apart for each part of the depth. */
-    const int64_t additions = evidence == HLO_BY_LONG_SUMS
-                                  ? hlo_lesser(depth, HLO_BLOCK_DEPTH) + depth / HLO_BLOCK_DEPTH
-                                  : block->additions;
+    const double error_ratio =
+        evidence == HLO_BY_LONG_SUMS ? hlo_panel_error_ratio(depth) : block->error_ratio;
     block->doubt_count = 0;
     for (int first = 0, count; (count = next_doubted_columns(block, &first)); first += count) {
-        const tile own = tile_of(block, first, count, additions);
+        const tile own = tile_of(block, first, count, error_ratio);
         block->doubt_count +=
             contraction->kernels->round_again(&own.target, sums_at(block, block->sums, first),
                                               sums_at(block, block->extra_sums, first).data,
@@ -116,71 +106,14 @@ static void pass_again(hlo_product_block *block, hlo_evidence evidence)
     }
 }
 
-/* A result in doubt. */
-typedef struct {
-    int row, column;
-    char *result;
-    const char *lines[2];
-} doubt;
-
-/* Moves to the first one from its row and column on, down each column in turn. */
-static bool find_doubt(const hlo_product_block *block, doubt *at)
-{
-    const hlo_block_lines *rows = &block->rows, *columns = &block->columns;
-    const int *bytes = block->plan.contraction->bytes;
-    const int shift = __builtin_ctz((unsigned)block->plan.routines->lanes);
-    for (; at->column < columns->count; at->column++, at->row = 0) {
-        for (; at->row < rows->count; at->row++) {
-            const uint64_t strips = block->doubts[at->column >> shift] >> (at->row >> shift);
-            if (!strips)
-                break;
-            if (!(strips & 1))
-                at->row = ((at->row >> shift) + __builtin_ctzll(strips)) << shift;
-            at->result = block->result +
-                         (rows->result_offsets[at->row] + columns->result_offsets[at->column]) *
-                             bytes[HLO_RESULT];
-            if (memcmp(at->result, &(uint32_t){HLO_IN_DOUBT}, sizeof(float)) != 0)
-                continue;
-            at->lines[rows->party] = rows->source + rows->offsets[at->row] * bytes[rows->party];
-            at->lines[columns->party] =
-                columns->source + columns->offsets[at->column] * bytes[columns->party];
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Whether the norms are far above the terms' magnitudes, as in sparse and triangular matrices, in
- * most of a few results in doubt. */
-static bool norms_are_loose(const hlo_product_block *block)
-{
-    enum { SAMPLES = 3 };
-    int votes = 0;
-    for (int i = 0; i < SAMPLES; i++) {
-        doubt at = {.row = block->rows.count * (SAMPLES - 1 - i) / SAMPLES,
-                    .column = block->columns.count * i / SAMPLES};
-        if (!find_doubt(block, &at))
-            continue;
-        const double norms = block->rows.norms[at.row] * block->columns.norms[at.column];
-        votes += hlo_inner_magnitude(block->plan.contraction, at.lines) < norms * 0x1p-12 ? 1 : -1;
-    }
-    return votes >= 0;
-}
-
 void hlo_settle_doubts(hlo_product_block *block)
 {
-    const hlo_contraction *contraction = block->plan.contraction;
-    if (has_many_doubts(block) && norms_are_loose(block))
-        pass_again(block, HLO_BY_MAGNITUDES);
-    if (has_many_doubts(block))
-        pass_again(block, HLO_BY_GRAINS);
-    if (has_many_doubts(block))
-        pass_again(block, HLO_BY_LONG_SUMS);
-    doubt at = {0};
-    for (int i = 1; i <= block->doubt_count && !hlo_should_stop(contraction->pool, i) &&
-                    find_doubt(block, &at);
-         i++) {
-        const float result = hlo_inner_product(contraction, at.lines, block->plan.to_odd);
-        memcpy(at.result, &result, sizeof result);
+    for (hlo_evidence evidence = 0; evidence <= HLO_BY_LONG_SUMS; evidence++) {
+        if (hlo_should_stop(block->plan.contraction->pool, 1))
+            return;
+        if (hlo_has_many_doubts(block) &&
+            (evidence != HLO_BY_MAGNITUDES || hlo_norms_are_loose(block)))
+            pass_again(block, evidence);
     }
+    hlo_settle_one_by_one(block);
 }

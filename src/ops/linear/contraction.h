@@ -60,7 +60,8 @@ double hlo_contraction_work(const hlo_contraction *contraction);
 
 /* Whether HLO_MATMUL_WIDE would read a large operand once, without packing it. */
 bool hlo_streams_large_operand(const hlo_contraction *contraction);
-/* On the matrix kernels. HLO_MATMUL_WIDE gives correctly rounded f32, or f32 rounded to odd. */
+/* On the matrix kernels. HLO_MATMUL_WIDE and HLO_MATMUL_SHORT give correctly rounded f32.
+ * `to_odd` is as in hlo_rounding. */
 hloref_error *hlo_contract_in_blocks(const hloref_context *context,
                                      const hlo_contraction *contraction, hlo_matmul_kind kind,
                                      bool to_odd);

@@ -7,9 +7,18 @@
 
 #include "numeric/exact_sum.h"
 
-/* Gives at most a chunk of a line, contiguous and as it is stored. */
-static const void *gather(const hlo_contraction *contraction, hlo_party party, const char *line,
-                          int64_t first, int count, void *buffer)
+bool hlo_lines_are_contiguous(const hlo_contraction *contraction, hlo_party party)
+{
+    const hlo_axes *depth = &contraction->depth;
+    int64_t stride = 1;
+    for (int d = depth->rank - 1; d >= 0; stride *= depth->items[d--].size)
+        if (depth->items[d].strides[party] != stride)
+            return false;
+    return true;
+}
+
+const void *hlo_gather_line(const hlo_contraction *contraction, hlo_party party, const char *line,
+                            int64_t first, int count, void *buffer)
 {
     const hlo_axes *depth = &contraction->depth;
     const bool is_narrow = contraction->storage[party] != HLO_STORED_PLAIN;
@@ -33,28 +42,31 @@ void hlo_widen_line(const hlo_contraction *contraction, hlo_party party, const c
     float buffer[HLO_LINE_CHUNK];
     for (int done = 0; done < count; done += HLO_LINE_CHUNK) {
         const int part = (int)hlo_lesser(HLO_LINE_CHUNK, count - done);
-        contraction->kernels->widen(to + done,
-                                    gather(contraction, party, line, first + done, part, buffer),
-                                    contraction->storage[party], part, squares);
+        contraction->kernels->widen(
+            to + done, hlo_gather_line(contraction, party, line, first + done, part, buffer),
+            contraction->storage[party], part, squares);
     }
 }
 
 /* Walks two lines, a chunk at a time. A lone chunk is read only once for all the steps. */
 typedef struct {
     const hlo_contraction *contraction;
-    const char *const *lines;
+    const hlo_line_pair *pair;
     int64_t first;
     int count;
-    const void *rhs;
-    alignas(64) double lhs[HLO_LINE_CHUNK];
-    float buffer[HLO_LINE_CHUNK];
+    const double *a;
+    const void *b;
+    hlo_storage storage; /* of b */
+    alignas(64) double a_buffer[HLO_LINE_CHUNK];
+    float b_buffer[HLO_LINE_CHUNK];
 } chunk;
 
-static void start_chunks(chunk *at, const hlo_contraction *contraction, const char *const lines[2])
+static void start_chunks(chunk *at, const hlo_contraction *contraction, const hlo_line_pair *pair)
 {
     at->contraction = contraction;
-    at->lines = lines;
+    at->pair = pair;
     at->first = -1;
+    at->storage = contraction->storage[!pair->first_party];
 }
 
 /* Returns false past the end, and after an interrupt. */
@@ -68,8 +80,15 @@ static bool read_chunk(chunk *at, int64_t first)
         return true;
     at->first = first;
     at->count = (int)hlo_lesser(HLO_LINE_CHUNK, contraction->depth.count - first);
-    hlo_widen_line(contraction, HLO_LHS, at->lines[HLO_LHS], first, at->count, at->lhs, NULL);
-    at->rhs = gather(contraction, HLO_RHS, at->lines[HLO_RHS], first, at->count, at->buffer);
+    const hlo_line_pair *pair = at->pair;
+    const hlo_party party = pair->first_party;
+    at->a = pair->widened ? pair->widened + first : at->a_buffer;
+    if (!pair->widened)
+        hlo_widen_line(contraction, party, pair->starts[party], first, at->count, at->a_buffer,
+                       NULL);
+    at->b = pair->gathered ? (const char *)pair->gathered + first * hlo_storage_bytes(at->storage)
+                           : hlo_gather_line(contraction, !party, pair->starts[!party], first,
+                                             at->count, at->b_buffer);
     return true;
 }
 
@@ -112,13 +131,27 @@ static double add_to_odd(double a, double b)
     return sum;
 }
 
+/* As round_quickly does it in kernels/matmul/rounding.h. */
+static bool sum_by_norms(const hlo_contraction *contraction, const hlo_line_pair *pair, bool to_odd,
+                         float *out_result)
+{
+    const int depth = (int)contraction->depth.count;
+    const double sum = contraction->kernels->inner(pair->widened, pair->gathered,
+                                                   contraction->storage[!pair->first_party], depth);
+    const double bound = pair->norms * hlo_error_ratio(depth / 4 + 10);
+    const float ends[] = {(float)(sum - bound), (float)(sum + bound)};
+    uint32_t bits[2];
+    memcpy(bits, ends, sizeof bits);
+    *out_result = ends[0];
+    return bits[0] == bits[1] && !isnan(ends[0]) && (!to_odd || (bits[0] & 0xFFF));
+}
+
 static void sum_with_magnitudes(chunk *at, double out_sums[2])
 {
     const hlo_contraction *contraction = at->contraction;
     out_sums[0] = out_sums[1] = 0;
     for (int64_t k = 0; read_chunk(at, k); k += HLO_LINE_CHUNK)
-        contraction->kernels->add_inner(out_sums, at->lhs, at->rhs, contraction->storage[HLO_RHS],
-                                        at->count);
+        contraction->kernels->add_inner(out_sums, at->a, at->b, at->storage, at->count);
 }
 
 /* Each error of the high part is at most 2^-53 of its origin, which gives the second origin. If
@@ -130,8 +163,7 @@ static bool sum_in_three_parts(chunk *at, double magnitude, bool to_odd, float *
     hlo_long_inner sum = {.origins = {ldexp(8, ilogb(magnitude) + 1)}};
     sum.origins[1] = ldexp(sum.origins[0], ilogb((double)depth) + 3 - 53);
     for (int64_t k = 0; read_chunk(at, k); k += HLO_LINE_CHUNK)
-        contraction->kernels->add_inner_long(&sum, at->lhs, at->rhs, contraction->storage[HLO_RHS],
-                                             at->count);
+        contraction->kernels->add_inner_long(&sum, at->a, at->b, at->storage, at->count);
     const double lead = sum.high + sum.middle, rest = error_of_sum(sum.high, sum.middle) + sum.low;
     const double bound =
         sum.spread == 0 ? 0 : sum.spread * hlo_error_ratio(depth) + fabs(rest) * 0x1p-51;
@@ -143,36 +175,38 @@ static float sum_exactly(chunk *at, bool to_odd)
 {
     const hlo_contraction *contraction = at->contraction;
     hlo_exact_sum sum = {0};
-    double rhs[HLO_LINE_CHUNK];
+    double b[HLO_LINE_CHUNK];
     for (int64_t first = 0; read_chunk(at, first); first += HLO_LINE_CHUNK) {
-        contraction->kernels->widen(rhs, at->rhs, contraction->storage[HLO_RHS], at->count, NULL);
+        contraction->kernels->widen(b, at->b, at->storage, at->count, NULL);
         for (int k = 0; k < at->count; k++)
-            hlo_exact_sum_add(&sum, at->lhs[k] * rhs[k]);
+            hlo_exact_sum_add(&sum, at->a[k] * b[k]);
     }
     return round_to_f32(hlo_exact_sum_round_to_odd(&sum), to_odd);
 }
 
-double hlo_inner_magnitude(const hlo_contraction *contraction, const char *const lines[2])
+double hlo_inner_magnitude(const hlo_contraction *contraction, const hlo_line_pair *pair)
 {
     chunk at;
-    start_chunks(&at, contraction, lines);
+    start_chunks(&at, contraction, pair);
     double sums[2];
     sum_with_magnitudes(&at, sums);
     return sums[1];
 }
 
-float hlo_inner_product(const hlo_contraction *contraction, const char *const lines[2], bool to_odd)
+float hlo_inner_product(const hlo_contraction *contraction, const hlo_line_pair *pair, bool to_odd)
 {
     const int64_t depth = contraction->depth.count;
+    float result;
+    if (pair->norms > 0 && sum_by_norms(contraction, pair, to_odd, &result))
+        return result;
     chunk at;
-    start_chunks(&at, contraction, lines);
+    start_chunks(&at, contraction, pair);
     double sums[2];
     sum_with_magnitudes(&at, sums);
     if (!isfinite(sums[0]) || depth == 1)
         return round_to_f32(sums[0], to_odd);
     const double bound = sums[1] * hlo_error_ratio(hlo_lesser(depth, HLO_LINE_CHUNK / 4 + 10) +
                                                    depth / HLO_LINE_CHUNK);
-    float result;
     if (round_alike(sums[0] - bound, sums[0] + bound, to_odd, &result) ||
         sum_in_three_parts(&at, sums[1], to_odd, &result))
         return result;

@@ -15,20 +15,30 @@ static inline double hlo_error_ratio(int64_t additions)
     return ((double)additions + 2) * 0x1.01p-53;
 }
 
-static inline bool hlo_lines_are_contiguous(const hlo_contraction *contraction, hlo_party party)
-{
-    const hlo_axes *depth = &contraction->depth;
-    return depth->rank == 0 || (depth->rank == 1 && depth->items[0].strides[party] == 1);
-}
+bool hlo_lines_are_contiguous(const hlo_contraction *contraction, hlo_party party);
 
+/* Gives `count` elements of a line from `first` on, contiguous and as they are stored. It copies
+ * them to the buffer if it must. */
+const void *hlo_gather_line(const hlo_contraction *contraction, hlo_party party, const char *line,
+                            int64_t first, int count, void *buffer);
 /* Writes `count` elements of a line as f64, from `first` on, as the kernel `widen` does. */
 void hlo_widen_line(const hlo_contraction *contraction, hlo_party party, const char *line,
                     int64_t first, int count, double *to, double *squares);
 
-/* `lines` has the address of each party's first element. */
-double hlo_inner_magnitude(const hlo_contraction *contraction, const char *const lines[2]);
-/* Correctly rounded, to nearest or to odd. */
-float hlo_inner_product(const hlo_contraction *contraction, const char *const lines[2],
-                        bool to_odd);
+/* The two lines of one result. */
+typedef struct {
+    const char *starts[2]; /* by party */
+    /* The rest may be 0. The caller may have all of the first party's line from hlo_widen_line, and
+     * all of the other's from hlo_gather_line. */
+    hlo_party first_party;
+    const double *widened;
+    const void *gathered;
+    double norms; /* with those two, a bound on the magnitude that is worth a try */
+} hlo_line_pair;
+
+/* The sum of the terms' magnitudes. */
+double hlo_inner_magnitude(const hlo_contraction *contraction, const hlo_line_pair *pair);
+/* Correctly rounded. `to_odd` is as in hlo_rounding. */
+float hlo_inner_product(const hlo_contraction *contraction, const hlo_line_pair *pair, bool to_odd);
 
 #endif

@@ -109,6 +109,19 @@ void hlo_contraction_start(const hlo_product *product, hlo_contraction *out_cont
     hlo_axes_clear(&out_contraction->lines[HLO_RHS]);
 }
 
+/* A deeper sum leaves more results in doubt. With fewer lines, reading them again for those results
+ * costs more than is saved. Results of f16 would leave eight times as many. */
+static bool suits_short_sums(const hlo_product *product, const hlo_contraction *contraction,
+                             int64_t fewer_lines)
+{
+    enum { LEAST_LINES = 48, LEAST_DEPTH = 256, MOST_DEPTH = 4096 };
+    return product->rounded_element == HLO_BF16 &&
+           contraction->kernels->of[HLO_MATMUL_SHORT].lanes &&
+           contraction->storage[HLO_LHS] != HLO_STORED_PLAIN &&
+           contraction->storage[HLO_RHS] != HLO_STORED_PLAIN && fewer_lines >= LEAST_LINES &&
+           contraction->depth.count >= LEAST_DEPTH && contraction->depth.count <= MOST_DEPTH;
+}
+
 hloref_error *hlo_contract(const hlo_product *product, hlo_contraction *contraction)
 {
     const hloref_context *context = product->context;
@@ -126,6 +139,8 @@ hloref_error *hlo_contract(const hlo_product *product, hlo_contraction *contract
     /* Memory sets the pace of these, so exact results cost nothing. */
     if (kind == HLO_MATMUL_FUSED_F32 && hlo_streams_large_operand(contraction))
         kind = HLO_MATMUL_WIDE;
+    if (kind == HLO_MATMUL_WIDE && suits_short_sums(product, contraction, fewer_lines))
+        kind = HLO_MATMUL_SHORT;
 
     const hlo_element element = product->tensors[HLO_RESULT]->element;
     const bool to_odd = hlo_element_is_narrow(product->rounded_element);

@@ -14,10 +14,10 @@ static void vector_task(void *data, int64_t index, int worker)
     const hlo_contraction *contraction = job->contraction;
     const int64_t end = hlo_lesser((index + 1) * job->per_task, contraction->batch.count);
     for (int64_t i = index * job->per_task; i < end; i++) {
-        const char *lines[] = {hlo_batch_start(contraction, HLO_LHS, i),
-                               hlo_batch_start(contraction, HLO_RHS, i)};
+        const hlo_line_pair pair = {.starts = {hlo_batch_start(contraction, HLO_LHS, i),
+                                               hlo_batch_start(contraction, HLO_RHS, i)}};
         *(float *)hlo_batch_start(contraction, HLO_RESULT, i) =
-            hlo_inner_product(contraction, lines, job->to_odd);
+            hlo_inner_product(contraction, &pair, job->to_odd);
     }
 }
 
