@@ -11,10 +11,10 @@
 #include "base/machine.h"
 
 enum {
-    SPARE_SLOTS = 32,
+    SPARE_SLOTS = 256,
     LEAST_SPARE_BYTES = 32 << 10,     /* malloc reuses smaller blocks well enough */
     MOST_SPARE_BYTES = 512 << 20,     /* in all */
-    SPARE_BYTES_ON_GROWTH = 16 << 20, /* so that spares add little to peak memory */
+    SPARE_BYTES_ON_GROWTH = 16 << 20, /* the most that spares add to peak memory */
     HUGE_PAGE_BYTES = 2 << 20,
     ALWAYS_AVAILABLE_BYTES = 32 << 20,
 };
@@ -36,6 +36,7 @@ struct hlo_heap {
     header *spares[SPARE_SLOTS]; /* oldest first */
     int spare_count;
     size_t spare_bytes;
+    size_t peak_bytes; /* the most that has been in use */
 };
 
 hloref_error *hlo_heap_create(hlo_heap **out_heap)
@@ -82,8 +83,9 @@ void hlo_heap_release(hlo_heap *heap)
     }
 }
 
-/* Takes the newest spare that fits, which is the likeliest to be in the CPU's cache. */
-static header *take_spare(hlo_heap *heap, size_t bytes)
+/* Takes the newest spare that fits, which is the likeliest to be in the CPU's cache.
+ * `used_bytes` includes the new block. */
+static header *take_spare(hlo_heap *heap, size_t bytes, size_t used_bytes)
 {
     if (bytes < LEAST_SPARE_BYTES || atomic_exchange(&heap->spares_locked, true))
         return NULL;
@@ -91,8 +93,10 @@ static header *take_spare(hlo_heap *heap, size_t bytes)
     for (int i = heap->spare_count - 1; i >= 0 && !block; i--)
         if (heap->spares[i]->capacity >= bytes && heap->spares[i]->capacity <= bytes + bytes / 8)
             block = remove_spare(heap, i);
+    if (used_bytes > heap->peak_bytes)
+        heap->peak_bytes = used_bytes;
     if (!block)
-        trim_spares(heap, SPARE_BYTES_ON_GROWTH);
+        trim_spares(heap, heap->peak_bytes - used_bytes + SPARE_BYTES_ON_GROWTH);
     heap->spares_locked = false;
     return block;
 }
@@ -135,7 +139,7 @@ hloref_error *hlo_heap_alloc(hlo_heap *heap, size_t count, size_t size, void **o
                          "(--max-memory)",
                          bytes, used_bytes, (size_t)heap->limit);
     }
-    header *block = take_spare(heap, bytes);
+    header *block = take_spare(heap, bytes, used_bytes + bytes);
     if (!block)
         block = allocate(bytes);
     if (!block) {

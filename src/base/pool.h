@@ -44,12 +44,14 @@ hlo_pool hlo_pool_interruptible(const hlo_pool *pool, hloref_interrupter *interr
  */
 bool hlo_pool_ask(hlo_pool *pool);
 
+enum { HLO_SHORT_TURNS = 16 }; /* between two questions to the interrupter */
+
 /* For a loop to call at each turn, on any thread. If its turns are short, it passes their number,
  * and most calls then cost one load. Otherwise it passes 0. */
 static inline bool hlo_should_stop(hlo_pool *pool, int64_t turn)
 {
     return atomic_load_explicit(&pool->is_interrupted, memory_order_relaxed) ||
-           (turn % 16 == 0 && pool->interrupter && hlo_pool_ask(pool));
+           (turn % HLO_SHORT_TURNS == 0 && pool->interrupter && hlo_pool_ask(pool));
 }
 
 static inline hloref_error *hlo_check_interrupt(const hlo_pool *pool)

@@ -6,6 +6,7 @@
 #include "base/stack.h"
 #include "exec/map.h"
 #include "exec/op_tiles.h"
+#include "exec/sequence.h"
 #include "exec/world.h"
 #include "infer/infer.h"
 #include "ir/roles.h"
@@ -140,6 +141,23 @@ static hloref_error *run_op(hlo_step *step, const hlo_planned_op *planned)
     return NULL;
 }
 
+/* Ops run one by one where they are observed, or where one of them would be the last allowed. */
+static bool may_run_whole(const hlo_step *step, const hlo_sequence *sequence)
+{
+    return sequence && !step->run->observer &&
+           step->run->steps + (uint64_t)sequence->op_count <= step->context->max_steps;
+}
+
+static hloref_error *run_sequence(const hlo_step *step, const hlo_sequence *sequence)
+{
+    step->run->steps += (uint64_t)sequence->op_count;
+    /* It asks if any of its ops would have. */
+    const bool asks = step->run->steps % HLO_SHORT_TURNS < (uint64_t)sequence->op_count;
+    if (hlo_should_stop(step->context->pool, !asks))
+        return hlo_check_interrupt(step->context->pool);
+    return hlo_run_sequence(sequence, step->context, step->slots);
+}
+
 static hloref_error *branch(hlo_step *step)
 {
     const hlo_op *op = step->op;
@@ -158,6 +176,13 @@ static hloref_error *run_blocks(hlo_step *step, const hlo_planned_region *region
 {
     for (const hlo_planned_op *planned = region->blocks[0].ops;;) {
         const hlo_op *op = planned->op;
+        if (may_run_whole(step, planned->sequence)) {
+            hloref_error *error = run_sequence(step, planned->sequence);
+            if (error)
+                return hlo_error_in_op(error, op);
+            planned += planned->sequence->op_count;
+            continue;
+        }
         step->successor = 0;
         hloref_error *error = run_op(step, planned++);
         if (!error && op->successor_count) {

@@ -11,6 +11,7 @@
 
 enum {
     TILE_ELEMENTS = 1024,
+    LEAST_ROW_ELEMENTS = 256, /* of a row that is worth tiles of its own */
     /* Enough for the most places, each with the least tile of the widest element. */
     SCRATCH_BYTES = HLO_MAX_TILE_PLACES * HLO_KERNEL_PADDING * 16,
     /* In additions. A task takes some microseconds, and less than a few are not worth sharing. */
@@ -27,22 +28,31 @@ typedef struct {
     int64_t count, tile, task_size;
 } map_job;
 
-/* Kernels use the tensor's own memory where they can, and scratch for the rest. */
-static void *load(const hlo_reader *input, int64_t first, int64_t count, int64_t padded,
-                  char *scratch, bool is_first_tile)
+/* The part of a range that one run of the program computes. */
+typedef struct {
+    int64_t count, padded;
+    bool is_first;
+    bool may_spill; /* its padding lies within the range */
+} tile_extent;
+
+static bool repeats_with_tiles(const hlo_reader *input, int64_t tile)
 {
-    if (hlo_reader_is_splat(input)) {
-        if (is_first_tile)
-            hlo_copy_strided(scratch, (int64_t)input->element_bytes, input->data, 0, padded,
-                             input->element_bytes);
+    return input->rank == 2 && input->byte_strides[0] == 0 && tile % input->dims[1] == 0;
+}
+
+/* Kernels use the tensor's own memory where they can, and scratch for the rest. */
+static void *load(const hlo_reader *input, int64_t first, const tile_extent *tile, char *scratch,
+                  bool repeats)
+{
+    if (repeats && !tile->is_first)
         return scratch;
-    }
-    const void *direct = count == padded ? hlo_reader_find(input, first, count) : NULL;
-    if (direct)
+    const char *direct = repeats ? NULL : hlo_reader_find(input, first, tile->count);
+    if (direct && (tile->count == tile->padded ||
+                   (tile->may_spill && hlo_reader_spans(input, direct, tile->padded))))
         return (void *)direct;
-    hlo_reader_copy(input, first, count, scratch);
-    memset(scratch + (size_t)count * input->element_bytes, 0,
-           (size_t)(padded - count) * input->element_bytes);
+    hlo_reader_copy(input, first, tile->count, scratch);
+    memset(scratch + (size_t)tile->count * input->element_bytes, 0,
+           (size_t)(tile->padded - tile->count) * input->element_bytes);
     return scratch;
 }
 
@@ -64,15 +74,47 @@ static bool is_read_in_order(const hlo_reader *input)
            (input->dims[0] == 1 || input->byte_strides[0] == (int64_t)input->element_bytes);
 }
 
+/* Tiles that end with the rows of the inputs find each where it lies, or find it one repeated
+ * value. Gives 0 if the rows are too short for that, or if there is nothing to gain. */
+static int64_t row_length(const map_job *job)
+{
+    int64_t length = INT64_MAX;
+    bool gains = false;
+    for (int i = 0; i < job->program->input_count; i++) {
+        const hlo_reader *input = &job->inputs[i];
+        const int64_t stride = input->byte_strides[input->rank - 1];
+        if (input->rank == 1)
+            continue;
+        if (input->dims[input->rank - 1] < length)
+            length = input->dims[input->rank - 1];
+        gains |= stride ? stride == (int64_t)input->element_bytes &&
+                              !repeats_with_tiles(input, job->tile)
+                        : job->program->splat_takers >> i & 1;
+    }
+    return gains && length >= LEAST_ROW_ELEMENTS ? length : 0;
+}
+
 /* Then a tile may be as long as it likes, which saves the cost of starting each. */
-static bool needs_no_scratch(const map_job *job)
+static bool needs_no_scratch(const map_job *job, bool goes_by_rows)
 {
     const hlo_tile_program *program = job->program;
-    for (int i = 0; i < program->input_count; i++)
-        if (hlo_reader_is_splat(&job->inputs[i]) ? !(program->splat_takers >> i & 1)
-                                                 : !is_read_in_order(&job->inputs[i]))
+    for (int i = 0; i < program->input_count; i++) {
+        const hlo_reader *input = &job->inputs[i];
+        const int64_t stride = input->byte_strides[input->rank - 1];
+        if ((input->rank > 1 && !goes_by_rows) ||
+            (stride ? stride != (int64_t)input->element_bytes : !(program->splat_takers >> i & 1)))
             return false;
+    }
     return program->step_count == 1;
+}
+
+/* An output that is also an input must not be written ahead of its reading. */
+static bool works_in_place(const map_job *job)
+{
+    for (int i = 0; i < job->program->input_count; i++)
+        if (job->inputs[i].data == job->outputs[0])
+            return true;
+    return false;
 }
 
 static void map_range(const map_job *job, int64_t start, int64_t end)
@@ -85,12 +127,23 @@ static void map_range(const map_job *job, int64_t start, int64_t end)
     for (int i = first_output; i < program->place_count; i++)
         places[i] = scratch + (size_t)i * tile_bytes;
 
-    const int64_t tile = end - start > job->tile && needs_no_scratch(job)
-                             ? (end - start) & -HLO_KERNEL_PADDING
-                             : job->tile;
-    for (int64_t first = start; first < end; first += tile) {
-        const int64_t count = end - first < tile ? end - first : tile;
+    const int64_t row = end - start > LEAST_ROW_ELEMENTS ? row_length(job) : 0;
+    const bool has_long_tiles = end - start > job->tile && needs_no_scratch(job, row);
+    const bool is_in_place = row && works_in_place(job);
+    uint64_t repeating = 0;
+    for (int i = 0; i < first_output && !row; i++)
+        if (end - start > job->tile && repeats_with_tiles(&job->inputs[i], job->tile))
+            repeating |= UINT64_C(1) << i;
+    int64_t row_end = row ? start - (job->origin + start) % row : end;
+    tile_extent tile;
+    for (int64_t first = start; first < end; first += tile.count) {
+        if (first >= row_end)
+            row_end += row;
+        int64_t count = (row_end < end ? row_end : end) - first;
+        if (count > job->tile)
+            count = has_long_tiles ? count & -HLO_KERNEL_PADDING : job->tile;
         const int64_t padded = (count + HLO_KERNEL_PADDING - 1) & -HLO_KERNEL_PADDING;
+        tile = (tile_extent){count, padded, first == start, first + padded <= end};
         if (program->cost >= HLO_LEAST_SLOW_COST && hlo_should_stop(job->context->pool, 0))
             return;
         uint64_t splats = 0;
@@ -98,21 +151,24 @@ static void map_range(const map_job *job, int64_t start, int64_t end)
             const hlo_reader *input = &job->inputs[i];
             places[i] = scratch + (size_t)i * tile_bytes;
             if (program->splat_takers >> i & 1 &&
-                load_as_splat(input, job->origin + first, count, places[i], first == start))
+                load_as_splat(input, job->origin + first, count, places[i], tile.is_first))
                 splats |= UINT64_C(1) << i;
-            else
-                places[i] =
-                    load(input, job->origin + first, count, padded, places[i], first == start);
+            else if (!hlo_reader_is_splat(input))
+                places[i] = load(input, job->origin + first, &tile, places[i], repeating >> i & 1);
+            else if (tile.is_first)
+                hlo_copy_strided(places[i], (int64_t)input->element_bytes, input->data, 0,
+                                 row ? job->tile : padded, input->element_bytes);
         }
+        const bool is_direct = count == padded || (tile.may_spill && !is_in_place);
         for (int i = 0, place = first_output; i < output_count; i++, place++)
-            places[place] = count == padded
+            places[place] = is_direct
                                 ? (char *)job->outputs[i] + first * program->element_bytes[place]
                                 : scratch + (size_t)place * tile_bytes;
 
         hlo_tile_program_run_on_splats(program, &job->context->kernels, places, splats,
                                        (size_t)count);
 
-        for (int i = 0, place = first_output; count != padded && i < output_count; i++, place++)
+        for (int i = 0, place = first_output; !is_direct && i < output_count; i++, place++)
             memcpy((char *)job->outputs[i] + first * program->element_bytes[place],
                    scratch + (size_t)place * tile_bytes,
                    (size_t)count * program->element_bytes[place]);
@@ -281,19 +337,22 @@ static hloref_error *eval_one_element(hlo_step *step)
     return NULL;
 }
 
+void hlo_operand_strides(const hlo_planned_op *planned, int index, const hlo_value *operand,
+                         int rank, int64_t *out_strides)
+{
+    const bool is_mapped = planned->op->def == &hlo_fused_op || operand->rank < rank;
+    hlo_broadcast_strides(operand, is_mapped ? planned->mappings[index] : NULL, rank, out_strides);
+}
+
 hloref_error *hlo_eval_elementwise(hlo_step *step)
 {
     const hlo_type *type = step->types[0];
     if (has_one_element(type))
         return eval_one_element(step);
     const int operand_count = step->op->operands.count;
-    const bool is_fused = step->op->def == &hlo_fused_op;
     int64_t strides[HLO_MAX_ELEMENTWISE_OPERANDS][HLO_MAX_RANK];
     for (int i = 0; i < operand_count; i++)
-        hlo_broadcast_strides(
-            step->operands[i],
-            is_fused || step->operands[i]->rank < type->rank ? step->plan->mappings[i] : NULL,
-            type->rank, strides[i]);
+        hlo_operand_strides(step->plan, i, step->operands[i], type->rank, strides[i]);
 
     /* Along a dimension where no operand varies, the result is a broadcast too. */
     int64_t dims[HLO_MAX_RANK];

@@ -23,6 +23,10 @@ hloref_error *hlo_tensor_convert(const hloref_context *context, hlo_value *tenso
 void hlo_map_convert(const hloref_context *context, const hlo_reader *input, hlo_element from,
                      void *output, hlo_element to, int64_t count);
 
+/* The strides with which an element-wise op reads that operand, in a result of that rank. */
+void hlo_operand_strides(const hlo_planned_op *planned, int index, const hlo_value *operand,
+                         int rank, int64_t *out_strides);
+
 /* Evaluates an op that has a tile program. */
 hloref_error *hlo_eval_elementwise(hlo_step *step);
 

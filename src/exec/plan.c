@@ -5,6 +5,7 @@
 
 #include "exec/op_tiles.h"
 #include "exec/schedule.h"
+#include "exec/sequence.h"
 #include "ir/roles.h"
 
 typedef struct {
@@ -249,6 +250,8 @@ static hloref_error *ensure_plan(const hlo_program *program, const hlo_function 
     if (!self.plan)
         return hlo_out_of_memory();
     hloref_error *error = hlo_arena_run(&self.plan->arena, plan_function, &self);
+    if (!error && function->constants)
+        error = hlo_plan_sequences(self.plan);
     /* If another thread got there first, its plan is as good. */
     hlo_plan *none = NULL;
     if (error || !atomic_compare_exchange_strong(&entry->plan, &none, self.plan))

@@ -6,6 +6,7 @@
 #include "exec/tile_program.h"
 
 typedef struct hlo_planned_op hlo_planned_op;
+typedef struct hlo_sequence hlo_sequence; /* exec/sequence.h */
 
 typedef struct {
     const hlo_block *block;
@@ -27,6 +28,7 @@ struct hlo_planned_op {
     const int64_t **mappings;      /* of such an op's operands */
     bool is_static;                /* its results have their declared types, with no inference */
     const hlo_type **result_types; /* as declared */
+    const hlo_sequence *sequence;  /* that starts with it; may be NULL */
     hlo_planned_region *regions;
     hlo_planned_op *parent;
     int depth, region_index; /* how many ops hold it, and in which region of its parent it lies */

@@ -188,18 +188,10 @@ int hlo_tile_convert(hlo_tiler *tiler, int stored, hlo_element from, hlo_element
     return hlo_tile_result(tiler, hlo_tile_step_add(tiler, step), to);
 }
 
-static hlo_kernel_fn *kernel_of(const hlo_tile_step *step, const hlo_kernels *kernels)
-{
-    if (step->args.pair.first)
-        return kernels->pair[step->compute];
-    return step->kernel ? kernels->map[step->kernel][step->compute]
-                        : kernels->convert[step->compute][hlo_elements[step->args.element].compute];
-}
-
 bool hlo_tile_program_is_runnable(const hlo_tile_program *program, const hlo_kernels *kernels)
 {
     for (int s = 0; s < program->step_count; s++)
-        if (!kernel_of(&program->steps[s], kernels))
+        if (!hlo_tile_step_kernel(&program->steps[s], kernels))
             return false;
     return true;
 }
@@ -210,7 +202,7 @@ void hlo_tile_program_run(const hlo_tile_program *program, const hlo_kernels *ke
     for (int s = 0; s < program->step_count; s++) {
         const hlo_tile_step *step = &program->steps[s];
         const void *const in[] = {places[step->in[0]], places[step->in[1]], places[step->in[2]]};
-        kernel_of(step, kernels)(places[step->out], in, count, &step->args);
+        hlo_tile_step_kernel(step, kernels)(places[step->out], in, count, &step->args);
     }
 }
 
@@ -223,6 +215,6 @@ void hlo_tile_program_run_on_splats(const hlo_tile_program *program, const hlo_k
         hlo_kernel_args args = step->args;
         for (int i = 0; i < 3; i++)
             args.is_splat[i] = splats >> step->in[i] & 1;
-        kernel_of(step, kernels)(places[step->out], in, count, &args);
+        hlo_tile_step_kernel(step, kernels)(places[step->out], in, count, &args);
     }
 }

@@ -59,6 +59,15 @@ int hlo_tile_operand(hlo_tiler *tiler, int stored, hlo_element element);
 int hlo_tile_result(hlo_tiler *tiler, int computed, hlo_element element);
 int hlo_tile_convert(hlo_tiler *tiler, int stored, hlo_element from, hlo_element to);
 
+static inline hlo_kernel_fn *hlo_tile_step_kernel(const hlo_tile_step *step,
+                                                  const hlo_kernels *kernels)
+{
+    if (step->args.pair.first)
+        return kernels->pair[step->compute];
+    return step->kernel ? kernels->map[step->kernel][step->compute]
+                        : kernels->convert[step->compute][hlo_elements[step->args.element].compute];
+}
+
 /* Whether the table has every kernel that the program calls. */
 bool hlo_tile_program_is_runnable(const hlo_tile_program *program, const hlo_kernels *kernels);
 

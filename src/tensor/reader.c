@@ -69,6 +69,15 @@ const void *hlo_reader_find_repeated(const hlo_reader *reader, int64_t first, in
     return find_in_row(reader, first, count, 0);
 }
 
+bool hlo_reader_spans(const hlo_reader *reader, const char *start, int64_t count)
+{
+    int64_t last = 0;
+    for (int d = 0; d < reader->rank; d++)
+        if (reader->byte_strides[d] > 0)
+            last += (reader->dims[d] - 1) * reader->byte_strides[d];
+    return start - reader->data + (count - 1) * (int64_t)reader->element_bytes <= last;
+}
+
 /* Cuts a run into planes: the rest of a row, whole rows, and the start of a row. */
 typedef struct {
     int64_t position[HLO_MAX_RANK];

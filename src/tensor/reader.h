@@ -28,6 +28,8 @@ static inline bool hlo_reader_is_splat(const hlo_reader *reader)
 const void *hlo_reader_find(const hlo_reader *reader, int64_t first, int64_t count);
 /* The address of the one element that the run repeats, if it lies within a row; or else NULL. */
 const void *hlo_reader_find_repeated(const hlo_reader *reader, int64_t first, int64_t count);
+/* Whether so many elements from `start`, which is one of the tensor's, end before its last. */
+bool hlo_reader_spans(const hlo_reader *reader, const char *start, int64_t count);
 void hlo_reader_copy(const hlo_reader *reader, int64_t first, int64_t count, void *to);
 /* Where each element of the run lies, in bytes from the data, which is not read. */
 void hlo_reader_offsets(const hlo_reader *reader, int64_t first, int64_t count,
