@@ -9,6 +9,7 @@ fuzz_target() {
         -entropic_scale_per_exec_time=1
         -artifact_prefix="$fuzz_folder/findings/$1-")
     [[ $1 == text || $1 == literal ]] && options+=(-dict="$fuzz_folder/corpus/words.dict")
+    [[ $1 == hlo ]] && options+=(-dict="$fuzz_folder/corpus/hlo.dict")
     say "fuzzing $1 for $2 s; the log is $fuzz_folder/$1.log"
     if ! HLOREF_FUZZ_TARGET=$1 UBSAN_OPTIONS=print_stacktrace=1 "$fuzz_folder/tests/fuzz/fuzzer" \
         "${options[@]}" "$fuzz_folder/corpus/$1" >"$fuzz_folder/$1.log" 2>&1; then
@@ -21,7 +22,7 @@ fuzz_target() {
 # fuzz [SECONDS [TARGET...]]
 fuzz() {
     local target targets=("${@:2}")
-    ((${#targets[@]})) || targets=(text literal array case program)
+    ((${#targets[@]})) || targets=(text literal array case program hlo safetensors)
     configure_in "$fuzz_folder" --disable-shared --enable-static CC=clang \
         CFLAGS="-O1 -g1 -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all"
     make_in "$fuzz_folder" tests/fuzz/fuzzer

@@ -193,7 +193,8 @@ HLOREF_API hloref_error *hloref_tensor_wrap(const char *element_type, int rank, 
 HLOREF_API hloref_error *hloref_tensor_read_argument(const hloref_function *function, size_t index,
                                                      const char *source, hloref_context *context,
                                                      hloref_tensor **out_tensor);
-/* Reads arguments from such sources, from .npz paths, and from NAME=VALUE with any of those. They
+/* Reads arguments from such sources, from archives (.npz, .safetensors, index.json, each maybe with
+ * ":PREFIX*" to take only what the function needs), and from NAME=VALUE with any of those. They
  * bind as in hloref_function_bind. `out_tensors` needs room for all the arguments. `out_count`
  * counts them up to the last that was read; one before that without an input is NULL. */
 HLOREF_API hloref_error *hloref_tensor_read_arguments(const hloref_function *function,

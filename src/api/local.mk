@@ -1,3 +1,4 @@
 core_sources += \
 	src/api/shape_api.c \
+	src/api/weights_api.c \
 	src/api/tensor_api.c

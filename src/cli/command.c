@@ -42,6 +42,19 @@ bool cli_flag(const cli_call *call, const char *name)
     return cli_values(call, name).count > 0;
 }
 
+cli_settings cli_settings_of(const cli_call *call, const char *const names[])
+{
+    cli_settings found = {0};
+    for (; *names; names++) {
+        const cli_words values = cli_values(call, *names);
+        for (size_t i = 0; i < values.count; i++) {
+            found.items = cli_resize(found.items, found.count + 1, sizeof *found.items);
+            found.items[found.count++] = (hloref_setting){*names, values.items[i]};
+        }
+    }
+    return found;
+}
+
 hloref_status cli_read_bounds(const cli_call *call, hloref_op_bounds *bounds)
 {
     for (const char *const *name = (const char *[]){"ulp", "atol", "rtol", NULL}; *name; name++)

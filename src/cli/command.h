@@ -51,6 +51,7 @@ extern const cli_command cli_golden_command;
 extern const cli_command cli_suite_command;
 extern const cli_command cli_compare_command;
 extern const cli_command cli_diverge_command;
+extern const cli_command cli_passes_command;
 extern const cli_command cli_ops_command;
 extern const cli_command cli_info_command;
 
@@ -61,6 +62,14 @@ hloref_status cli_invoke(const cli_command *command, int count, char *words[]);
 cli_words cli_values(const cli_call *call, const char *name);
 const char *cli_value(const cli_call *call, const char *name);
 bool cli_flag(const cli_call *call, const char *name);
+
+typedef struct {
+    hloref_setting *items;
+    size_t count;
+} cli_settings;
+
+/* Each value of the options in `names`, which ends with NULL. The caller frees the items. */
+cli_settings cli_settings_of(const cli_call *call, const char *const names[]);
 /* Reads --ulp, --atol and --rtol over the defaults in `bounds`. */
 hloref_status cli_read_bounds(const cli_call *call, hloref_op_bounds *bounds);
 

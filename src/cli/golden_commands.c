@@ -7,25 +7,6 @@
 #include "cli/progress.h"
 #include "hloref/golden.h"
 
-typedef struct {
-    hloref_setting *items;
-    size_t count;
-} settings;
-
-/* `names` ends with NULL. */
-static settings settings_of(const cli_call *call, const char *const names[])
-{
-    settings found = {0};
-    for (; *names; names++) {
-        const cli_words values = cli_values(call, *names);
-        for (size_t i = 0; i < values.count; i++) {
-            found.items = cli_resize(found.items, found.count + 1, sizeof *found.items);
-            found.items[found.count++] = (hloref_setting){*names, values.items[i]};
-        }
-    }
-    return found;
-}
-
 static hloref_status require_out(const cli_call *call, const char *command)
 {
     const char *folder = cli_value(call, "out");
@@ -34,7 +15,7 @@ static hloref_status require_out(const cli_call *call, const char *command)
                : cli_fail(HLOREF_INVALID, "expected --out FOLDER; see `hloref %s --help`", command);
 }
 
-static hloref_status make_golden(cli_job *job, const cli_call *call, settings options,
+static hloref_status make_golden(cli_job *job, const cli_call *call, cli_settings options,
                                  hloref_case **out_case)
 {
     CLI_TRY(require_out(call, "golden"));
@@ -55,9 +36,9 @@ static hloref_status make_golden(cli_job *job, const cli_call *call, settings op
 
 static hloref_status golden(const cli_call *call)
 {
-    const settings options =
-        settings_of(call, (const char *[]){"fill", "shape", "dynamic-size", "range", "seed", "mark",
-                                           "allow", "check-program", "ulp", "atol", "rtol", NULL});
+    const cli_settings options = cli_settings_of(
+        call, (const char *[]){"fill", "shape", "dynamic-size", "range", "seed", "mark", "allow",
+                               "check-program", "ulp", "atol", "rtol", NULL});
     cli_job job = {0};
     hloref_case *made = NULL;
     const hloref_status status = make_golden(&job, call, options, &made);
@@ -101,9 +82,9 @@ static hloref_status save_suite(const hloref_suite *cases, const char *root)
 static hloref_status suite(const cli_call *call)
 {
     CLI_TRY(require_out(call, "suite"));
-    const settings options =
-        settings_of(call, (const char *[]){"op", "type", "seed", "mark", "allow", "check-program",
-                                           "ulp", "atol", "rtol", NULL});
+    const cli_settings options =
+        cli_settings_of(call, (const char *[]){"op", "type", "seed", "mark", "allow",
+                                               "check-program", "ulp", "atol", "rtol", NULL});
     hloref_suite *cases = NULL;
     hloref_status status =
         cli_report(hloref_suite_create(call->context, options.items, options.count, &cases));

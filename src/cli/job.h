@@ -8,10 +8,10 @@
     {                                                                                             \
         .name = "function", .value = "NAME", .help = "default: main, or the only public function" \
     }
-#define CLI_INPUT_OPTION                                                     \
-    {                                                                        \
-        .name = "input", .value = "VALUE", .repeats = true, .is_read = true, \
-        .help = "x.npy, x.npz, 2xi32=1,2, dense<...>, or NAME=VALUE"         \
+#define CLI_INPUT_OPTION                                                            \
+    {                                                                               \
+        .name = "input", .value = "VALUE", .repeats = true, .is_read = true,        \
+        .help = "x.npy, x.npz, x.safetensors, 2xi32=1,2, dense<...>, or NAME=VALUE" \
     }
 
 /* All zeros is an empty job, and a job must be freed even after a failure. */

@@ -7,6 +7,7 @@ hloref_SOURCES = src/cli/main.c \
 	src/cli/golden_commands.c \
 	src/cli/diverge_command.c \
 	src/cli/info_commands.c \
+	src/cli/passes_command.c \
 	src/cli/inspect_command.c \
 	src/cli/rewrite_commands.c \
 	src/cli/run_command.c \

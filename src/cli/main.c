@@ -17,6 +17,7 @@ static const cli_command *const commands[] = {
     &cli_suite_command,   //
     &cli_compare_command, //
     &cli_diverge_command, //
+    &cli_passes_command,  //
     &cli_ops_command,     //
     &cli_info_command,    //
 };

@@ -2,6 +2,20 @@ core_sources += \
 	src/formats/arrays/npy.c \
 	src/formats/arrays/npy_header.c \
 	src/formats/arrays/npz.c \
+	src/formats/arrays/safetensors.c \
+	src/formats/hlo_text/hlo_text.c \
+	src/formats/hlo_text/xla_attributes.c \
+	src/formats/hlo_text/xla_builder.c \
+	src/formats/hlo_text/xla_calls.c \
+	src/formats/hlo_text/xla_collectives.c \
+	src/formats/hlo_text/xla_layouts.c \
+	src/formats/hlo_text/xla_literals.c \
+	src/formats/hlo_text/xla_metadata.c \
+	src/formats/hlo_text/xla_opcodes.c \
+	src/formats/hlo_text/xla_shapes.c \
+	src/formats/hlo_text/xla_syntax.c \
+	src/formats/hlo_text/xla_tokens.c \
+	src/formats/hlo_text/xla_windows.c \
 	src/formats/mlir_text/attribute_parser.c \
 	src/formats/mlir_text/attribute_printer.c \
 	src/formats/mlir_text/convolution_syntax.c \

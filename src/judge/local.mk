@@ -1,5 +1,9 @@
 core_sources += \
 	src/judge/backend/supervisor.c \
+	src/judge/stages/dump_files.c \
+	src/judge/stages/dump_stages.c \
+	src/judge/stages/stage_judging.c \
+	src/judge/stages/stage_verdicts.c \
 	src/judge/bounds/algorithm_noise.c \
 	src/judge/bounds/bounds.c \
 	src/judge/bounds/choice.c \

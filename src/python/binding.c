@@ -8,7 +8,9 @@ static PyMethodDef *const method_tables[] = {
     hlopy_golden_methods,  //
     hlopy_diverge_methods, //
     hlopy_module_methods,  //
+    hlopy_passes_methods,  //
     hlopy_process_methods, //
+    hlopy_weights_methods, //
     hlopy_shape_methods,   //
 };
 

@@ -92,7 +92,9 @@ extern PyMethodDef hlopy_files_methods[];
 extern PyMethodDef hlopy_golden_methods[];
 extern PyMethodDef hlopy_diverge_methods[];
 extern PyMethodDef hlopy_module_methods[];
+extern PyMethodDef hlopy_passes_methods[];
 extern PyMethodDef hlopy_process_methods[];
+extern PyMethodDef hlopy_weights_methods[];
 extern PyMethodDef hlopy_shape_methods[];
 
 #endif

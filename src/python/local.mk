@@ -9,6 +9,8 @@ python_bindings = \
 	src/python/golden_binding.c \
 	src/python/diverge_binding.c \
 	src/python/module_binding.c \
+	src/python/passes_binding.c \
+	src/python/weights_binding.c \
 	src/python/process_binding.c \
 	src/python/shape_binding.c
 

@@ -1,8 +1,8 @@
 /* Decides which argument each input is for, from its name or its position. It sees no array and no
  * file. "Inputs by name" in docs/commands.md has the rules. */
-#include <string.h>
+#include "runtime/input_binding.h"
 
-#include "runtime/handles.h"
+#include <string.h>
 
 enum { MOST_PARTS_LEFT_OUT = 32, EXACT = -1 };
 
@@ -15,18 +15,20 @@ typedef struct fit {
 typedef struct {
     const hloref_function *function;
     const char *const *names;
+    const bool *is_spare;
     size_t count, *arguments;
     hlo_arena arena;
-    hlo_names fits_by_text, fits_by_path;
+    hlo_names fits_by_text, fits_by_path, fits_by_words;
     const char **holders; /* of each argument: the name of the input that has it */
 } binder;
 
 #define REFUSE(self, ...) hlo_arena_abandon(&(self)->arena, hlo_invalid(__VA_ARGS__))
 
+static const char between_parts[] = "[]'\"./", between_words[] = "[]'\"./_";
+
 /* p['layer'][0].w and p/layer/0/w both give "p.layer.0.w". TensorFlow's ":0" is dropped. */
-static const char *path_of(hlo_arena *arena, const char *name)
+static const char *path_of(hlo_arena *arena, const char *name, const char *separators)
 {
-    static const char separators[] = "[]'\"./";
     char *const path = hlo_arena_alloc(arena, strlen(name) + 1, 1), *end = path;
     while (*(name += strspn(name, separators))) {
         if (end > path)
@@ -49,9 +51,12 @@ static void add_fit(binder *self, hlo_names *table, const char *key, int argumen
 
 static void add_endings(binder *self, const char *name, int argument)
 {
-    const char *ending = path_of(&self->arena, name);
+    /* HLO text without metadata spells p['w_1'] as p__w_1__. */
+    const bool is_flattened = *name && name[strlen(name) - 1] == '_';
+    hlo_names *table = is_flattened ? &self->fits_by_words : &self->fits_by_path;
+    const char *ending = path_of(&self->arena, name, is_flattened ? between_words : between_parts);
     for (int distance = 0; ending && distance <= MOST_PARTS_LEFT_OUT; distance++) {
-        add_fit(self, &self->fits_by_path, ending, argument, distance);
+        add_fit(self, table, ending, argument, distance);
         ending = strchr(ending, '.');
         ending = ending ? ending + 1 : NULL;
     }
@@ -92,7 +97,12 @@ static _Noreturn void refuse_two_fits(binder *self, const char *name, int a, int
 
 static const fit *fits_by_path(binder *self, const char *name)
 {
-    return hlo_names_get(&self->fits_by_path, hlo_span_of(path_of(&self->arena, name)));
+    hlo_arena *arena = &self->arena;
+    const fit *fits =
+        hlo_names_get(&self->fits_by_path, hlo_span_of(path_of(arena, name, between_parts)));
+    return fits ? fits
+                : hlo_names_get(&self->fits_by_words,
+                                hlo_span_of(path_of(arena, name, between_words)));
 }
 
 /* Returns NULL if the name fits no argument. */
@@ -109,15 +119,49 @@ static const fit *closest_fit(binder *self, const char *name)
     return closest;
 }
 
+/* The fewest leading parts without which some name fits, as "model.", or else NULL. */
+static const char *find_extra_prefix(binder *self)
+{
+    enum { MOST_PARTS = 3 };
+    for (int parts = 0; parts <= MOST_PARTS; parts++) {
+        for (size_t i = 0; i < self->count; i++) {
+            const char *name = self->names[i], *rest = name;
+            for (int k = 0; k < parts && rest; k++)
+                rest = (rest = strpbrk(rest, "./")) ? rest + 1 : NULL;
+            if (rest && strpbrk(name, "./") && fits_by_path(self, rest))
+                return hlo_arena_string(&self->arena, name, (size_t)(rest - name));
+        }
+    }
+    return NULL;
+}
+
+static _Noreturn void refuse_no_fit(binder *self, const char *name)
+{
+    const char *prefix = find_extra_prefix(self), *advice = "";
+    if (prefix && *prefix)
+        advice = hlo_arena_format(&self->arena, ". Names would fit without '%.200s'", prefix);
+    if (self->is_spare)
+        advice = hlo_arena_format(
+            &self->arena,
+            "%s. To take only what the program needs from a file, give 'FILE:%.200s*'", advice,
+            prefix ? prefix : "");
+    REFUSE(self,
+           "the name '%.200s' fits no argument of @%.200s; `hloref inspect` lists them. JAX "
+           "leaves out an unused argument unless jit has keep_unused=True%s",
+           name, self->function->ir->name, advice);
+}
+
+static bool may_be_left(const binder *self, size_t input)
+{
+    return self->is_spare && self->is_spare[input] && self->function->argument_names;
+}
+
 static void bind_by_name(binder *self, size_t input)
 {
     const char *name = self->names[input];
     const fit *closest = closest_fit(self, name);
-    if (!closest && self->function->argument_names)
-        REFUSE(self,
-               "the name '%.200s' fits no argument of @%.200s; `hloref inspect` lists them. JAX "
-               "leaves out an unused argument unless jit has keep_unused=True",
-               name, self->function->ir->name);
+    if (!closest && self->function->argument_names && !may_be_left(self, input))
+        refuse_no_fit(self, name);
     if (!closest)
         return;
     if (self->holders[closest->argument])
@@ -179,6 +223,8 @@ static void bind(void *data)
     bool *is_settled = HLO_NEW(&self->arena, bool, argument_count);
     for (size_t i = 0, next = 0; i < self->count; i++) {
         const bool goes_in_order = self->arguments[i] == SIZE_MAX;
+        if (goes_in_order && may_be_left(self, i))
+            continue;
         while (next < argument_count && self->holders[next])
             next++;
         if (goes_in_order && next == argument_count)
@@ -190,17 +236,23 @@ static void bind(void *data)
         is_settled[self->arguments[i]] = !goes_in_order || !self->names[i];
     }
     for (size_t i = 0; i < self->count; i++)
-        if (!is_settled[self->arguments[i]])
+        if (self->arguments[i] != SIZE_MAX && !is_settled[self->arguments[i]])
             check_only_place(self, i, is_settled);
+}
+
+hloref_error *hlo_bind_inputs(const hloref_function *function, const char *const names[],
+                              const bool is_spare[], size_t count, size_t out_arguments[])
+{
+    binder self = {function, names, is_spare, count, .arguments = out_arguments};
+    hloref_error *error = hlo_arena_run(&self.arena, bind, &self);
+    hlo_arena_free(&self.arena);
+    return error;
 }
 
 hloref_error *hloref_function_bind(const hloref_function *function, const char *const names[],
                                    size_t count, size_t out_arguments[])
 {
-    binder self = {function, names, count, .arguments = out_arguments};
-    hloref_error *error = hlo_arena_run(&self.arena, bind, &self);
-    hlo_arena_free(&self.arena);
-    return error;
+    return hlo_bind_inputs(function, names, NULL, count, out_arguments);
 }
 
 const char *hloref_function_argument_name(const hloref_function *function, size_t index)

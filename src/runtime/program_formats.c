@@ -1,8 +1,10 @@
 #include "runtime/program_formats.h"
 
+#include "formats/hlo_text/hlo_text.h"
 #include "formats/mlir_text/parse.h"
 
 static const hlo_program_format formats[] = {
+    {hlo_is_hlo_text, .read_text = hlo_read_hlo_text},
     {.read_text = hlo_parse_module},
 };
 

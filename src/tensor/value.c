@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { MOST_INLINE_BYTES = 256 };
 
@@ -162,6 +163,8 @@ void hlo_value_release(hlo_value *value)
         return;
     if (value->kind == HLO_TUPLE_VALUE)
         hlo_values_release(value->members, (int)value->count);
+    if (value->is_mapped)
+        munmap(value->data, (size_t)value->count);
     hlo_value_release(value->base);
     hlo_heap_free(value->block);
     free(value);

@@ -30,6 +30,7 @@ struct hloref_tensor {
     hlo_value *base; /* in a view, the tensor that holds the data */
     void *block;     /* from the heap, unless the data is small enough to follow this header */
     bool owns_data;
+    bool is_mapped; /* the data is a file's mapping of `count` bytes, which ends with this */
 };
 
 /* Refuses a negative size, and a shape whose strides in bytes would overflow. */

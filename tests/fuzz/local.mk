@@ -15,4 +15,4 @@ CLEANFILES += tests/fuzz/fuzzer
 tests_fuzz_fuzzer_SOURCES = tests/fuzz/fuzzer.c $(fuzz_sources)
 tests_fuzz_fuzzer_LDADD = libcore.la
 tests_fuzz_fuzzer_LDFLAGS = -fsanitize=fuzzer
-EXTRA_DIST += tests/fuzz/inputs tests/fuzz/seeds.py
+EXTRA_DIST += tests/fuzz/inputs tests/fuzz/seeds.py tests/hlo_text

@@ -4,6 +4,7 @@ usage: seeds.py FOLDER
 """
 
 import hashlib
+import json
 import re
 import shutil
 import struct
@@ -52,9 +53,21 @@ def cases():
         yield b"\n--\n".join([*head, npy(dtype, 1), npy(dtype, 2)])
 
 
+def safetensors():
+    """As the target takes them: it puts the header's length in front."""
+    for offset, (dtype, size) in enumerate({"F32": 4, "BF16": 2, "BOOL": 1, "C64": 8}.items()):
+        array = {"dtype": dtype, "shape": [2, 3], "data_offsets": [offset, offset + 6 * size]}
+        empty = {"dtype": "I8", "shape": [0], "data_offsets": [0, 0]}
+        header = json.dumps({"__metadata__": {"format": "pt"}, "e": empty, "w": array})
+        shard = header.encode() + b" " + bytes(range(offset + 6 * size))
+        yield shard
+        yield b'{"weight_map": {"w": "a", "e": "a"}}\n--\n' + shard
+
+
 def main(folder):
     programs = [text for part in parts("tests/programs/*/*.mlir") for text in split_functions(part)]
     invalid = list(parts("tests/invalid/*/*.mlir"))
+    hlo = list(parts("tests/hlo_text/*.hlo"))
     everything = "\n".join(programs + invalid)
     literals = re.findall(r"dense<[^>]*> : tensor<[^<>]*(?:<[^<>]*>)?>", everything)
     one_per_type = {literal.split(" : ")[1]: literal for literal in literals}
@@ -65,6 +78,8 @@ def main(folder):
         "array": [npy(dtype, version) for dtype in ARRAYS.values() for version in (1, 2, 3)]
         + [path.read_bytes() for path in ROOT.glob("tests/cli/*.npz")],
         "case": list(cases()),
+        "hlo": [text.encode() for text in hlo],
+        "safetensors": list(safetensors()),
     }
     for target, inputs in seeds.items():
         shutil.copytree(ROOT / "tests/fuzz/inputs" / target, folder / target, dirs_exist_ok=True)
@@ -73,6 +88,9 @@ def main(folder):
                 (folder / target / hashlib.sha1(data).hexdigest()).write_bytes(data)
     words = sorted(set(re.findall(r"(?<![%@\w])[#!]?[A-Za-z][\w.]{2,40}", everything)))
     (folder / "words.dict").write_text("".join(f'"{word}"\n' for word in words))
+    reader = "".join(path.read_text() for path in ROOT.glob("src/formats/hlo_text/*.c"))
+    words = sorted(set(re.findall(r'"([A-Za-z][\w-]{1,40})"', reader)))
+    (folder / "hlo.dict").write_text("".join(f'"{word}"\n' for word in words))
 
 
 if __name__ == "__main__":

@@ -8,6 +8,8 @@
 #include "files/path.h"
 #include "formats/arrays/npy.h"
 #include "formats/arrays/npz.h"
+#include "formats/arrays/safetensors.h"
+#include "formats/hlo_text/hlo_text.h"
 #include "formats/mlir_text/parse.h"
 #include "formats/mlir_text/printer.h"
 
@@ -194,6 +196,61 @@ static void fuzz_array(const char *data, size_t size)
     read_npy(data, size, true, &wanted);
 }
 
+static void read_weights(const char *path)
+{
+    hlo_safetensors *file = NULL;
+    const bool is_open = succeeds(hlo_safetensors_open(path, &file));
+    for (int i = 0; is_open && i < hlo_safetensors_count(file); i++) {
+        hlo_value *tensor;
+        if (!succeeds(hlo_safetensors_read(file, i, NULL, small_context()->heap, &tensor)))
+            continue;
+        /* AddressSanitizer does not watch a mapping. */
+        const hlo_value *base = tensor->base;
+        if (base && tensor->count &&
+            (tensor->data < base->data ||
+             hlo_tensor_bytes(tensor) > (size_t)(base->data + base->count - tensor->data)))
+            broken("an array lies within its file", NULL);
+        write_and_read_back(tensor);
+        hlo_value_release(tensor);
+    }
+    hlo_safetensors_close(file);
+}
+
+/* The input is an index, "\n--\n" and the shard "a". If that starts with '{', its header's length
+ * is put in front, so that a mutation of the header need not mend it. */
+static void fuzz_safetensors(const char *data, size_t size)
+{
+    const char *gap = memmem(data, size, "\n--\n", 4), *shard = gap ? gap + 4 : data;
+    const size_t shard_size = size - (size_t)(shard - data);
+    const char *header_end = memmem(shard, shard_size, "}} ", 3);
+    make_folder();
+    FILE *file = create_file("a");
+    if (header_end && *shard == '{')
+        fwrite(&(uint64_t){(uint64_t)(header_end + 3 - shard)}, sizeof(uint64_t), 1, file);
+    fwrite(shard, 1, shard_size, file);
+    fclose(file);
+    if (gap) {
+        file = create_file("index.json");
+        fwrite(data, 1, (size_t)(gap - data), file);
+        fclose(file);
+    }
+    read_weights(hlo_path_in(folder, gap ? "index.json" : "a").text);
+    unlink(hlo_path_in(folder, "index.json").text);
+    unlink(hlo_path_in(folder, "a").text);
+    rmdir(folder);
+}
+
+/* Whatever the bytes are, the reader of HLO text gets them. */
+static void fuzz_hlo(const char *data, size_t size)
+{
+    static const char header[] = "HloModule m\n";
+    const size_t added = hlo_is_hlo_text((hlo_span){data, size}) ? 0 : strlen(header);
+    char *text = malloc(added + size);
+    memcpy(mempcpy(text, header, added), data, size);
+    fuzz_text(text, added + size);
+    free(text);
+}
+
 /* The input is the type of an identity function and the other files, with "\n--\n" between. */
 static void fuzz_case(const char *data, size_t size)
 {
@@ -219,6 +276,8 @@ static void fuzz_case(const char *data, size_t size)
 }
 
 const fuzz_target fuzz_targets[] = {
-    {"text", fuzz_text}, {"literal", fuzz_literal}, {"array", fuzz_array},
-    {"case", fuzz_case}, {"program", fuzz_program}, {NULL, NULL},
+    {"text", fuzz_text},       {"literal", fuzz_literal},
+    {"array", fuzz_array},     {"case", fuzz_case},
+    {"hlo", fuzz_hlo},         {"safetensors", fuzz_safetensors},
+    {"program", fuzz_program}, {NULL, NULL},
 };

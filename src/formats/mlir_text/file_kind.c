@@ -9,8 +9,6 @@ static const struct {
 } kinds[] = {
     {"ML\xEFR", "this file is MLIR bytecode, not text; convert it with `stablehlo-translate "
                 "--deserialize` or `mlir-opt`, or use Exported.mlir_module() in JAX"},
-    {"HloModule", "this file is XLA's HLO text, not MLIR; convert it with `xla-translate "
-                  "--hlo-text-to-mlir-hlo`, or use jit(f).lower(...).as_text() in JAX"},
     {"\x93NUMPY", "this file is a NumPy array, not MLIR text; pass it with --input"},
     {"\xFF\xFE", utf16},
     {"\xFE\xFF", utf16},

@@ -11,6 +11,14 @@ void hlo_parser_start(hlo_parser *p, hlo_arena *arena, const hlo_source *source)
     hlo_move_to(p, source->text);
 }
 
+static const char *end_of_comment(hlo_parser *p, const char *start)
+{
+    for (const char *c = start + 2; *c; c++)
+        if (c[0] == '*' && c[1] == '/')
+            return c + 2;
+    hlo_fail(p, start, "expected a '*/' to close this comment, but the text ends");
+}
+
 void hlo_move_to(hlo_parser *p, const char *place)
 {
     p->previous_end = place;
@@ -19,6 +27,8 @@ void hlo_move_to(hlo_parser *p, const char *place)
             place++;
         else if (place[0] == '/' && place[1] == '/')
             place += strcspn(place, "\r\n");
+        else if (p->has_block_comments && place[0] == '/' && place[1] == '*')
+            place = end_of_comment(p, place);
         else
             break;
     }

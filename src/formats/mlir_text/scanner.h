@@ -24,7 +24,8 @@ typedef struct {
     const char *at;
     const char *previous_end; /* of the token before */
     int depth;
-    bool is_in_own_form; /* while an attribute of an op's syntax string is read */
+    bool has_block_comments; /* as HLO text has */
+    bool is_in_own_form;     /* while an attribute of an op's syntax string is read */
 
     hlo_names aliases, known_types, resources, locations;
     hlo_references resource_uses;

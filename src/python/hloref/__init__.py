@@ -10,8 +10,10 @@ from hloref.grading import grade
 from hloref.isolation import Isolated
 from hloref.module import Module, load, parse
 from hloref.options import RunOptions, info
+from hloref.passes import Passes, Stage, judge_passes
 from hloref.shapes import Signature, TensorType, broadcast_shapes
 from hloref.tracing import TracedValue
+from hloref.weights import load_safetensors
 
 __version__ = _core.version
 __all__ = [
@@ -29,7 +31,9 @@ __all__ = [
     "InvalidError",
     "LimitError",
     "Module",
+    "Passes",
     "RunOptions",
+    "Stage",
     "Signature",
     "Suite",
     "TensorType",
@@ -39,7 +43,9 @@ __all__ = [
     "compare",
     "info",
     "load",
+    "judge_passes",
     "load_case",
+    "load_safetensors",
     "parse",
     "suite",
     "testing",

@@ -50,6 +50,21 @@ def save_file(outputs: Outputs, path: bytes, kind: int, content: bytes, /) -> No
 def save_results(outputs: Outputs, folder: bytes, results: tuple[Any, ...], /) -> None: ...
 def save_failure(outputs: Outputs, folder: bytes, kind: str, message: bytes, /) -> None: ...
 
+# passes_binding.c
+def judge_passes(
+    paths: tuple[bytes, ...],
+    module: str | None,
+    function: str | None,
+    names: tuple[bytes | None, ...],
+    arrays: tuple[Any, ...],
+    settings: tuple[tuple[bytes, bytes], ...],
+    context: Context,
+    /,
+) -> tuple[list[tuple[bytes, bytes, bytes, int, bytes]], str]: ...
+
+# weights_binding.c
+def load_weights(path: bytes, context: Context, /) -> list[tuple[str, Any]]: ...
+
 # golden_binding.c
 def create_case(
     function: Function,

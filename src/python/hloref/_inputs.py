@@ -21,7 +21,7 @@ def _leaves(name: str, tree: Any) -> Iterator[tuple[bytes, Any]]:
         yield name.encode(errors="backslashreplace"), tree
 
 
-def _with_names(inputs: tuple[Any, ...]) -> Iterator[tuple[bytes | None, Any]]:
+def with_names(inputs: tuple[Any, ...]) -> Iterator[tuple[bytes | None, Any]]:
     for given in inputs:
         if not isinstance(given, Mapping):
             yield None, given
@@ -41,7 +41,7 @@ def in_order(function: "_core.Function", inputs: tuple[Any, ...]) -> tuple[Any, 
             break
     else:
         return inputs
-    pairs = list(_with_names(inputs))
+    pairs = list(with_names(inputs))
     arguments = _core.bind(function, tuple(name for name, _ in pairs))
     arrays = {argument: array for argument, (_, array) in zip(arguments, pairs, strict=True)}
     return tuple(arrays.get(i, ...) for i in range(max(arrays, default=-1) + 1))
