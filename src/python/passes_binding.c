@@ -9,7 +9,7 @@ static const char **read_texts(PyObject *tuple)
     const char **texts = PyMem_Calloc((size_t)count + 1, sizeof *texts);
     if (!texts)
         PyErr_NoMemory();
-    for (Py_ssize_t i = 0; i < count && !PyErr_Occurred(); i++) {
+    for (Py_ssize_t i = 0; texts && i < count && !PyErr_Occurred(); i++) {
         PyObject *text = PyTuple_GetItem(tuple, i);
         texts[i] = Py_IsNone(text) ? NULL : PyBytes_AsString(text);
     }

@@ -23,7 +23,9 @@ jax.jit(other).lower(np.ones((4, 8), "f")).compile()
 def xla_dumps(tmp_path_factory):
     folder = tmp_path_factory.mktemp("dumps")
     flags = f"--xla_dump_to={folder} --xla_dump_hlo_pass_re=.* --xla_dump_large_constants"
-    subprocess.run([sys.executable, "-c", SCRIPT], env=os.environ | {"XLA_FLAGS": flags}, check=True)
+    subprocess.run(
+        [sys.executable, "-c", SCRIPT], env=os.environ | {"XLA_FLAGS": flags}, check=True
+    )
     return folder
 
 

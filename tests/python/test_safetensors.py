@@ -14,7 +14,8 @@ DTYPES = {
     "BF16": ml_dtypes.bfloat16, "F8_E4M3": ml_dtypes.float8_e4m3fn, "F32": np.float32,
     "F64": np.float64, "C64": np.complex64,
 }  # fmt: skip
-PROGRAM = """func.func @main(%w: tensor<2xf32> loc("p['h.0.w']"), %b: tensor<2xf32> loc("p['h.0.b']"))
+PROGRAM = """
+func.func @main(%w: tensor<2xf32> loc("p['h.0.w']"), %b: tensor<2xf32> loc("p['h.0.b']"))
     -> tensor<2xf32> { %r = stablehlo.subtract %w, %b : tensor<2xf32> return %r : tensor<2xf32> }"""
 W, B = np.float32([5, 7]), np.float32([1, 2])
 DIFFERENCE = "dense<[4.0, 5.0]> : tensor<2xf32>\n"
