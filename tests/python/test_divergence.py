@@ -346,6 +346,15 @@ def test_it_agrees_with_compare(ulps):
     assert passed if ulps == 1 else ulps < 256 or not passed
 
 
+def test_ops_give_the_verdict_where_the_results_cannot():
+    module = chain("tanh", "exponential", "exponential", "exponential", "exponential", "sine")
+    x = np.linspace(0.1, 0.3, 8, dtype=np.float32)
+    with pytest.raises(hloref.InvalidError, match="can be judged"):
+        module.golden(x)
+    assert module.first_divergence(x, backend=planted.off_by(1)) is None
+    assert module.first_divergence(x, backend=planted.off_by(100)).op == "stablehlo.tanh"
+
+
 def test_a_small_excess_does_not_hide_a_bad_fusion():
     module = hloref.parse("""func.func @main(%x: tensor<8xf32>) -> tensor<8xf32> {
       %a = stablehlo.tanh %x : tensor<8xf32>

@@ -87,7 +87,7 @@ static hloref_error *explain(hlo_trial *trial)
     unsigned needed = 0;
     hloref_error *error = hlo_explain_failure(&job, results, &needed);
     free(results);
-    label_allowances(&trial->message, "; passes with --allow ", needed);
+    label_allowances(&trial->message, "; the reproducer passes with --allow ", needed);
     return error;
 }
 

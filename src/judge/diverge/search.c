@@ -50,6 +50,7 @@ static hloref_error *take_stored_verdict(hlo_trial *whole, const hloref_case *st
 {
     if (!(whole->bounds = calloc((size_t)whole->result_count + 1, sizeof *whole->bounds)))
         return hlo_out_of_memory();
+    whole->is_stored = true;
     whole->case_tolerance = stored->has_model ? NULL : &stored->tolerance;
     for (int i = 0; i < whole->result_count; i++) {
         whole->golden[i] = hlo_value_retain(stored->expected[i]);
@@ -137,6 +138,18 @@ static double slack_for_excesses(const hlo_search *self)
     return hlo_larger(1, hlo_smaller(slack, self->whole.excess / LEEWAY));
 }
 
+/* `golden` would refuse such a program, so its ops must give the verdict. */
+static bool has_no_verdict(const hlo_trial *whole)
+{
+    if (whole->outcome != HLOREF_BACKEND_RAN)
+        return true;
+    for (int i = 0; whole->bounds && i < whole->result_count; i++)
+        if (hlo_is_worth_a_verdict(whole->golden[i]->count,
+                                   hlo_count_unjudged(whole->golden[i], &whole->bounds[i])))
+            return false;
+    return whole->bounds && !whole->is_stored;
+}
+
 static hloref_error *search_with_model(hlo_search *self)
 {
     hlo_trial *whole = &self->whole;
@@ -145,7 +158,7 @@ static hloref_error *search_with_model(hlo_search *self)
     if (whole->is_wrong && !is_explained(self))
         HLO_TRY(hlo_suspects_rank(&self->suspects, self->function, whole, true));
     HLO_TRY(list_excesses(self));
-    if (!whole->is_wrong && whole->outcome == HLOREF_BACKEND_RAN)
+    if (!whole->is_wrong && !(worst_suspect(self) && has_no_verdict(whole)))
         return NULL;
     if (whole->is_wrong && !is_explained(self)) {
         self->examiner.slack = slack_for_excesses(self);

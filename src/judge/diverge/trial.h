@@ -29,6 +29,7 @@ typedef struct {
     hlo_value **inputs, **actual, **golden;
     hlo_bounds *bounds;                  /* by result; NULL until they are needed */
     const hlo_tolerance *case_tolerance; /* of a whole whose case has one in place of bounds */
+    bool is_stored;                      /* the golden values and the bounds are a case's */
     hloref_outcome outcome;
     hlo_label message; /* about the outcome, or the wrong result */
     bool is_wrong;
