@@ -86,7 +86,7 @@ def in_hloref(ids: Any, mask: Any) -> list[Any]:
     # Without keep_unused, JAX drops from the signature the weights that the model ignores.
     inputs = {name: w for name, w in weights.items() if w.dtype == np.float32}, ids, mask
     module = hloref.load(jax.jit(model, keep_unused=True).lower(*inputs))
-    return module.run(*inputs)
+    return list(module.run(*inputs))
 
 
 def in_onnxruntime(ids: Any, mask: Any) -> list[Any]:

@@ -22,7 +22,7 @@ fuzz_target() {
 # fuzz [SECONDS [TARGET...]]
 fuzz() {
     local target targets=("${@:2}")
-    ((${#targets[@]})) || targets=(text literal array case program hlo safetensors)
+    ((${#targets[@]})) || targets=(text literal array case program hlo safetensors bytecode export)
     configure_in "$fuzz_folder" --disable-shared --enable-static CC=clang \
         CFLAGS="-O1 -g1 -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all"
     make_in "$fuzz_folder" tests/fuzz/fuzzer

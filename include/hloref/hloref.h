@@ -43,7 +43,8 @@ HLOREF_API hloref_status hloref_error_status(const hloref_error *error);
 HLOREF_API const char *hloref_error_message(const hloref_error *error);
 /* The line of the program that the error is about, or 0. */
 HLOREF_API int hloref_error_line(const hloref_error *error);
-/* "file:line:col: error: message", the source line and a caret; NULL if there is no line. */
+/* "file:line:col: error: message", the source line and a caret; "file: byte N: error: message"
+ * for a binary file that cannot be read; NULL if there is no place. */
 HLOREF_API const char *hloref_error_diagnostic(const hloref_error *error);
 HLOREF_API void hloref_error_free(hloref_error *error);
 
@@ -74,11 +75,21 @@ HLOREF_API void hloref_context_free(hloref_context *context);
 
 /* Modules */
 
-/* Parses and verifies MLIR text, which may be freed on return. Diagnostics call the text `name`,
- * and count its lines from `first_line`. */
+/* Reads and verifies a program in any format, which its content tells. The bytes may be freed on
+ * return. Diagnostics call the program `name`, and count its lines from `first_line`. */
 HLOREF_API hloref_error *hloref_module_parse(const char *text, size_t size, const char *name,
                                              int first_line, hloref_module **out_module);
+/* These two read the constants of a binary file into the place where they stay. */
 HLOREF_API hloref_error *hloref_module_load(const char *path, hloref_module **out_module);
+HLOREF_API hloref_error *hloref_module_read(FILE *stream, const char *name,
+                                            hloref_module **out_module);
+/* Takes a part's module, which is freed on return, or else takes over the error from reading it. */
+typedef void hloref_part_visitor(void *data, int first_line, const hloref_module *module,
+                                 hloref_error *error);
+/* Reads each of the programs that `// -----` lines divide a text into. It skips parts that hold
+ * only comments, unless all do. Returns false, and sets errno, if the stream cannot be read. */
+HLOREF_API bool hloref_module_read_parts(FILE *stream, const char *name, hloref_part_visitor *visit,
+                                         void *data);
 /* Writes the signatures, how often each op is used, and every op that cannot run with its line. */
 HLOREF_API hloref_error *hloref_module_inspect(const hloref_module *module,
                                                const hloref_context *context, FILE *stream);
@@ -176,8 +187,16 @@ HLOREF_API hloref_error *hloref_module_infer(const hloref_module *module, const 
                                              FILE *stream);
 /* Writes the module in today's spelling. */
 HLOREF_API hloref_error *hloref_module_print(const hloref_module *module, FILE *stream);
-/* Writes the text that the module was read from, which its lines refer to. */
+/* Writes the text that the module was read from, which its lines refer to. For a binary file that
+ * is the printed module. */
 HLOREF_API hloref_error *hloref_module_print_source(const hloref_module *module, FILE *stream);
+/* Writes a portable artifact for a version of StableHLO, such as "1.8.0". What that version lacks
+ * is HLOREF_UNSUPPORTED, and nothing is written then. */
+HLOREF_API hloref_error *hloref_module_write_portable(const hloref_module *module,
+                                                      const char *version, FILE *stream);
+/* For a jax.export, writes the pytrees of @main as JSON: see docs/formats.md. For others, nothing.
+ */
+HLOREF_API hloref_error *hloref_module_print_pytrees(const hloref_module *module, FILE *stream);
 
 /* Tensors */
 

@@ -49,7 +49,7 @@ hloref_error *(hlo_error)(hloref_status status, const char *format, ...)
 
 hloref_error *hlo_error_prefix(hloref_error *error, const char *format, ...)
 {
-    if (error == &out_of_memory || error->line)
+    if (error == &out_of_memory || error->line || error->diagnostic)
         return error;
     char prefix[MAX_MESSAGE_BYTES / 2];
     va_list arguments;
@@ -89,8 +89,14 @@ static int write_excerpt(char *out, const char *line, const char *place)
 
 hloref_error *hlo_error_at(hloref_error *error, const hlo_source *source, size_t offset)
 {
-    if (error == &out_of_memory || error->line || !source->text)
+    if (error == &out_of_memory || error->line || error->diagnostic)
         return error;
+    if (!source->text) {
+        if (offset && asprintf(&error->diagnostic, "%s: byte %zu: error: %s", source->name, offset,
+                               error->message) < 0)
+            error->diagnostic = NULL;
+        return error;
+    }
     const char *place = source->text + offset;
     const char *line = source->text;
     error->line = source->first_line;

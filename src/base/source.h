@@ -26,6 +26,7 @@ struct hlo_source {
     int first_line;
     hlo_gap *gaps; /* in order */
     int gap_count;
+    bool stands_for_binary; /* the file has no text; any here was printed from it */
 };
 
 /* The first gap in a piece of the text, or NULL. */

@@ -1,4 +1,6 @@
 /* hloref infer, hloref rewrite */
+#include <unistd.h>
+
 #include "cli/job.h"
 #include "cli/program_text.h"
 
@@ -43,13 +45,17 @@ static unsigned chosen_rewrites(const cli_call *call)
 
 static hloref_status rewrite(const cli_call *call)
 {
+    const char *version = cli_value(call, "portable");
+    if (version && isatty(STDOUT_FILENO))
+        return cli_fail(HLOREF_INVALID, "--portable writes bytecode; send it to a file or a pipe");
     hloref_module *module, *rewritten = NULL;
     CLI_TRY(cli_load_module(call->operands.items[0], &module));
     const hloref_entry entry = entry_of(call);
     hloref_error *error = hloref_module_rewrite(module, &entry, chosen_rewrites(call), &rewritten);
     hloref_module_free(module);
     if (!error)
-        error = hloref_module_print(rewritten, stdout);
+        error = version ? hloref_module_write_portable(rewritten, version, stdout)
+                        : hloref_module_print(rewritten, stdout);
     hloref_module_free(rewritten);
     return cli_report(error);
 }
@@ -62,6 +68,9 @@ static const cli_option rewrite_options[] = {
     {.name = "fold", .help = "evaluate the shape computations that are constant"},
     {.name = "reify-shapes", .help = "add @NAME_shapes, from arguments' shapes to results'"},
     {.name = "lower-shapes", .help = "turn unranked shape_of, and shape.reduce, into loops"},
+    {.name = "portable",
+     .value = "VERSION",
+     .help = "write a portable artifact for StableHLO 1.8.0, say"},
     {0},
 };
 

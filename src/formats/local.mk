@@ -16,6 +16,26 @@ core_sources += \
 	src/formats/hlo_text/xla_syntax.c \
 	src/formats/hlo_text/xla_tokens.c \
 	src/formats/hlo_text/xla_windows.c \
+	src/formats/bytecode/builtin_entries.c \
+	src/formats/bytecode/cursor.c \
+	src/formats/bytecode/encoder.c \
+	src/formats/bytecode/entries.c \
+	src/formats/bytecode/entry_encoding.c \
+	src/formats/bytecode/entry_parts.c \
+	src/formats/bytecode/hlo_codes.c \
+	src/formats/bytecode/hlo_entries.c \
+	src/formats/bytecode/mesh_entries.c \
+	src/formats/bytecode/op_attributes.c \
+	src/formats/bytecode/op_encoding.c \
+	src/formats/bytecode/properties.c \
+	src/formats/bytecode/read_bytecode.c \
+	src/formats/bytecode/tables.c \
+	src/formats/bytecode/vhlo.c \
+	src/formats/bytecode/vhlo_ops.c \
+	src/formats/bytecode/write_artifact.c \
+	src/formats/jax_export/flatbuffer.c \
+	src/formats/jax_export/platform_choice.c \
+	src/formats/jax_export/read_export.c \
 	src/formats/mlir_text/attribute_parser.c \
 	src/formats/mlir_text/attribute_printer.c \
 	src/formats/mlir_text/convolution_syntax.c \

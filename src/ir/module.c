@@ -82,15 +82,37 @@ hloref_error *hlo_walk(const hlo_region *region, hloref_error *(*visit)(hlo_op *
     return NULL;
 }
 
+/* Nobody can look into a binary file for the location, so the message gives it. */
+static hloref_error *add_location(hloref_error *error, const hlo_location *location)
+{
+    const char *name = hlo_location_name(location);
+    const hlo_location *file = hlo_location_find(location, HLO_FILE_LOCATION);
+    if ((!name && !file) || error == hlo_out_of_memory() || error->diagnostic)
+        return error;
+    hloref_error *longer =
+        file ? hlo_error(error->status, "%s (from %.200s%s%.200s:%d)", error->message,
+                         name ? name : "", name ? " at " : "", file->text, file->line)
+             : hlo_error(error->status, "%s (from %.200s)", error->message, name);
+    hloref_error_free(error);
+    return longer;
+}
+
+static hloref_error *error_at_place(hloref_error *error, const hlo_source *source, hlo_place place)
+{
+    if (source->stands_for_binary)
+        error = add_location(error, place.location);
+    return hlo_error_at(error, source, place.offset);
+}
+
 hloref_error *hlo_error_in_op(hloref_error *error, const hlo_op *op)
 {
-    return hlo_error_at(hlo_error_prefix(error, "%.200s: ", op->name), &hlo_op_module(op)->source,
-                        op->place.offset);
+    return error_at_place(hlo_error_prefix(error, "%.200s: ", op->name), &hlo_op_module(op)->source,
+                          op->place);
 }
 
 hloref_error *hlo_error_in_function(hloref_error *error, const hlo_function *function)
 {
-    return hlo_error_at(error, &function->module->source, function->place.offset);
+    return error_at_place(error, &function->module->source, function->place);
 }
 
 void hlo_abandon_at(const hlo_op *op, hloref_error *error)

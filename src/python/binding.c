@@ -65,6 +65,8 @@ PyObject *hlopy_text_close(hlopy_text *text, hloref_error *error)
         string = hlopy_raise(error);
     else if (text->has_failed)
         string = PyErr_NoMemory();
+    else if (text->is_binary)
+        string = PyBytes_FromStringAndSize(text->text, (Py_ssize_t)text->size);
     else
         string = PyUnicode_DecodeUTF8(text->size ? text->text : "", (Py_ssize_t)text->size,
                                       text->errors);

@@ -74,6 +74,7 @@ typedef struct {
     char *text;
     size_t size, capacity;
     bool has_failed;
+    bool is_binary;     /* it becomes bytes, not a str */
     const char *errors; /* how bytes that are no UTF-8 are decoded */
 } hlopy_text;
 

@@ -42,6 +42,40 @@ static PyObject *parse(PyObject *Py_UNUSED(core), PyObject *arguments)
     return hlopy_module(module, error);
 }
 
+static PyObject *load(PyObject *Py_UNUSED(core), PyObject *arguments)
+{
+    const char *path;
+    if (!PyArg_ParseTuple(arguments, "y", &path))
+        return NULL;
+    hloref_module *module = NULL;
+    hloref_error *error;
+    HLOPY_WITHOUT_GIL(error = hloref_module_load(path, &module));
+    return hlopy_module(module, error);
+}
+
+static PyObject *pytrees(PyObject *Py_UNUSED(core), PyObject *object)
+{
+    hloref_module *module;
+    hlopy_text text;
+    if (!hlopy_to_module(object, &module) || !hlopy_text_open(&text))
+        return NULL;
+    return hlopy_text_close(&text, hloref_module_print_pytrees(module, text.stream));
+}
+
+static PyObject *portable_artifact(PyObject *Py_UNUSED(core), PyObject *arguments)
+{
+    hloref_module *module;
+    const char *version;
+    hlopy_text out;
+    if (!PyArg_ParseTuple(arguments, "O&y", hlopy_to_module, &module, &version) ||
+        !hlopy_text_open(&out))
+        return NULL;
+    out.is_binary = true;
+    hloref_error *error;
+    HLOPY_WITHOUT_GIL(error = hloref_module_write_portable(module, version, out.stream));
+    return hlopy_text_close(&out, error);
+}
+
 static PyObject *source(PyObject *Py_UNUSED(core), PyObject *object)
 {
     hloref_module *module;
@@ -213,6 +247,9 @@ static PyObject *run(PyObject *Py_UNUSED(core), PyObject *arguments)
 
 PyMethodDef hlopy_module_methods[] = {
     {"parse", parse, METH_VARARGS, NULL},
+    {"load", load, METH_VARARGS, NULL},
+    {"pytrees", pytrees, METH_O, NULL},
+    {"portable_artifact", portable_artifact, METH_VARARGS, NULL},
     {"source", source, METH_O, NULL},
     {"inspect", inspect, METH_VARARGS, NULL},
     {"public_functions", public_functions, METH_O, NULL},

@@ -1,6 +1,7 @@
 core_sources += \
 	src/runtime/argument_names.c \
 	src/runtime/context.c \
+	src/runtime/functions.c \
 	src/runtime/input_binding.c \
 	src/runtime/input_sources.c \
 	src/runtime/inspect.c \
@@ -12,6 +13,7 @@ core_sources += \
 	src/runtime/profile.c \
 	src/runtime/program_formats.c \
 	src/runtime/programs.c \
+	src/runtime/pytrees.c \
 	src/runtime/run.c \
 	src/runtime/trace.c \
 	src/runtime/trace_folder.c

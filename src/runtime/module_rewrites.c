@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/environment.h"
+#include "formats/bytecode/write_artifact.h"
 #include "formats/mlir_text/parse.h"
 #include "formats/mlir_text/printer.h"
 #include "infer/infer.h"
@@ -188,4 +189,14 @@ hloref_error *hloref_module_print_source(const hloref_module *module, FILE *stre
         return hloref_module_print(module, stream);
     hlo_source_print(&module->ir->source, stream);
     return NULL;
+}
+
+hloref_error *hloref_module_write_portable(const hloref_module *module, const char *version,
+                                           FILE *stream)
+{
+    hlo_environment saved;
+    hlo_environment_enter(&saved);
+    hloref_error *error = hlo_write_artifact(module->ir, version, stream);
+    hlo_environment_leave(&saved);
+    return error;
 }

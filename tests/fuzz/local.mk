@@ -1,4 +1,5 @@
 fuzz_sources = \
+	tests/fuzz/binary_targets.c \
 	tests/fuzz/mutation.c tests/fuzz/mutation.h \
 	tests/fuzz/program_target.c \
 	tests/fuzz/targets.c tests/fuzz/targets.h \
@@ -16,3 +17,5 @@ tests_fuzz_fuzzer_SOURCES = tests/fuzz/fuzzer.c $(fuzz_sources)
 tests_fuzz_fuzzer_LDADD = libcore.la
 tests_fuzz_fuzzer_LDFLAGS = -fsanitize=fuzzer
 EXTRA_DIST += tests/fuzz/inputs tests/fuzz/seeds.py tests/hlo_text
+EXTRA_DIST += tests/fuzz/inputs tests/fuzz/seeds.py tests/fuzz/binary_seeds.py
+EXTRA_DIST += tests/formats

@@ -72,17 +72,21 @@ static void print_and_read_back(const hloref_module *module)
     free(text);
 }
 
-static void fuzz_text(const char *data, size_t size)
+void examine_module(hloref_module *module)
 {
-    hloref_module *module;
-    if (!succeeds(hloref_module_parse(data, size, "input", 1, &module)))
-        return;
     FILE *nowhere = fopen("/dev/null", "w");
     succeeds(hloref_module_inspect(module, small_context(), nowhere));
     succeeds(hloref_module_infer(module, NULL, nowhere));
     fclose(nowhere);
     print_and_read_back(module);
     hloref_module_free(module);
+}
+
+static void fuzz_text(const char *data, size_t size)
+{
+    hloref_module *module;
+    if (succeeds(hloref_module_parse(data, size, "input", 1, &module)))
+        examine_module(module);
 }
 
 static void fuzz_literal(const char *data, size_t size)
@@ -279,5 +283,6 @@ const fuzz_target fuzz_targets[] = {
     {"text", fuzz_text},       {"literal", fuzz_literal},
     {"array", fuzz_array},     {"case", fuzz_case},
     {"hlo", fuzz_hlo},         {"safetensors", fuzz_safetensors},
-    {"program", fuzz_program}, {NULL, NULL},
+    {"program", fuzz_program}, {"bytecode", fuzz_bytecode},
+    {"export", fuzz_export},   {NULL, NULL},
 };

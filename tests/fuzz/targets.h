@@ -13,6 +13,11 @@ typedef struct {
 extern const fuzz_target fuzz_targets[];
 
 void fuzz_program(const char *data, size_t size);
+void fuzz_bytecode(const char *data, size_t size);
+void fuzz_export(const char *data, size_t size);
+
+/* Holds a valid module to the promises about it, and frees it. */
+void examine_module(hloref_module *module);
 
 _Noreturn void broken(const char *promise, const hloref_error *error);
 /* Frees the error, which must have a message. */

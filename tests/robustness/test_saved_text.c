@@ -38,7 +38,7 @@ static const struct {
     {"printf '\\377\\376'; iconv -f UTF-8 -t UTF-16LE p.mlir", "UTF-16.*save it as UTF-8"},
     {"printf '\\376\\377'; iconv -f UTF-8 -t UTF-16BE p.mlir", "UTF-16.*save it as UTF-8"},
     {"iconv -f UTF-8 -t UTF-16LE p.mlir", "NUL bytes"},
-    {"printf 'ML\\357R\\015StableHLO_v1\\0'", "bytecode.*stablehlo-translate"},
+    {"printf 'ML\\357R\\015StableHLO_v1\\0'", "bytecode is cut off"},
     {"printf '\\223NUMPY\\1\\0'", "NumPy array.*--input"},
     {"sed 's/dense<.1, 2.>/dense_resource<__elided__>/' p.mlir", ":3:.*elided"},
     {"sed 's/dense<.1, 2.>/opaque<\"elided_large_const\", \"0xDEADBEEF\">/' p.mlir", ":3:.*elided"},

@@ -7,6 +7,7 @@
 #include "formats/mlir_text/literal_parser.h"
 #include "formats/mlir_text/location_parser.h"
 #include "formats/mlir_text/type_parser.h"
+#include "ir/raw_data.h"
 #include "ir/scopes.h"
 #include "ir/upgrade.h"
 
@@ -42,18 +43,9 @@ const hlo_attr *hlo_parse_bare_integers(hlo_parser *p)
 
 static hlo_attr *parse_scalar(hlo_parser *p, hlo_element element)
 {
-    const bool is_float = hlo_element_is(element, HLO_FLOAT);
-    hlo_attr *attr = hlo_attr_create(p->arena, is_float            ? HLO_ATTR_FLOAT
-                                               : element == HLO_I1 ? HLO_ATTR_BOOL
-                                                                   : HLO_ATTR_INTEGER);
-    attr->type = hlo_scalar_type(p, element);
-    attr->tensor = hlo_tensor_constant(p->arena, element, 0, NULL, true);
-    hlo_parse_element(p, element, attr->tensor->data);
-    if (is_float)
-        attr->real = hlo_load_float(element, attr->tensor->data);
-    else
-        attr->integer = hlo_load_integer(element, attr->tensor->data);
-    return attr;
+    hlo_value *tensor = hlo_tensor_constant(p->arena, element, 0, NULL, true);
+    hlo_parse_element(p, element, tensor->data);
+    return hlo_attr_scalar(p->arena, hlo_scalar_type(p, element), tensor);
 }
 
 const hlo_attr *hlo_parse_bare_scalar(hlo_parser *p, hlo_element element)

@@ -63,8 +63,8 @@ static void write_constant(hlo_writer *w, const hlo_attr *attr)
     const hlo_element_info *info = &hlo_elements[attr->type->element];
     if (!tensor)
         hlo_write(w, "dense_resource<__elided__>");
-    else if (tensor->count > MOST_DECIMAL_ELEMENTS && info->bits == 8 * info->bytes &&
-             hlo_tensor_is_row_major(tensor))
+    else if (tensor->count > MOST_DECIMAL_ELEMENTS && info->bits > 1 &&
+             (info->bits + 7) / 8 == info->bytes && hlo_tensor_is_row_major(tensor))
         write_hexadecimal(w, tensor);
     else
         hlo_print_dense(tensor, w->stream);

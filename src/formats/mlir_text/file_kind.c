@@ -7,8 +7,6 @@ static const char utf16[] = "this file is UTF-16 text; save it as UTF-8";
 static const struct {
     const char *signature, *complaint;
 } kinds[] = {
-    {"ML\xEFR", "this file is MLIR bytecode, not text; convert it with `stablehlo-translate "
-                "--deserialize` or `mlir-opt`, or use Exported.mlir_module() in JAX"},
     {"\x93NUMPY", "this file is a NumPy array, not MLIR text; pass it with --input"},
     {"\xFF\xFE", utf16},
     {"\xFE\xFF", utf16},

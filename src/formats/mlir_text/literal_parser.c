@@ -1,11 +1,12 @@
 #include "formats/mlir_text/literal_parser.h"
 
-#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
 #include "formats/mlir_text/hexadecimal.h"
 #include "formats/mlir_text/type_parser.h"
+#include "ir/raw_data.h"
+#include "ir/type_checks.h"
 #include "ir/type_text.h"
 
 static bool peek_hexadecimal(const hlo_parser *p)
@@ -112,44 +113,14 @@ static char *parse_lists(hlo_parser *p, const hlo_type *type, int d, element_par
     return to;
 }
 
-/* Older MLIR packs eight booleans to a byte, and writes a splat as 0x00 or 0xFF. */
-static hlo_value *unpack_bools(hlo_parser *p, hlo_span packed, const hlo_type *type)
-{
-    const size_t count = (size_t)hlo_type_count(type);
-    const bool is_splat = packed.length != (count + 7) / 8;
-    hlo_value *tensor = new_constant(p, type, is_splat);
-    for (size_t i = 0; i < (is_splat ? 1 : count); i++)
-        tensor->data[i] = (char)(packed.text[i / 8] >> i % 8 & 1);
-    return tensor;
-}
-
 static hlo_value *decode_bytes(hlo_parser *p, hlo_span string, size_t header_bytes,
                                const hlo_type *type)
 {
-    const hlo_element element = type->element;
-    const hlo_span data = hlo_hexadecimal_bytes(p, string, header_bytes);
-    const size_t count = (size_t)hlo_type_count(type), bytes = data.length;
-    if (element == HLO_I1 && bytes != count && (bytes == 1 || bytes == (count + 7) / 8))
-        return unpack_bools(p, data, type);
-
-    const size_t size = ((size_t)hlo_elements[element].bits + 7) / 8;
-    assert(size > 0);
-    if (bytes != count * size && bytes != size)
-        hlo_fail(p, string.text + 2 + 2 * header_bytes, "the data has %zu bytes, but %s has %zu",
-                 bytes, HLO_TYPE_TEXT(type), count * size);
-    const bool is_as_stored = hlo_elements[element].bits % 8 == 0;
-    hlo_value *tensor = new_constant(p, type, is_as_stored || bytes == size);
-    if (is_as_stored) {
-        tensor->data = (char *)data.text;
-        if (bytes != size)
-            hlo_row_major_strides(tensor->rank, tensor->dims, tensor->strides);
-        return tensor;
-    }
-    for (size_t i = 0; i < bytes / size; i++) {
-        uint64_t bits = 0;
-        memcpy(&bits, data.text + i * size, size);
-        hlo_store_bits(element, tensor->data + i * hlo_element_bytes(element), bits);
-    }
+    hlo_value *tensor;
+    hloref_error *error = hlo_constant_of_bytes(
+        p->arena, type, hlo_hexadecimal_bytes(p, string, header_bytes), &tensor);
+    if (error)
+        hlo_fail_error(p, string.text + 2 + 2 * header_bytes, error);
     return tensor;
 }
 
@@ -180,9 +151,9 @@ static const hlo_type *parse_static_type(hlo_parser *p)
 {
     const char *start = p->at;
     const hlo_type *type = hlo_parse_type(p);
-    if (!hlo_type_is_shaped(type) || type->kind == HLO_SCALAR || !hlo_type_is_static(type))
-        hlo_fail(p, start, "a literal needs a type with a static shape, not %s",
-                 HLO_TYPE_TEXT(type));
+    hloref_error *error = hlo_check_literal_type(type);
+    if (error)
+        hlo_fail_error(p, start, error);
     return type;
 }
 

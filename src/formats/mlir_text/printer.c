@@ -254,7 +254,8 @@ static void keep_source(void *data)
                      w->source->size,
                      .first_line = 1,
                      hlo_arena_copy(arena, w->gaps, (size_t)w->gap_count * sizeof *w->gaps),
-                     w->gap_count};
+                     w->gap_count,
+                     module->source.stands_for_binary};
     module->has_own_text = true;
 }
 

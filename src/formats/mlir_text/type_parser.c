@@ -1,11 +1,17 @@
 #include "formats/mlir_text/type_parser.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "formats/mlir_text/attribute_parser.h"
 #include "formats/mlir_text/literal_parser.h"
+#include "ir/type_checks.h"
 #include "ir/upgrade.h"
+
+static void check(hlo_parser *p, const char *place, hloref_error *error)
+{
+    if (error)
+        hlo_fail_error(p, place, error);
+}
 
 static bool has_prefix_and_width(hlo_span word, const char *prefix)
 {
@@ -87,19 +93,14 @@ static void parse_storage(hlo_parser *p, hlo_type *type, hlo_quantization *quant
         hlo_fail_with(p, HLOREF_UNSUPPORTED, start, "the storage type %.*s is not supported",
                       HLO_SPAN(word));
 
-    const int64_t least = hlo_element_is(type->element, HLO_SIGNED) ? -(1LL << (bits - 1)) : 0;
-    const int64_t most = least + (1LL << bits) - 1;
-    quantization->storage_min = least;
-    quantization->storage_max = most;
+    hlo_set_full_storage_range(type->element, quantization);
     if (hlo_accept(p, "<")) {
         quantization->storage_min = hlo_parse_integer(p);
         hlo_expect(p, ":");
         quantization->storage_max = hlo_parse_integer(p);
         hlo_expect(p, ">");
     }
-    if (quantization->storage_min < least || quantization->storage_max > most ||
-        quantization->storage_min >= quantization->storage_max)
-        hlo_fail(p, start, "the storage range is empty, or does not fit the storage type");
+    check(p, start, hlo_check_storage_range(type->element, quantization));
 }
 
 static void parse_scale(hlo_parser *p, hlo_quantization *quantization)
@@ -108,15 +109,7 @@ static void parse_scale(hlo_parser *p, hlo_quantization *quantization)
     double scale;
     hlo_parse_element(p, HLO_F64, &scale);
     const int64_t zero_point = hlo_accept(p, ":") ? hlo_parse_integer(p) : 0;
-    if (!(scale > 0) || isinf(scale))
-        hlo_fail(p, start, "a scale must be positive and finite");
-    uint64_t rounded;
-    hlo_store_float(quantization->expressed, &rounded, scale);
-    const double expressed = hlo_load_float(quantization->expressed, &rounded);
-    if (expressed == 0 || !isfinite(expressed))
-        hlo_fail(p, start, "the scale is out of range for the expressed type");
-    if (zero_point < quantization->storage_min || zero_point > quantization->storage_max)
-        hlo_fail(p, start, "the zero point is outside the storage range");
+    check(p, start, hlo_check_scale(quantization, scale, zero_point));
     int count = quantization->count;
     HLO_APPEND(p->arena, quantization->scales, count, scale);
     HLO_APPEND(p->arena, quantization->zero_points, quantization->count, zero_point);
@@ -257,9 +250,7 @@ static void parse_dims(hlo_parser *p, hlo_type *type)
     }
     if (*p->at == '[' && type->kind == HLO_VECTOR)
         hlo_fail_with(p, HLOREF_UNSUPPORTED, p->at, "scalable vectors are not supported");
-    hloref_error *error = hlo_count_elements(type->rank, known, &count);
-    if (error)
-        hlo_fail_error(p, start, error);
+    check(p, start, hlo_count_elements(type->rank, known, &count));
 }
 
 static hlo_type *parse_shaped_body(hlo_parser *p, hlo_type_kind kind)
@@ -272,38 +263,13 @@ static hlo_type *parse_shaped_body(hlo_parser *p, hlo_type_kind kind)
         hlo_fail_with(p, *p->at ? HLOREF_UNSUPPORTED : HLOREF_INVALID, start,
                       "the element type %.*s is not supported", HLO_SPAN(hlo_span_since(p, start)));
     hlo_type_copy_element(type, element);
-
-    const hlo_quantization *quantization = type->quantization;
-    if (quantization && quantization->axis >= 0 && type->rank != HLO_UNRANKED &&
-        (quantization->axis >= type->rank ||
-         !hlo_sizes_agree(type->dims[quantization->axis], quantization->count)))
-        hlo_fail(p, start, "the quantisation dimension must exist, and have one scale per index");
+    check(p, start, hlo_check_quantized_axis(type));
     return type;
 }
 
 const hlo_type *hlo_parse_bare_tensor_type(hlo_parser *p)
 {
     return parse_shaped_body(p, HLO_TENSOR);
-}
-
-/* Any encoding but bounds, such as sparsity, leaves a tensor's values as they are. */
-static void parse_encoding(hlo_parser *p, hlo_type *type)
-{
-    const char *start = p->at;
-    const hlo_attr *encoding = hlo_parse_attribute(p);
-    const hlo_attr *bounds = encoding->kind == HLO_ATTR_DICT && encoding->name
-                                 ? hlo_get(encoding->fields, "bounds")
-                                 : NULL;
-    if (!bounds)
-        return;
-    if (bounds->fields.count != type->rank)
-        hlo_fail(p, start, "there must be one bound per dimension");
-    for (int d = 0; d < type->rank; d++) {
-        const int64_t bound = bounds->fields.items[d].value->integer;
-        if (bound >= 0 && type->dims[d] != HLO_DYNAMIC)
-            hlo_fail(p, start, "the static dimension %d cannot have a bound", d);
-        hlo_type_set_bound(type, d, bound < 0 ? HLO_DYNAMIC : bound);
-    }
 }
 
 static const hlo_type *parse_shaped(hlo_parser *p, hlo_type_kind kind)
@@ -313,7 +279,8 @@ static const hlo_type *parse_shaped(hlo_parser *p, hlo_type_kind kind)
     if (hlo_accept(p, ",")) {
         if (kind != HLO_TENSOR)
             hlo_fail_with(p, HLOREF_UNSUPPORTED, p->at, "memref layouts are not supported");
-        parse_encoding(p, type);
+        const char *start = p->at;
+        check(p, start, hlo_apply_encoding(type, hlo_parse_attribute(p)));
     }
     hlo_expect(p, ">");
     return type;

@@ -82,8 +82,28 @@ static void merge_reductions(hlo_op *op)
     }
 }
 
+/* Shardy's own forms have a symbol for a mesh's name, and leave out the names of attributes' kinds.
+ */
+static void strip_shardy_attributes(hlo_op *op)
+{
+    hlo_arena *arena = hlo_op_arena(op);
+    for (int i = 0; i < op->attrs.count; i++) {
+        hlo_field *field = &op->attrs.items[i];
+        const hlo_attr *attr = field->value;
+        const bool is_stripped =
+            strcmp(field->name, "mesh") == 0 || strcmp(field->name, "sharding") == 0;
+        if (attr->kind == HLO_ATTR_STRING && strcmp(field->name, "sym_name") == 0)
+            field->value = hlo_attr_text(arena, HLO_ATTR_SYMBOL, attr->text.text);
+        else if (is_stripped && attr->kind == HLO_ATTR_OPAQUE && !attr->fields.count &&
+                 strncmp(attr->text.text, "#sdy.", 5) == 0 && strchr(attr->text.text, '<'))
+            field->value = hlo_attr_text(arena, HLO_ATTR_OPAQUE, strchr(attr->text.text, '<'));
+    }
+}
+
 void hlo_modernize_dialect_form(hlo_op *op)
 {
+    if (op->dialect == HLO_SDY && !op->def->hook)
+        strip_shardy_attributes(op);
     static const struct {
         const char *name;
         void (*modernize)(hlo_op *op);

@@ -9,7 +9,6 @@ import numpy as np
 
 from hloref import _core
 from hloref._arrays import Array
-from hloref._inputs import in_order
 from hloref.base import ModuleBase, encode
 from hloref.errors import InvalidError
 from hloref.files import PathLike, encode_path, outputs
@@ -215,7 +214,7 @@ class CaseMethods(ModuleBase):
         )
         context = context_for(options)
         found = self._function(function)
-        return Case(_core.create_case(found, context, in_order(found, arrays), settings))
+        return Case(_core.create_case(found, context, self._inputs(function, arrays), settings))
 
 
 def suite(

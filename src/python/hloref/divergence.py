@@ -10,7 +10,6 @@ from typing import Any, Literal, Unpack
 
 from hloref import _core
 from hloref._arrays import Array, make_wrappable
-from hloref._inputs import in_order
 from hloref.backend_failures import as_failure
 from hloref.base import ModuleBase
 from hloref.cases import Case, allowances, save_with_actual, settings_of
@@ -163,7 +162,7 @@ class DivergenceMethods(ModuleBase):
                 backend = stack.enter_context(Isolated(backend, timeout))
             ask, context = functools.partial(_ask, backend), context_for(options)
             found = self._function(function)
-            inputs = in_order(found, arrays)
+            inputs = self._inputs(function, arrays)
             rows, over, text, page = _core.diverge(found, context, inputs, ask, settings)
         findings = [_divergence(row, options, _json=text, _page=page) for row in rows]
         if not findings:

@@ -1,10 +1,10 @@
 """Module, and the ways to get one."""
 
 import os
-from pathlib import Path
 from typing import Any
 
-from hloref.base import ModuleBase
+from hloref import _core
+from hloref.base import ModuleBase, encode
 from hloref.cases import CaseMethods
 from hloref.divergence import DivergenceMethods
 from hloref.errors import InvalidError
@@ -33,7 +33,7 @@ def _text_of(program: Any) -> Any:
 
 
 def parse(program: Any, name: str = "<text>") -> Module:
-    """Parses and verifies MLIR text, JAX's Lowered or Exported, or an MLIR module.
+    """Reads and verifies a str or bytes in any format, a Lowered, an Exported or an MLIR module.
 
     Diagnostics call the program `name`.
     """
@@ -45,6 +45,8 @@ def parse(program: Any, name: str = "<text>") -> Module:
             text = text.encode(errors="surrogateescape")
         except UnicodeEncodeError as error:
             raise InvalidError(f"the program is not text: {error}") from error
+    if isinstance(text, bytearray | memoryview):  # as Exported.serialize() gives
+        text = bytes(text)
     if not isinstance(text, bytes):
         raise InvalidError(
             "expected MLIR text, JAX's Lowered or Exported, or an MLIR module, "
@@ -54,13 +56,10 @@ def parse(program: Any, name: str = "<text>") -> Module:
 
 
 def load(path: str | os.PathLike[str] | Any) -> Module:
-    """Reads a file of MLIR text. What is not a path goes to `parse`."""
+    """Reads a program in any format. What is not a path goes to `parse`."""
     if not isinstance(path, str | os.PathLike):
         return parse(path)
     name = os.fsdecode(path)
-    try:
-        source = Path(name).read_bytes()
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", error)
-        raise InvalidError(f"cannot read {name:.200}: {reason}") from error
-    return Module(source, name)
+    if "\0" in name:
+        raise InvalidError(f"cannot read {name!r:.200}: the path holds a NUL")
+    return Module(_core.load(encode("the path", name)), name)

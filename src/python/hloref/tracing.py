@@ -5,7 +5,6 @@ from typing import Any, Literal, Unpack
 
 from hloref import _core
 from hloref._arrays import Array
-from hloref._inputs import in_order
 from hloref.base import ModuleBase
 from hloref.errors import InvalidError
 from hloref.options import RunOptions, context_for
@@ -44,5 +43,5 @@ class TraceMethods(ModuleBase):
             raise InvalidError(f"stop_at must be 'nan' or 'nonfinite', not {stop_at!r}")
         steps: list[tuple[str, int, str, str, int, Array]] = []
         found = self._function(function)
-        _core.trace(found, context_for(options), in_order(found, arrays), stop_at, steps)
+        _core.trace(found, context_for(options), self._inputs(function, arrays), stop_at, steps)
         return [TracedValue(*step) for step in steps]
