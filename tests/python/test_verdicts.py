@@ -34,16 +34,8 @@ def by_xla(function, *inputs):
         return [np.asarray(result) for result in jax.tree.leaves(jax.jit(function)(*inputs))]
 
 
-@pytest.fixture
-def judge(tmp_path):
-    def compare(results, case):
-        case.save(tmp_path / "case")
-        (tmp_path / "got").mkdir(exist_ok=True)
-        for index, result in enumerate(results):
-            np.save(tmp_path / f"got/result{index}.npy", result)
-        return hloref.compare(tmp_path / "got", tmp_path / "case")
-
-    return compare
+def judge(results, case):
+    return hloref.compare(results, case, explain=False)
 
 
 X, Y = normal(48, 48), normal(48, 48, seed=1)
@@ -103,6 +95,7 @@ PROGRAMS = {
         [POSITIVE * np.outer(*[np.logspace(-3, 3, 48, dtype="f4")] * 2)],
         1.0001,
     ),
+    "f16 logistic": (lambda s, a: s * lax.logistic(a), [normal(48, 48, dtype=f16, std=6)], 1.01),
     "relu gradient": (
         lambda s, a, w: jax.grad(lambda w: (s * nn.relu(a @ w) ** 2).sum())(w),
         [X, Y],
@@ -122,7 +115,7 @@ PROGRAMS = {
 
 
 @pytest.mark.parametrize("name", PROGRAMS)
-def test_xla_passes_and_a_slight_fault_fails(name, judge):
+def test_xla_passes_and_a_slight_fault_fails(name):
     function, inputs, factor = PROGRAMS[name]
     case = case_of(lambda *a: function(1, *a), *inputs)
     right = judge(by_xla(lambda *a: function(1, *a), *inputs), case)
@@ -133,12 +126,12 @@ def test_xla_passes_and_a_slight_fault_fails(name, judge):
     assert not judge(by_xla(lambda *a: function(factor, *a), *inputs), case).passed
 
 
-def test_a_plain_loop_over_equal_terms_passes(judge):
+def test_a_plain_loop_over_equal_terms_passes():
     terms = np.full((4, 100_000), 0.1, np.float32)
     assert judge([np.cumsum(terms, 1)[:, -1]], case_of(lambda a: a.sum(1), terms)).passed
 
 
-def test_a_bias_fails_as_a_whole_although_each_element_is_within_its_bound(judge):
+def test_a_bias_fails_as_a_whole_although_each_element_is_within_its_bound():
     case = case_of(jnp.matmul, X, Y)
     (result,) = judge([case.expected[0] + case.bounds[0] / 3], case).results
     assert (result["status"], result["failed"]) == ("failed", 0)
@@ -210,7 +203,7 @@ def test_only_the_targets_of_different_updates_are_open():
     assert not marks(case_of(lambda i, u: jnp.zeros(5, "f4").at[i].max(u), places, updates)).any()
 
 
-def test_a_window_that_is_partly_outside_is_open(judge):
+def test_a_window_that_is_partly_outside_is_open():
     numbers = lax.ScatterDimensionNumbers((1,), (), (0,))
 
     def add(x, i, u):
@@ -248,7 +241,7 @@ SUM_FROM = """func.func @main(%x: tensor<200x12xf32>, %start: tensor<f32>) -> te
 }"""
 
 
-def test_an_initial_value_is_made_up_as_the_identity_and_any_other_is_open(judge):
+def test_an_initial_value_is_made_up_as_the_identity_and_any_other_is_open():
     case = hloref.parse(SUM_FROM).golden()
     assert case.inputs[1] == 0
     assert judge(xla(case.text, case.inputs), case).passed
@@ -285,7 +278,7 @@ def narrow_sum(a, b):
         ("narrow-sums", [normal(24, 700, dtype=f16), normal(700, 24, dtype=f16)], narrow_sum),
     ],
 )
-def test_an_allowance_admits_its_backend_and_no_worse(allow, inputs, backend, judge):
+def test_an_allowance_admits_its_backend_and_no_worse(allow, inputs, backend):
     results = [backend(*inputs)]
     assert not judge(results, case_of(jnp.matmul, *inputs)).passed
     case = case_of(jnp.matmul, *inputs, allow=[allow])
@@ -294,12 +287,12 @@ def test_an_allowance_admits_its_backend_and_no_worse(allow, inputs, backend, ju
     assert not judge([results[0] * results[0].dtype.type(1.05)], case).passed
 
 
-def test_the_highest_precision_gets_no_allowance(judge):
+def test_the_highest_precision_gets_no_allowance():
     case = case_of(lambda a, b: jnp.matmul(a, b, precision="highest"), X, Y, allow="tf32")
     assert not judge([rounded(X, 10) @ rounded(Y, 10)], case).passed
 
 
-def test_a_program_may_flush_unless_that_is_taken_back(judge):
+def test_a_program_may_flush_unless_that_is_taken_back():
     tiny = np.float32([1e-20, 2, 1e-40])
     flushed = [np.float32([0, 4, 0])]
     assert judge(flushed, case_of(lambda a: a * a, tiny)).passed
@@ -307,6 +300,13 @@ def test_a_program_may_flush_unless_that_is_taken_back(judge):
     assert not judge(flushed, case_of(lambda a: a * a, tiny, allow="none")).passed
     with pytest.raises(hloref.InvalidError, match="not 'tf16'"):
         case_of(lambda a: a * a, tiny, allow="tf16")
+
+
+def test_what_rounds_up_to_the_least_normal_may_be_flushed():
+    inputs = np.float32([2**-126, 1]), np.float32([1 - 2**-24, 2])
+    case = case_of(jnp.multiply, *inputs)
+    assert case.expected[0][0] == np.float32(2**-126)
+    assert judge([np.float32([0, 2])], case).passed
 
 
 QUANTIZED_DOT = """
@@ -319,7 +319,7 @@ func.func @main(%%a: !a, %%b: !b) -> !r {
 }"""
 
 
-def test_a_quantised_dot_may_sum_in_integers(judge):
+def test_a_quantised_dot_may_sum_in_integers():
     case = hloref.parse(QUANTIZED_DOT % "i32:f32, 0.0002").golden(
         ranges={0: (50, 127), 1: (50, 127)}
     )
@@ -376,7 +376,7 @@ def test_a_case_that_has_lost_its_bounds_gives_no_verdict(damage, message, tmp_p
         hloref.compare(tmp_path / "got", tmp_path / "case")
 
 
-def test_the_stored_sample_of_version_2_keeps_its_verdicts(judge):
+def test_the_stored_sample_of_version_2_keeps_its_verdicts():
     case = hloref.load_case(SAMPLES / "version2")
     assert json.loads(case.read("manifest.json"))["format_version"] == 2
     right = np.tanh(case.inputs[0].astype(float) ** 2).astype(np.float32)

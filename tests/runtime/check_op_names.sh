@@ -11,8 +11,6 @@ by_function='(->|\.)(infer|eval|tile|check_support|hook) *[!=]= *[^ N]'
 # These look a row up, take a name from the user, require the terminator that a specification names,
 # or upgrade old spellings.
 may_compare='^\./(ir/op_def\.c|ir/module\.c|.*/suite[a-z_]*\.c|infer/dialects/signatures\.c|.*/(old_|upgrade|spellings)[^:]*):'
-# The open choices still go by names.
-may_compare="$may_compare|^\./judge/bounds/unspecified\.c:"
 
 # The patterns must find what they are for.
 echo 'strcmp(op->def->name, "add")' | grep -Eq "$by_name"

@@ -102,12 +102,14 @@ static hloref_error *estimate_bounds(estimate *self, hlo_bounds out_bounds[])
     HLO_TRY(hlo_survey_run(job, &self->survey));
     if (!job->finds_only_marks)
         HLO_TRY(add_rounding(self));
+    const bool rounds = self->survey.roundings && !job->finds_only_marks;
+    for (int i = 0; rounds && job->liberties.allowed & HLO_ALLOW_FLUSH && i < self->count; i++)
+        HLO_TRY(hlo_spread_allow_flushing(&self->spreads[i]));
     for (hlo_choice choice = HLO_CHOOSE_DIFFERENT;
          self->survey.has_choices && choice < HLO_CHOICE_COUNT; choice++) {
         HLO_TRY(hlo_run_with_choice(job, &self->survey, choice, self->results));
         HLO_TRY(add_results(self, hlo_spread_add_choice));
     }
-    const bool rounds = self->survey.roundings && !job->finds_only_marks;
     for (int i = 0; i < self->count; i++)
         HLO_TRY(hlo_spread_finish(&self->spreads[i], rounds, &out_bounds[i]));
     return NULL;

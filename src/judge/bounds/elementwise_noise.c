@@ -129,6 +129,9 @@ static inline double reach_of_function(const rounding *self, double x, double re
     const double narrow_ulp = self->grain.epsilon > stored.epsilon && result != 0
                                   ? hlo_ulp_at(self->grain, result) * (1 + error->is_composite)
                                   : 0;
+    /* The usual formula's e^-x overflows in f16 while the result is still a subnormal. */
+    if (self->kernel == HLO_K_LOGISTIC && self->declared == HLO_F16 && result < 0x1.01p-16)
+        return self->kind == HLO_WORST_NOISE ? result + narrow_ulp : 2 * result;
     if (self->kind == HLO_WORST_NOISE)
         return worst + narrow_ulp;
     return hlo_larger(0.45 * (worst + narrow_ulp), hlo_rounding_reach(stored, result));

@@ -6,6 +6,7 @@
 #include "base/integers.h"
 #include "judge/bounds/real_tiles.h"
 #include "numeric/split_mix.h"
+#include "tensor/layout.h"
 
 enum { MOST_PROBES = 4096, TILES_PER_TASK = 32 };
 
@@ -263,6 +264,27 @@ hloref_error *hlo_spread_add_mirrored(hlo_spread *spread, const hlo_value *one,
     return NULL;
 }
 
+hloref_error *hlo_spread_allow_flushing(hlo_spread *spread)
+{
+    const hlo_value *golden = spread->golden;
+    const hlo_element part = hlo_element_part(golden->element);
+    if (!is_inexact(spread) || hlo_elements[part].format.exponent_bits < 8 ||
+        hlo_elements[part].bits < 16)
+        return NULL;
+    const double least_normal = hlo_grain_of(part).least_normal;
+    if (hlo_magnitudes_of(golden).least > least_normal)
+        return NULL;
+    hlo_value *flushed;
+    HLO_TRY(hlo_tensor_copy(spread->context->heap, golden, &flushed));
+    for (size_t at = 0; at < hlo_tensor_bytes(flushed); at += hlo_element_bytes(part))
+        if (fabs(hlo_load_float(part, flushed->data + at)) <= least_normal)
+            hlo_store_float(part, flushed->data + at, 0);
+    hloref_error *error = spread->sample_count ? hlo_spread_add_witness(spread, flushed)
+                                               : hlo_spread_cover(spread, flushed);
+    hlo_value_release(flushed);
+    return error;
+}
+
 static bool mark_changes(const hlo_spread *spread, const strays *tile)
 {
     (void)spread;
@@ -319,7 +341,8 @@ static double find_rms_limit(const hlo_spread *spread, bool rounds, int64_t test
         (hlo_element_is_narrow(spread->golden->element) ? narrow_margin : margin) *
         (1 + 3.5 / sqrt(freedom) + 4.6 / freedom);
     /* A sample is nearer to bounds that it has helped to make than a backend is. Rare errors may
-     * have missed all the samples, and an integer kernel may be a step off in one element of ten. */
+     * have missed all the samples, and an integer kernel may be a step off in one element of ten.
+     */
     const double unseen = (spread->is_quantized ? 0.1 : 1e-3) + 2 / (double)tested;
     return hlo_smaller(1, sqrt(1.2 * mean * factor * factor + unseen));
 }

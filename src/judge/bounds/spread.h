@@ -36,6 +36,9 @@ hloref_error *hlo_spread_cover_worst(hlo_spread *spread, const hlo_value *other)
  */
 hloref_error *hlo_spread_add_mirrored(hlo_spread *spread, const hlo_value *one,
                                       const hlo_value *other, bool *has_jumped);
+/* Admits zero for a float that a backend may flush. It may do so before rounding, and so flush what
+ * would have become the least normal number. */
+hloref_error *hlo_spread_allow_flushing(hlo_spread *spread);
 /* A run with other choices comes last. Whatever it changes by more than rounding does is marked. */
 hloref_error *hlo_spread_add_choice(hlo_spread *spread, const hlo_value *other);
 
