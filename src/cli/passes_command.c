@@ -61,7 +61,7 @@ const cli_command cli_passes_command = {
             {.name = "ulp", .value = "N", .help = "with --atol and --rtol, replaces the model"},
             {.name = "atol", .value = "A", .help = "absolute tolerance"},
             {.name = "rtol", .value = "R", .help = "relative tolerance"},
-            {.name = "verbose", .help = "lists every stage"},
+            {.name = "verbose", .help = "lists every stage, and the whole difference"},
             {0},
         },
     .runs_programs = true,

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_BRIEF_LINES = 12 };
+
 size_t hloref_passes_stage_count(const hloref_passes *passes)
 {
     return (size_t)passes->stage_count;
@@ -34,20 +36,20 @@ static const char *reason_of(const hloref_stage *stage)
     return colon && strncmp(stage->details, "line ", 5) == 0 ? colon : stage->details;
 }
 
-static void write_stages(const hlo_module_verdicts *module, bool lists_every_stage, FILE *stream)
+static void write_stages(const hlo_module_verdicts *module, bool is_verbose, FILE *stream)
 {
     static const char *const words[] = {"not run", "reference", "agrees", "differs"};
     const hloref_stage *const end = module->stages + module->count;
     for (const hloref_stage *stage = module->stages, *next; stage < end; stage = next) {
         next = stage + 1;
-        if (lists_every_stage || stage->verdict == HLOREF_STAGE_NOT_RUN)
+        if (is_verbose || stage->verdict == HLOREF_STAGE_NOT_RUN)
             fprintf(stream, "  %-9s %s%s%s\n", words[stage->verdict], stage->place,
                     *stage->pass_name && !strstr(stage->place, stage->pass_name) ? ", after " : "",
                     strstr(stage->place, stage->pass_name) ? "" : stage->pass_name);
         if (stage->verdict != HLOREF_STAGE_NOT_RUN)
             continue;
         fprintf(stream, "            %s\n", stage->details);
-        while (!lists_every_stage && next < end && next->verdict == HLOREF_STAGE_NOT_RUN &&
+        while (!is_verbose && next < end && next->verdict == HLOREF_STAGE_NOT_RUN &&
                strcmp(reason_of(next), reason_of(stage)) == 0)
             next++;
         if (next > stage + 1)
@@ -55,7 +57,7 @@ static void write_stages(const hlo_module_verdicts *module, bool lists_every_sta
     }
 }
 
-static void write_culprit(const hloref_stage *culprit, FILE *stream)
+static void write_culprit(const hloref_stage *culprit, bool is_verbose, FILE *stream)
 {
     const hloref_stage *good = culprit - 1;
     while (good->verdict == HLOREF_STAGE_NOT_RUN)
@@ -68,14 +70,16 @@ static void write_culprit(const hloref_stage *culprit, FILE *stream)
         fprintf(stream, ", or else that of one of the %td stages before it that were not run",
                 culprit - good - 1);
     fprintf(stream, ".\n  last good %s\n  first bad %s\n", good->place, culprit->place);
-    for (const char *line = culprit->details; *line;) {
+    const char *line = culprit->details;
+    for (int count = 0; *line && (is_verbose || count < MOST_BRIEF_LINES); count++) {
         const int length = (int)strcspn(line, "\n");
         fprintf(stream, "    %.*s\n", length, line);
         line += length + (line[length] != '\0');
     }
+    fputs(*line ? "    ...\n" : "", stream);
 }
 
-void hloref_passes_write(const hloref_passes *passes, bool lists_every_stage, FILE *stream)
+void hloref_passes_write(const hloref_passes *passes, bool is_verbose, FILE *stream)
 {
     for (int m = 0; m < passes->module_count; m++) {
         const hlo_module_verdicts *module = &passes->modules[m];
@@ -86,7 +90,7 @@ void hloref_passes_write(const hloref_passes *passes, bool lists_every_stage, FI
                 module->stages->module, module->count, module->count == 1 ? "" : "s",
                 counts[HLOREF_STAGE_AGREES], counts[HLOREF_STAGE_DIFFERS],
                 counts[HLOREF_STAGE_NOT_RUN]);
-        write_stages(module, lists_every_stage, stream);
+        write_stages(module, is_verbose, stream);
         const hloref_stage *first =
             find_verdict(module->stages, module->count, HLOREF_STAGE_REFERENCE);
         if (first && first != module->stages)
@@ -94,7 +98,7 @@ void hloref_passes_write(const hloref_passes *passes, bool lists_every_stage, FI
         const hloref_stage *culprit =
             find_verdict(module->stages, module->count, HLOREF_STAGE_DIFFERS);
         if (culprit)
-            write_culprit(culprit, stream);
+            write_culprit(culprit, is_verbose, stream);
     }
 }
 
