@@ -126,6 +126,13 @@ def test_a_log_with_dumps_of_single_functions(tmp_path, newline):
     assert found.culprit.pass_name == "Folder (fold)"
 
 
+def test_the_program_goes_before_its_log(tmp_path):
+    (tmp_path / "model.mlir").write_text(module("add"))
+    (tmp_path / "log").write_text(log(("After APass: a{option=1}", helper("multiply"))))
+    found = hloref.judge_passes([tmp_path / "model.mlir", tmp_path / "log"])
+    assert found.culprit.pass_name == "APass: a"
+
+
 def test_dumps_before_passes_and_stages_that_cannot_run(tmp_path):
     stages = [("Before A", "add"), ("Before B", "mystery"), ("Before C", "multiply")]
     (tmp_path / "log").write_text(log(*((title, module(op)) for title, op in stages)))

@@ -39,8 +39,7 @@ static const char *xla_module_of(hlo_arena *arena, const char *name)
     return end ? hlo_arena_string(arena, name, (size_t)(end - name)) : NULL;
 }
 
-/* MLIR counts the passes on a function after those on its module: 1_a, 1_0_b, 2_c. Its count before
- * the first pass is -1, without a sign. */
+/* MLIR counts the passes on a function after those on its module: 1_a, 1_0_b, 2_c. */
 static int compare_numbered(const char *a, const char *b)
 {
     while (*a || *b) {
@@ -55,7 +54,7 @@ static int compare_numbered(const char *a, const char *b)
         }
         const uint64_t x = strtoull(a, NULL, 10), y = strtoull(b, NULL, 10);
         if (x != y)
-            return x == UINT32_MAX || (y != UINT32_MAX && x < y) ? -1 : 1;
+            return x < y ? -1 : 1;
         a += strspn(a, digits);
         b += strspn(b, digits);
     }

@@ -99,7 +99,7 @@ static bool read_header(hlo_arena *arena, const char *code, hlo_dump_stage *out_
         return false;
     title += strlen(is_before ? "IR Dump Before " : "IR Dump After ");
     char *name = hlo_arena_string(arena, title, strnlen(title, LONGEST_NAME));
-    static const char *const endings[] = {" //-", " ***", " ('", "\r", "\n"};
+    static const char *const endings[] = {" //-", " ***", " ('", "{", "\r", "\n"};
     for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
         char *end = strstr(name, endings[i]);
         if (end)

@@ -32,8 +32,8 @@ const hloref_stage *hloref_passes_culprit(const hloref_passes *passes)
 /* Stages in a row often fail for one reason, on different lines. */
 static const char *reason_of(const hloref_stage *stage)
 {
-    const char *colon = strchr(stage->details, ':');
-    return colon && strncmp(stage->details, "line ", 5) == 0 ? colon : stage->details;
+    const char *colon = strstr(stage->details, ": ");
+    return colon && strncmp(stage->details, "line ", 5) == 0 ? colon + 2 : stage->details;
 }
 
 static void write_stages(const hlo_module_verdicts *module, bool is_verbose, FILE *stream)
