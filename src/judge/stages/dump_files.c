@@ -164,7 +164,9 @@ const char *hlo_pass_of_file(hlo_arena *arena, const hlo_dump_file *file)
     const char *start = file->name, *end;
     if (file->xla_module) {
         start = strstr(start + strlen(file->xla_module), ".after_");
-        end = start ? strstr(start + 1, ".before_") : NULL;
+        /* What changed before a pipeline's start was done outside every pipeline. */
+        end = start && !matches(".after_pipeline-start.*", start) ? strstr(start + 1, ".before_")
+                                                                  : NULL;
         start = end ? start + strlen(".after_") : NULL;
     } else {
         start += strspn(start, "0123456789_-.");
