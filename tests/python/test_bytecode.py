@@ -211,3 +211,14 @@ def test_a_case_of_bytecode_holds_text(tmp_path):
         x, backend=lambda text, xs: [y + 1 for y in hloref.parse(text).run(*xs)]
     )
     assert "model.py:7" in found.location
+
+
+def test_the_command_reads_and_writes_through_pipes(context):
+    def command(data, *words):
+        return subprocess.check_output(["hloref", *words], input=data)
+
+    written = command(bytecode(OLD), "rewrite", "-", "--portable", "1.0.0")
+    assert written == hloref.parse(bytecode(OLD)).rewrite().portable_artifact("1.0.0")
+    stablehlo.deserialize_portable_artifact(context, written).operation.verify()
+    assert command(written, "verify", "-") == b""
+    assert command(written, "rewrite", "-").decode() == hloref.parse(written).text

@@ -1,6 +1,7 @@
 /* The attributes, locations and types of MLIR's builtin and quant dialects. */
 #include <inttypes.h>
 #include <limits.h>
+#include <string.h>
 
 #include "formats/bytecode/entry_parts.h"
 #include "ir/type_text.h"
@@ -72,22 +73,20 @@ static const hlo_attr *read_dense_array(hlo_bc_cursor *c)
     if (type->kind != HLO_SCALAR || type->quantization ||
         (size_t)(data.end - data.at) != (size_t)count * size)
         hlo_bc_fail(c, "the data does not fill an array of %d %s", count, HLO_TYPE_TEXT(type));
-    const bool is_list = hlo_element_is(type->element, HLO_BOOL | HLO_INTEGER);
-    if (type->element == HLO_I1 || hlo_elements[type->element].bits % 8 == 0) {
-        if (!is_list) {
-            const hlo_type whole = hlo_tensor_type(type->element, 1, &(int64_t){count});
-            hlo_value *tensor = hlo_tensor_constant(arena, type->element, 1, whole.dims, false);
-            tensor->data = hlo_arena_copy(arena, data.at, (size_t)count * size);
-            return hlo_attr_constant(arena, hlo_type_keep(c->reader->module, &whole), tensor);
-        }
-        hlo_attr *attr = hlo_attr_create(arena, HLO_ATTR_INTEGERS);
-        attr->type = type;
-        attr->integers = (hlo_integers){HLO_NEW(arena, int64_t, count), count};
-        for (int i = 0; i < count; i++)
-            attr->integers.items[i] = hlo_load_integer(type->element, data.at + (size_t)i * size);
-        return attr;
+    if (type->element != HLO_I1 && hlo_elements[type->element].bits % 8)
+        hlo_bc_refuse(c, "arrays of %s are not supported", HLO_TYPE_TEXT(type));
+    if (!hlo_element_is(type->element, HLO_BOOL | HLO_INTEGER)) {
+        const hlo_type whole = hlo_tensor_type(type->element, 1, &(int64_t){count});
+        hlo_value *tensor = hlo_tensor_constant(arena, type->element, 1, whole.dims, false);
+        memcpy(tensor->data, data.at, (size_t)count * size);
+        return hlo_attr_constant(arena, hlo_type_keep(c->reader->module, &whole), tensor);
     }
-    return NULL;
+    hlo_attr *attr = hlo_attr_create(arena, HLO_ATTR_INTEGERS);
+    attr->type = type;
+    attr->integers = (hlo_integers){HLO_NEW(arena, int64_t, count), count};
+    for (int i = 0; i < count; i++)
+        attr->integers.items[i] = hlo_load_integer(type->element, data.at + (size_t)i * size);
+    return attr;
 }
 
 const hlo_attr *hlo_bc_builtin_attr(hlo_bc_cursor *c, uint64_t code)
@@ -154,12 +153,27 @@ static const hlo_type *read_integer_type(hlo_bc_cursor *c)
     return hlo_bc_scalar_type(c, element);
 }
 
+/* The plain layout is stored too, as "affine_map<(d0, d1) -> (d0, d1)>". */
+static const hlo_type *read_memref_type(hlo_bc_cursor *c)
+{
+    hlo_arena *arena = c->reader->arena;
+    const hlo_type *type = hlo_bc_shaped_type(c, HLO_MEMREF, true);
+    const char *dims = "";
+    for (int d = 0; d < type->rank; d++)
+        dims = hlo_arena_format(arena, "%s%sd%d", dims, d ? ", " : "", d);
+    if (!hlo_span_is(hlo_bc_attr(c)->text,
+                     hlo_arena_format(arena, "affine_map<(%s) -> (%s)>", dims, dims)))
+        hlo_bc_refuse(c, "memref layouts are not supported");
+    return type;
+}
+
 const hlo_type *hlo_bc_builtin_type(hlo_bc_cursor *c, uint64_t code)
 {
     enum {
         INTEGER = 0,
         FUNCTION = 2,
         COMPLEX = 9,
+        MEMREF = 10,
         NONE = 12,
         TENSOR = 13,
         ENCODED_TENSOR = 14,
@@ -177,8 +191,12 @@ const hlo_type *hlo_bc_builtin_type(hlo_bc_cursor *c, uint64_t code)
         [31] = HLO_F6E3M2FN,   [32] = HLO_F8E8M0FNU,
     };
     static const char *const unsupported[CODE_COUNT] = {
-        [7] = "f80",     [8] = "f128",    [10] = "memref",          [11] = "memref",
-        [16] = "memref", [17] = "memref", [20] = "scalable vector",
+        [7] = "f80",
+        [8] = "f128",
+        [11] = "memref with a memory space",
+        [16] = "unranked memref",
+        [17] = "unranked memref",
+        [20] = "scalable vector",
     };
     switch (code) {
     case INTEGER:
@@ -187,6 +205,8 @@ const hlo_type *hlo_bc_builtin_type(hlo_bc_cursor *c, uint64_t code)
         return hlo_bc_function_type(c);
     case COMPLEX:
         return hlo_bc_complex_type(c);
+    case MEMREF:
+        return read_memref_type(c);
     case NONE:
         return hlo_bc_bare_type(c, HLO_OPAQUE, "none");
     case TENSOR:

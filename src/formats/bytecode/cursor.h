@@ -26,7 +26,7 @@ typedef struct {
     const char *short_text; /* of an opaque attribute, where it is a part of another */
     const hlo_scope *scope; /* that its symbols belong to, if it has any */
     int64_t weight;         /* about its size if nothing in it were shared */
-    int depth;
+    int depth, part_count;  /* of the attributes and types within it, at all levels */
 } hlo_bc_entry;
 
 typedef struct {

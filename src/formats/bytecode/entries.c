@@ -90,8 +90,9 @@ static void decode(hlo_bc_entry *entry)
         entry->weight = entry->depth = 0;
         entry->scope = NULL;
     }
-    if (entry->depth > HLO_MAX_NESTING ||
-        (entry->type && !hlo_type_is_shaped(entry->type) && entry->weight > HLO_MAX_TUPLE_SIZE))
+    if (entry->type && hlo_type_is_shaped(entry->type))
+        entry->part_count = 0;
+    if (entry->depth > HLO_MAX_NESTING || (entry->type && entry->part_count >= HLO_MAX_TUPLE_SIZE))
         hlo_bc_fail_error(&entry->bytes,
                           hlo_limit("an attribute or a type is too large, or nested too deeply"));
 }
@@ -107,6 +108,8 @@ static const hlo_bc_entry *use(const hlo_bc_cursor *c, hlo_bc_entry *entry)
         return entry;
     }
     whole->weight = hlo_lesser(whole->weight + entry->weight, INT64_MAX / 4);
+    whole->part_count =
+        (int)hlo_lesser(whole->part_count + 1 + entry->part_count, HLO_MAX_TUPLE_SIZE);
     if (entry->depth >= whole->depth)
         whole->depth = entry->depth + 1;
     if (entry->scope)

@@ -301,23 +301,44 @@ static int encode_record(hlo_bc_encoder *e, const char *name, const hlo_attr_sch
     return hlo_bc_add(&e->attrs, HLO_BC_VHLO, &b);
 }
 
+static int compare_names(const void *a, const void *b)
+{
+    const hlo_bc_named *left = a, *right = b;
+    return strcmp(left->name, right->name);
+}
+
+/* An array, or a dictionary, which MLIR keeps sorted. */
+static int encode_list(hlo_bc_encoder *e, int dialect, bool is_dict, hlo_bc_names members)
+{
+    if (is_dict && members.count)
+        qsort(members.items, (size_t)members.count, sizeof *members.items, compare_names);
+    hlo_bc_buffer b = hlo_bc_start(e, dialect == HLO_BC_VHLO
+                                          ? (is_dict ? HLO_VHLO_DICT_ATTR : HLO_VHLO_ARRAY_ATTR)
+                                          : (is_dict ? HLO_BC_DICT : HLO_BC_ARRAY));
+    put_index(&b, members.count);
+    for (int i = 0; i < members.count; i++) {
+        if (is_dict)
+            put_index(&b, encode_string(e, dialect, hlo_span_of(members.items[i].name)));
+        put_index(&b, members.items[i].value);
+    }
+    return hlo_bc_add(&e->attrs, dialect, &b);
+}
+
 static int encode_members(hlo_bc_encoder *e, int dialect, const char *name,
                           const hlo_attr_schema *entry, const hlo_attr *attr)
 {
-    const bool is_dict = attr->kind == HLO_ATTR_DICT, is_vhlo = dialect == HLO_BC_VHLO;
-    hlo_bc_buffer b = hlo_bc_start(e, is_vhlo ? (is_dict ? HLO_VHLO_DICT_ATTR : HLO_VHLO_ARRAY_ATTR)
-                                              : (is_dict ? HLO_BC_DICT : HLO_BC_ARRAY));
-    put_index(&b, attr->fields.count);
+    const bool is_dict = attr->kind == HLO_ATTR_DICT;
+    const hlo_attr_schema *of_items = entry && !is_dict ? entry->fields : NULL;
+    hlo_bc_names members = {0};
     for (int i = 0; i < attr->fields.count; i++) {
         const hlo_field field = attr->fields.items[i];
         const char *inner = is_dict ? field.name : name;
-        if (is_dict)
-            put_index(&b, encode_string(e, dialect, hlo_span_of(field.name)));
-        put_index(&b, is_vhlo ? hlo_bc_encode_attr(
-                                    e, inner, entry && !is_dict ? entry->fields : NULL, field.value)
-                              : hlo_bc_encode_builtin(e, inner, field.value));
+        const int value = dialect == HLO_BC_VHLO
+                              ? hlo_bc_encode_attr(e, inner, of_items, field.value)
+                              : hlo_bc_encode_builtin(e, inner, field.value);
+        HLO_APPEND(&e->arena, members.items, members.count, (hlo_bc_named){inner, value});
     }
-    return hlo_bc_add(&e->attrs, dialect, &b);
+    return encode_list(e, dialect, is_dict, members);
 }
 
 static int encode_new_attr(hlo_bc_encoder *e, const char *name, const hlo_attr_schema *entry,
@@ -398,22 +419,9 @@ int hlo_bc_encode_builtin(hlo_bc_encoder *e, const char *name, const hlo_attr *a
     return *slot = *slot < 0 ? encode_new_builtin(e, name, attr) : *slot;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    const hlo_bc_named *left = a, *right = b;
-    return strcmp(left->name, right->name);
-}
-
 int hlo_bc_encode_dict(hlo_bc_encoder *e, hlo_bc_names fields)
 {
-    qsort(fields.items, (size_t)fields.count, sizeof *fields.items, compare_names);
-    hlo_bc_buffer b = hlo_bc_start(e, HLO_BC_DICT);
-    put_index(&b, fields.count);
-    for (int i = 0; i < fields.count; i++) {
-        put_index(&b, encode_string(e, HLO_BC_BUILTIN, hlo_span_of(fields.items[i].name)));
-        put_index(&b, fields.items[i].value);
-    }
-    return hlo_bc_add(&e->attrs, HLO_BC_BUILTIN, &b);
+    return encode_list(e, HLO_BC_BUILTIN, true, fields);
 }
 
 int hlo_bc_encode_location(hlo_bc_encoder *e, const char *name, const hlo_location *location)
