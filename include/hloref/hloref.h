@@ -52,7 +52,7 @@ HLOREF_API void hloref_error_free(hloref_error *error);
 
 HLOREF_API hloref_error *hloref_context_create(hloref_context **out_context);
 /* Takes a run option of the command, without its dashes: "threads", "isa", "accumulate",
- * "denormals", "precision", "max-memory" or "max-steps". */
+ * "denormals", "precision", "max-memory", "max-packed" or "max-steps". */
 HLOREF_API hloref_error *hloref_context_set(hloref_context *context, const char *option,
                                             const char *value);
 /* Gets each tensor that a program prints, probes, traces or writes to its outfeed, with the op's
@@ -207,6 +207,10 @@ HLOREF_API hloref_error *hloref_module_print_pytrees(const hloref_module *module
 HLOREF_API hloref_error *hloref_tensor_wrap(const char *element_type, int rank, const int64_t *dims,
                                             const int64_t *strides, const void *data,
                                             hloref_tensor **out_tensor);
+/* Copies an input that many runs will use, such as a matrix of weights. The copy is never written,
+ * and products keep their packed forms of it until it is freed, within "max-packed". Keeping a kept
+ * tensor gives another handle on it, without a copy. */
+HLOREF_API hloref_error *hloref_tensor_keep(const hloref_tensor *tensor, hloref_tensor **out_kept);
 /* Reads one argument of `function` from a .npy path (with or without a leading @), an MLIR
  * literal such as "dense<[1, 2]> : tensor<2xi32>", or IREE's "2xi32=1,2". */
 HLOREF_API hloref_error *hloref_tensor_read_argument(const hloref_function *function, size_t index,

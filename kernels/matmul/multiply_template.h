@@ -15,6 +15,13 @@ V_INLINE void HLO_JOIN(tile, NAME)(SCALAR *sums, int64_t row_step, const SCALAR 
                                     : (VECTOR){0};
     const SCALAR *b = columns->data;
     const int64_t strip_step = columns->strip_step;
+#if defined(HLO_AVX2)
+    /* Such CPUs have no room for a block's sums in the second-level cache, and foresee the end of
+     * only a short loop. */
+    if (!IS_ORDERED && adds)
+        fetch_sums(sums, row_step * (int64_t)sizeof *sums, rows, strips * V_BYTES);
+#pragma GCC unroll 4
+#endif
     for (int k = columns->depth; k > 0; k--, a += LANES, b += LANES) {
         FOR_TILE(i, j)
         tile[i][j] = MULTIPLY_ADD(HLO_JOIN(v_splat, PACKED)(a[i]),

@@ -78,6 +78,7 @@ V_INLINE void multiply_short_tile(double *sums, int64_t row_step, const float *a
     FOR_TILE(i, j)
     chains[i][j] = (vf32){0};
     const float *b = columns->data;
+    fetch_sums(sums, row_step * (int64_t)sizeof *sums, rows, 2 * strips * V_BYTES);
     int left = columns->depth;
     for (; left >= CHAIN; left -= CHAIN, a += CHAIN * SHORT_LANES, b += CHAIN * SHORT_LANES)
         add_chain(&chains, a, b, columns->strip_step, CHAIN, strips);

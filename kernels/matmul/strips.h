@@ -36,6 +36,17 @@ V_INLINE int least(int a, int b)
     return a < b ? a : b;
 }
 
+/* Into the nearest cache. */
+V_INLINE void fetch_sums(const void *sums, int64_t row_bytes, int rows, int bytes)
+{
+    UNROLLED
+    for (int i = 0; i < rows; i++) {
+        UNROLLED
+        for (int at = 0; at < bytes; at += CACHE_LINE)
+            __builtin_prefetch((const char *)sums + i * row_bytes + at);
+    }
+}
+
 /* Fetches the next panel's columns in small shares, so that the arithmetic hides the wait. */
 typedef struct {
     const hlo_runs *runs;

@@ -1,9 +1,12 @@
 /* Tensors, as callers see them. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/environment.h"
 #include "formats/arrays/npy.h"
 #include "ir/tensor_text.h"
+#include "tensor/forms.h"
+#include "tensor/layout.h"
 
 /* The OR of `count` bytes. The inner loop has a fixed length so that it is vectorised. */
 static unsigned or_of_bytes(const unsigned char *bytes, int64_t count, int64_t step)
@@ -123,6 +126,30 @@ void hloref_tensor_print(const hloref_tensor *tensor, FILE *stream)
     const hlo_type type = hlo_tensor_type(tensor->element, tensor->rank, tensor->dims);
     hlo_type_print(&type, stream);
     hlo_environment_leave(&saved);
+}
+
+hloref_error *hloref_tensor_keep(const hloref_tensor *tensor, hloref_tensor **out_kept)
+{
+    if (tensor->forms && tensor->references) {
+        *out_kept = hlo_value_retain((hlo_value *)tensor);
+        return NULL;
+    }
+    /* A heap of its own, because inputs count against no run's limit. */
+    hlo_heap *heap = NULL;
+    hlo_value *kept = NULL;
+    hlo_forms *forms = calloc(1, sizeof *forms);
+    hloref_error *error = forms ? hlo_heap_create(&heap) : hlo_out_of_memory();
+    if (!error)
+        error = hlo_tensor_copy(heap, tensor, &kept);
+    hlo_heap_release(heap);
+    if (error) {
+        free(forms);
+        return error;
+    }
+    kept->forms = forms;
+    kept->owns_data = false; /* so that no op writes over it */
+    *out_kept = kept;
+    return NULL;
 }
 
 void hloref_tensor_free(hloref_tensor *tensor)

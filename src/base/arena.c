@@ -16,6 +16,12 @@ struct hlo_arena_chunk {
     alignas(max_align_t) char bytes[];
 };
 
+struct hlo_arena_cleanup {
+    struct hlo_arena_cleanup *previous;
+    void (*clean)(void *data);
+    void *data;
+};
+
 struct hlo_arena_exit {
     jmp_buf jump;
     hloref_error *volatile error;
@@ -46,8 +52,16 @@ void hlo_arena_check_stack(hlo_arena *arena)
         hlo_arena_abandon(arena, error);
 }
 
+void hlo_arena_on_free(hlo_arena *arena, void (*clean)(void *data), void *data)
+{
+    const struct hlo_arena_cleanup cleanup = {arena->cleanups, clean, data};
+    arena->cleanups = hlo_arena_copy(arena, &cleanup, sizeof cleanup);
+}
+
 void hlo_arena_free(hlo_arena *arena)
 {
+    for (const struct hlo_arena_cleanup *each = arena->cleanups; each; each = each->previous)
+        each->clean(each->data);
     for (struct hlo_arena_chunk *chunk = arena->chunks, *previous; chunk; chunk = previous) {
         previous = chunk->previous;
         free(chunk);

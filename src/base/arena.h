@@ -13,6 +13,7 @@ typedef struct {
     char *next;
     size_t free_bytes, chunk_bytes;
     struct hlo_arena_exit *exit;
+    struct hlo_arena_cleanup *cleanups;
 } hlo_arena;
 
 /* Calls `work`, and returns the error that it was abandoned with, if any. Calls may nest. */
@@ -21,6 +22,8 @@ _Noreturn void hlo_arena_abandon(hlo_arena *arena, hloref_error *error);
 /* Abandons the work if hlo_check_stack fails, which hlo_arena_run has asked first. */
 void hlo_arena_check_stack(hlo_arena *arena);
 void hlo_arena_free(hlo_arena *arena);
+/* Has hlo_arena_free call `clean` first. It allocates. */
+void hlo_arena_on_free(hlo_arena *arena, void (*clean)(void *data), void *data);
 
 /* Zeroed, and aligned for any type. */
 __attribute__((returns_nonnull)) void *hlo_arena_alloc(hlo_arena *arena, size_t count, size_t size);

@@ -18,6 +18,7 @@ static const cli_option run_options[] = {
     {.name = "denormals", .value = "MODE", .help = "keep (default) or flush"},
     {.name = "precision", .value = "MODE", .help = "declared (default), or f64 for every float"},
     {.name = "max-memory", .value = "BYTES", .help = "default: 80% of the available memory"},
+    {.name = "max-packed", .value = "BYTES", .help = "for packed weights; default: 1G"},
     {.name = "max-steps", .value = "N", .help = "default: no limit"},
     {0},
 };

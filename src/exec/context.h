@@ -20,7 +20,9 @@ struct hloref_context {
     bool computes_in_f64;
     unsigned given_value_options; /* a bit for each that has been set, to its default too */
     uint64_t max_steps;
-    double max_work; /* of one op, by --max-steps; 0 if that is not given */
+    double max_work;         /* of one op, by --max-steps; 0 if that is not given */
+    size_t max_packed_bytes; /* for tensor/forms.h */
+    bool states_max_packed;
     hloref_listener *listener;
     void *listener_data;
     hloref_interrupter *interrupter;

@@ -35,6 +35,8 @@ core_sources += \
 	src/ops/linear/inner_product.h \
 	src/ops/linear/linear_algebra_ops.c \
 	src/ops/linear/operands.c \
+	src/ops/linear/packed_columns.c \
+	src/ops/linear/packed_columns.h \
 	src/ops/linear/product.c \
 	src/ops/linear/vector_contraction.c \
 	src/ops/movement/gather_ops.c \

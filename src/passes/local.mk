@@ -4,6 +4,8 @@ core_sources += \
 	src/passes/optimize/constants.c \
 	src/passes/optimize/fusion.c \
 	src/passes/optimize/optimize.c \
+	src/passes/optimize/product_operands.c \
+	src/passes/optimize/product_operands.h \
 	src/passes/optimize/tables.c \
 	src/passes/rewrite/analysis.c \
 	src/passes/rewrite/editing.c \

@@ -3,7 +3,18 @@
 
 /* From hloref._arrays. */
 static PyObject *ndarray, *names_by_dtype, *dtypes_by_name, *make_wrappable, *refuse_input;
-static PyObject *dtype_attribute;
+static PyObject *dtype_attribute, *base_attribute;
+
+/* The base of an ndarray: it offers a tensor's bytes, and frees the tensor when it dies. */
+typedef struct {
+    PyObject head;
+    hloref_tensor *tensor;
+    char *start;
+    Py_ssize_t bytes;
+    bool is_kept;
+} memory;
+
+static PyTypeObject *memory_type;
 
 /* Inputs */
 
@@ -37,6 +48,27 @@ static bool read_layout(const Py_buffer *view, int64_t *out_dims, int64_t *out_s
     return true;
 }
 
+/* Another handle on the tensor that hloref.keep made this array over, or NULL. The base of a view
+ * is that array instead. An array's shape and dtype can be assigned to, so they are compared. */
+static hloref_tensor *kept_tensor(PyObject *array, const hloref_tensor *wrapped)
+{
+    PyObject *base = PyObject_GetAttr(array, base_attribute);
+    const memory *owner = base && Py_TYPE(base) == memory_type ? (memory *)base : NULL;
+    hloref_tensor *kept = NULL;
+    if (owner && owner->is_kept) {
+        const hloref_tensor *own = owner->tensor;
+        const size_t bytes = (size_t)hloref_tensor_rank(own) * sizeof(int64_t);
+        if (hloref_tensor_data(own) == hloref_tensor_data(wrapped) &&
+            hloref_tensor_rank(own) == hloref_tensor_rank(wrapped) &&
+            strcmp(hloref_tensor_element_type(own), hloref_tensor_element_type(wrapped)) == 0 &&
+            memcmp(hloref_tensor_dims(own), hloref_tensor_dims(wrapped), bytes) == 0 &&
+            memcmp(hloref_tensor_strides(own), hloref_tensor_strides(wrapped), bytes) == 0)
+            hloref_error_free(hloref_tensor_keep(own, &kept));
+    }
+    Py_XDECREF(base);
+    return kept;
+}
+
 /* Gives NULL for an array that cannot be used as it is, perhaps with the library's reason. */
 static hloref_tensor *wrap(PyObject *array, const char *declared, Py_buffer *out_view,
                            hloref_error **out_reason)
@@ -52,7 +84,10 @@ static hloref_tensor *wrap(PyObject *array, const char *declared, Py_buffer *out
                                          strides, out_view->buf, &tensor);
     if (!tensor)
         PyBuffer_Release(out_view);
-    return tensor;
+    hloref_tensor *kept = tensor && out_view->readonly ? kept_tensor(array, tensor) : NULL;
+    if (kept)
+        hloref_tensor_free(tensor);
+    return kept ? kept : tensor;
 }
 
 static hloref_tensor *wrap_or_convert(PyObject *object, Py_ssize_t index, const char *declared,
@@ -112,20 +147,11 @@ void hlopy_inputs_release(hlopy_inputs *inputs)
 
 /* Results */
 
-/* The base of an ndarray: it offers a tensor's bytes, and frees the tensor when it dies. */
-typedef struct {
-    PyObject head;
-    hloref_tensor *tensor;
-    char *start;
-    Py_ssize_t bytes;
-} memory;
-
-static PyTypeObject *memory_type;
-
 static int memory_get_buffer(PyObject *object, Py_buffer *view, int flags)
 {
     const memory *self = (memory *)object;
-    return PyBuffer_FillInfo(view, object, self->start, self->bytes, !self->tensor, flags);
+    return PyBuffer_FillInfo(view, object, self->start, self->bytes, !self->tensor || self->is_kept,
+                             flags);
 }
 
 static void memory_free(PyObject *object)
@@ -176,8 +202,8 @@ static PyObject *byte_strides(const hloref_tensor *tensor, Py_ssize_t element_by
     return strides;
 }
 
-/* `owned` is `tensor` or NULL. An array that does not own its tensor is read-only. */
-static PyObject *array_over(const hloref_tensor *tensor, hloref_tensor *owned)
+/* `owned` is `tensor` or NULL. An array that is kept, or does not own its tensor, is read-only. */
+static PyObject *array_over(const hloref_tensor *tensor, hloref_tensor *owned, bool is_kept)
 {
     PyObject *dtype;
     Py_ssize_t element_bytes, offset;
@@ -188,6 +214,7 @@ static PyObject *array_over(const hloref_tensor *tensor, hloref_tensor *owned)
         return NULL;
     }
     base->tensor = owned;
+    base->is_kept = is_kept;
     base->bytes = span(tensor, element_bytes, &offset);
     base->start = base->bytes ? (char *)hloref_tensor_data(tensor) - offset : (char *)base;
 
@@ -205,7 +232,7 @@ static PyObject *array_over(const hloref_tensor *tensor, hloref_tensor *owned)
 
 PyObject *hlopy_array_taking(hloref_tensor *tensor)
 {
-    return array_over(tensor, tensor);
+    return array_over(tensor, tensor, false);
 }
 
 PyObject *hlopy_arrays_taking(hloref_tensor *tensors[], size_t count)
@@ -225,11 +252,26 @@ PyObject *hlopy_arrays_taking(hloref_tensor *tensors[], size_t count)
 
 PyObject *hlopy_array_copying(const hloref_tensor *tensor)
 {
-    PyObject *view = array_over(tensor, NULL);
+    PyObject *view = array_over(tensor, NULL, false);
     PyObject *copy = view ? PyObject_CallMethod(view, "copy", NULL) : NULL;
     Py_XDECREF(view);
     return copy;
 }
+
+static PyObject *keep(PyObject *Py_UNUSED(core), PyObject *array)
+{
+    Py_buffer view;
+    hloref_tensor *given = wrap_or_convert(array, 0, NULL, &view), *kept;
+    if (!given)
+        return NULL;
+    hloref_error *error;
+    HLOPY_WITHOUT_GIL(error = hloref_tensor_keep(given, &kept));
+    hloref_tensor_free(given);
+    PyBuffer_Release(&view);
+    return error ? hlopy_raise(error) : array_over(kept, kept, true);
+}
+
+PyMethodDef hlopy_array_methods[] = {{"keep", keep, METH_O, NULL}, {0}};
 
 bool hlopy_start_arrays(void)
 {
@@ -250,6 +292,7 @@ bool hlopy_start_arrays(void)
         *imports[i].object = PyObject_GetAttrString(arrays, imports[i].name);
     Py_XDECREF(arrays);
     dtype_attribute = PyErr_Occurred() ? NULL : PyUnicode_InternFromString("dtype");
-    memory_type = dtype_attribute ? (PyTypeObject *)PyType_FromSpec(&spec) : NULL;
+    base_attribute = dtype_attribute ? PyUnicode_InternFromString("base") : NULL;
+    memory_type = base_attribute ? (PyTypeObject *)PyType_FromSpec(&spec) : NULL;
     return memory_type;
 }

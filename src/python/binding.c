@@ -2,6 +2,7 @@
 #include "python/binding.h"
 
 static PyMethodDef *const method_tables[] = {
+    hlopy_array_methods,   //
     hlopy_compare_methods, //
     hlopy_context_methods, //
     hlopy_files_methods,   //

@@ -11,6 +11,8 @@
 #include "base/limits.h"
 #include "base/machine.h"
 
+enum { DEFAULT_PACKED_BYTES = 1 << 30 };
+
 const char *hloref_version(void)
 {
     return PACKAGE_VERSION;
@@ -44,6 +46,7 @@ hloref_error *hloref_context_create(hloref_context **out_context)
     if (!context)
         return hlo_out_of_memory();
     context->max_steps = UINT64_MAX;
+    context->max_packed_bytes = DEFAULT_PACKED_BYTES;
     use_isa(context, hlo_isa_best());
     hloref_error *error = hlo_heap_create(&context->heap);
     if (!error)
@@ -120,6 +123,14 @@ static hloref_error *set_option(hloref_context *context, const char *option, con
     } else if (strcmp(option, "max-memory") == 0) {
         HLO_TRY(parse_count(value, true, SIZE_MAX, &count));
         hlo_heap_set_limit(context->heap, count);
+        if (!context->states_max_packed)
+            context->max_packed_bytes = 0;
+    } else if (strcmp(option, "max-packed") == 0) {
+        count = 0;
+        if (strcmp(value, "0") != 0)
+            HLO_TRY(parse_count(value, true, SIZE_MAX, &count));
+        context->max_packed_bytes = count;
+        context->states_max_packed = true;
     } else if (strcmp(option, "max-steps") == 0) {
         HLO_TRY(parse_count(value, false, UINT64_MAX, &context->max_steps));
         context->max_work = (double)context->max_steps * HLO_WORK_PER_STEP;

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "tensor/forms.h"
+
 enum { MOST_INLINE_BYTES = 256 };
 
 hloref_error *hlo_count_elements(int rank, const int64_t *dims, int64_t *out_count)
@@ -99,6 +101,14 @@ hloref_error *hlo_tensor_view(hlo_value *tensor, int64_t offset, int rank, const
     return NULL;
 }
 
+void hlo_allow_forms(hlo_arena *arena, hlo_value *constant, int64_t count)
+{
+    if (count < HLO_LEAST_FORM_ELEMENTS)
+        return;
+    constant->forms = HLO_NEW(arena, hlo_forms, 1);
+    hlo_arena_on_free(arena, hlo_forms_clear, constant->forms);
+}
+
 hlo_value *hlo_tensor_constant(hlo_arena *arena, hlo_element element, int rank, const int64_t *dims,
                                bool is_splat)
 {
@@ -107,6 +117,7 @@ hlo_value *hlo_tensor_constant(hlo_arena *arena, hlo_element element, int rank, 
     init_tensor(tensor, element, rank, dims, is_splat ? no_strides : NULL);
     tensor->data =
         hlo_arena_alloc(arena, is_splat ? 1 : (size_t)tensor->count, hlo_element_bytes(element));
+    hlo_allow_forms(arena, tensor, is_splat ? 1 : tensor->count);
     return tensor;
 }
 
@@ -165,6 +176,10 @@ void hlo_value_release(hlo_value *value)
         hlo_values_release(value->members, (int)value->count);
     if (value->is_mapped)
         munmap(value->data, (size_t)value->count);
+    if (value->forms) {
+        hlo_forms_clear(value->forms);
+        free(value->forms);
+    }
     hlo_value_release(value->base);
     hlo_heap_free(value->block);
     free(value);

@@ -29,6 +29,7 @@ struct hloref_tensor {
 
     hlo_value *base; /* in a view, the tensor that holds the data */
     void *block;     /* from the heap, unless the data is small enough to follow this header */
+    struct hlo_forms *forms; /* NULL unless the data stays and never changes; see tensor/forms.h */
     bool owns_data;
     bool is_mapped; /* the data is a file's mapping of `count` bytes, which ends with this */
 };
@@ -49,6 +50,9 @@ hloref_error *hlo_tensor_view(hlo_value *tensor, int64_t offset, int rank, const
 /* Zeros, for the caller to fill in; a splat stores one element. The shape must be valid. */
 hlo_value *hlo_tensor_constant(hlo_arena *arena, hlo_element element, int rank, const int64_t *dims,
                                bool is_splat);
+
+/* Lets a constant whose data has this many elements keep other forms of them. */
+void hlo_allow_forms(hlo_arena *arena, hlo_value *constant, int64_t count);
 
 hloref_error *hlo_tuple_create(int count, hlo_value *const members[], hlo_value **out_tuple);
 hlo_value *hlo_token(void);

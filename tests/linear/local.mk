@@ -24,7 +24,7 @@ tests_linear_test_exact_sum_LDADD = $(test_libraries)
 tests_linear_test_fft_LDADD = $(linear_test_libraries)
 tests_linear_test_product_paths_LDADD = $(linear_test_libraries)
 tests_linear_test_product_paths_LDFLAGS = \
-	-Wl,--wrap=hlo_matmul_kernels_for -Wl,--wrap=hlo_convert_in_place
+	-Wl,--wrap=hlo_matmul_kernels_for -Wl,--wrap=hlo_convert_in_place -Wl,--wrap=hlo_eval_product
 tests_linear_test_random_LDADD = $(linear_test_libraries)
 tests_linear_test_solves_LDADD = $(linear_test_libraries)
 EXTRA_DIST += tests/jax/compare_with_xla.py tests/jax/programs.py

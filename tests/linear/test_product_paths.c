@@ -1,10 +1,14 @@
 /* The quick paths of products against exact arithmetic. Spies on the kernels show that each test
  * takes the path that it is about, on every instruction set. */
 #include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "kernels/matmul/matmul.h"
 #include "ops/linear/operands.h"
+#include "ops/linear/product.h"
+#include "tensor/forms.h"
 #include "tests/linear/products.h"
 #include "tests/movement/views.h"
 #include "tests/runtime/running.h"
@@ -366,6 +370,176 @@ START_TEST(second_passes_settle_structured_data)
 }
 END_TEST
 
+static void keep_operand(product_case *test, int side)
+{
+    hlo_value *given = test->operands[side];
+    must(hloref_tensor_keep(given, &test->operands[side]));
+    hlo_value_release(given);
+}
+
+START_TEST(kept_weights_are_packed_once)
+{
+    uint64_t seed = 70 + (uint64_t)_i;
+    const bool is_bf16 = _i % 2;
+    const hlo_element element = is_bf16 ? HLO_BF16 : HLO_F32;
+    const matrices shape = {
+        is_bf16 ? 49 : 17, _i ? 63 : 415, _i % 4 == 2 ? 40 : 261, {false, _i & 4}};
+    product_case test = make_case(&seed, &shape, element, element, _i);
+    keep_operand(&test, 1);
+    hlo_value *result = NULL;
+    FOR_EACH_ISA(isa)
+    {
+        const size_t before = hlo_form_bytes();
+        check_on(isa, "exact", &test, &result);
+        const int packed_at_first = events[PACKED];
+        ck_assert_uint_eq(hlo_form_bytes(), before);
+        check_on(isa, "exact", &test, &result);
+        const size_t after = hlo_form_bytes();
+        ck_assert_uint_gt(after, before);
+        check_on(isa, "exact", &test, &result);
+        ck_assert_uint_eq(hlo_form_bytes(), after);
+        if (!is_bf16)
+            ck_assert_int_eq(packed_at_first - events[PACKED], shape.columns * shape.depth);
+    }
+    release(&test, result);
+    ck_assert_uint_eq(hlo_form_bytes(), 0);
+}
+END_TEST
+
+START_TEST(packed_forms_stay_within_the_budget)
+{
+    /* Each form has 64 x 40 doubles, and 64 for the norms. */
+    static const struct {
+        const char *option, *value;
+        size_t forms;
+    } budgets[] = {{"max-packed", "0", 0},
+                   {"max-packed", "41983", 1},
+                   {"max-packed", "41K", 2},
+                   {"max-memory", "1G", 0},
+                   {"threads", "1", 3}};
+    uint64_t seed = 80;
+    const matrices shape = {20, 64, 40, {false, false}};
+    hloref_context *context = spy_on(HLO_ISA_GENERIC, "exact");
+    must(hloref_context_set(context, budgets[_i].option, budgets[_i].value));
+    product_case tests[3];
+    for (int i = 0; i < 3; i++) {
+        tests[i] = make_case(&seed, &shape, HLO_F32, HLO_F32, ORDINARY);
+        keep_operand(&tests[i], 1);
+        hlo_value_release(run_product(&tests[i], context));
+        hlo_value *result = run_product(&tests[i], context);
+        must_match_oracle(&tests[i], context, result, 7);
+        hlo_value_release(result);
+    }
+    ck_assert_uint_eq(hlo_form_bytes(), budgets[_i].forms * 41 * 64 * sizeof(double));
+    for (int i = 0; i < 3; i++)
+        release_operands(&tests[i]);
+    hloref_context_free(context);
+}
+END_TEST
+
+typedef struct {
+    const hloref_function *function;
+    hloref_context *context;
+    hlo_value *input, *results[4];
+    pthread_t thread;
+} runner;
+
+static void *run_often(void *data)
+{
+    runner *self = data;
+    for (int i = 0; i < 4; i++)
+        must(
+            hloref_function_run(self->function, self->context, &self->input, 1, &self->results[i]));
+    return NULL;
+}
+
+/* The weights are a constant and its transpose, which share their data. */
+START_TEST(threads_share_the_packed_constants_of_a_module)
+{
+    uint64_t seed = 90;
+    char *text;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    hlo_value *weights = random_operand(&seed, HLO_F32, 2, (int64_t[]){48, 48}, ORDINARY, true);
+    fputs("!x = tensor<17x48xf32>\n!w = tensor<48x48xf32>\n"
+          "func.func @main(%x: !x) -> !x {\n  %w = stablehlo.constant ",
+          stream);
+    hloref_tensor_print(weights, stream);
+    fputs("\n  %t = stablehlo.transpose %w, dims = [1, 0] : (!w) -> !w\n"
+          "  %y = stablehlo.dot %x, %w : (!x, !w) -> !x\n"
+          "  %z = stablehlo.dot %y, %t : (!x, !w) -> !x\n  return %z : !x }",
+          stream);
+    fclose(stream);
+    hloref_module *module;
+    must(hloref_module_parse(text, size, "weights", 1, &module));
+    runner one = {hloref_module_function(module, 0), spy_on(hlo_isa_best(), "exact"),
+                  .input = random_operand(&seed, HLO_F32, 2, (int64_t[]){17, 48}, ORDINARY, true)};
+    hlo_value *unpacked;
+    must(hloref_function_run(one.function, one.context, &one.input, 1, &unpacked));
+    ck_assert_uint_eq(hlo_form_bytes(), 0);
+
+    runner all[] = {one, one, one};
+    for (int i = 0; i < 3; i++)
+        ck_assert_int_eq(pthread_create(&all[i].thread, NULL, run_often, &all[i]), 0);
+    for (int i = 0; i < 3; i++) {
+        pthread_join(all[i].thread, NULL);
+        for (int run = 0; run < 4; run++)
+            must_be_identical(all[i].results[run], unpacked, "a run with packed constants");
+        hlo_values_release(all[i].results, 4);
+    }
+    ck_assert_uint_eq(hlo_form_bytes(), 2 * 49 * 48 * sizeof(double));
+    hloref_module_free(module);
+    ck_assert_uint_eq(hlo_form_bytes(), 0);
+    hlo_values_release((hlo_value *[]){weights, one.input, unpacked}, 3);
+    hloref_context_free(one.context);
+    free(text);
+}
+END_TEST
+
+static hlo_element operand_elements[2];
+
+WRAP(hloref_error *, hlo_eval_product, hlo_step *step, hlo_product_fn *contract)
+{
+    for (int side = 0; side < 2; side++)
+        operand_elements[side] = step->operands[side]->element;
+    return __real_hlo_eval_product(step, contract);
+}
+
+START_TEST(conversions_fold_into_products)
+{
+    uint64_t seed = 100 + (uint64_t)_i;
+    const matrices shape = {2, 40, 36, {false, true}};
+    const hlo_element element = _i % 2 ? HLO_F16 : HLO_BF16;
+    product_case test = make_case(&seed, &shape, element, HLO_F32, _i);
+    const char *name = hlo_elements[element].name;
+    char text[900];
+    snprintf(text, sizeof text,
+             "!x = tensor<2x36x%s>\n!w = tensor<40x36x%s>\n!r = tensor<2x40xf32>\n"
+             "!a = tensor<2x36xf32>\n!b = tensor<40x36xf32>\n!c = tensor<40x6x6xf32>\n"
+             "!d = tensor<6x6x40xf32>\n!e = tensor<36x40xf32>\n"
+             "func.func @main(%%x: !x, %%w: !w) -> !r {\n"
+             "  %%a = stablehlo.convert %%x : (!x) -> !a\n"
+             "  %%b = stablehlo.convert %%w : (!w) -> !b\n"
+             "  %%c = stablehlo.reshape %%b : (!b) -> !c\n"
+             "  %%d = stablehlo.transpose %%c, dims = [1, 2, 0] : (!c) -> !d\n"
+             "  %%e = stablehlo.reshape %%d : (!d) -> !e\n"
+             "  %%r = stablehlo.dot %%a, %%e : (!a, !e) -> !r\n  return %%r : !r }",
+             name, name);
+    for (int flushes = 0; flushes < 2; flushes++) {
+        hloref_context *context = spy_on(hlo_isa_best(), "exact");
+        must(hloref_context_set(context, "denormals", flushes ? "flush" : "keep"));
+        hlo_value *result;
+        run_text(text, context, test.operands, 2, &result);
+        must_match_oracle(&test, context, result, 1);
+        ck_assert(operand_elements[0] == element && operand_elements[1] == element);
+        ck_assert(flushes || (events[ALONG] && !events[CONVERTED]));
+        hlo_value_release(result);
+        hloref_context_free(context);
+    }
+    release_operands(&test);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, few_rows_stream_either_layout, 0, FILLING_COUNT);
@@ -374,4 +548,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, bf16_results_come_from_f32_sums, 0, FILLING_COUNT);
     tcase_add_test(tests, f32_sums_allow_for_the_worst_errors);
     tcase_add_loop_test(tests, second_passes_settle_structured_data, 0, STRUCTURE_COUNT);
+    tcase_add_loop_test(tests, kept_weights_are_packed_once, 0, FILLING_COUNT);
+    tcase_add_loop_test(tests, packed_forms_stay_within_the_budget, 0, 5);
+    tcase_add_test(tests, threads_share_the_packed_constants_of_a_module);
+    tcase_add_loop_test(tests, conversions_fold_into_products, 0, FILLING_COUNT);
 }

@@ -4,6 +4,7 @@
 
 #include "kernels/matmul/blas.h"
 #include "ops/linear/inner_product.h"
+#include "ops/linear/packed_columns.h"
 
 /* A tile of packed columns stays in the first-level cache, and the rest in the second. */
 enum {
@@ -22,6 +23,7 @@ typedef enum { HLO_PACKED, HLO_STREAMED_ALONG, HLO_STREAMED_ACROSS } hlo_column_
 typedef struct {
     hlo_party party;
     const char *source;
+    int64_t first;
     int count;
     int64_t *offsets, *result_offsets;
     double *norms, *grains;
@@ -34,6 +36,7 @@ typedef struct {
     const hlo_matmul_routines *routines;
     const hlo_blas *blas; /* if dgemm is to multiply the panels */
     hlo_column_path path;
+    hlo_packed_columns packed;
     bool to_odd;
     /* The sums lie tile after tile, each with this many rows and columns. */
     int tile_rows, tile_columns;
@@ -51,11 +54,6 @@ typedef struct {
     int doubt_count;
     uint64_t *doubts; /* as the kernel `round` gives them */
 } hlo_product_block;
-
-static inline int hlo_wide_lanes(const hlo_contraction *contraction)
-{
-    return contraction->kernels->of[HLO_MATMUL_WIDE].lanes;
-}
 
 static inline bool hlo_sums_are_short(const hlo_block_plan *plan)
 {

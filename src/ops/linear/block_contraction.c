@@ -29,15 +29,11 @@ static int round_up(int64_t count, int size)
 static void find_lines(const block_job *job, const cut *by, int64_t index, hlo_block_lines *lines)
 {
     const hlo_axes *axes = &job->plan.contraction->lines[by->party];
-    const int64_t first = index * by->size;
+    const int64_t first = lines->first = index * by->size;
     lines->party = by->party;
     lines->count = (int)hlo_lesser(by->size, axes->count - first);
-    hlo_axes_offsets(axes, by->party, first, lines->count, lines->offsets);
-    hlo_axes_offsets(axes, HLO_RESULT, first, lines->count, lines->result_offsets);
-    for (int i = lines->count; i & (job->lanes - 1); i++) {
-        lines->offsets[i] = lines->offsets[i - 1];
-        lines->result_offsets[i] = lines->result_offsets[i - 1];
-    }
+    hlo_strip_offsets(axes, by->party, first, lines->count, job->lanes, lines->offsets);
+    hlo_strip_offsets(axes, HLO_RESULT, first, lines->count, job->lanes, lines->result_offsets);
 }
 
 static void start_lines(const block_job *job, int64_t batch, hlo_block_lines *lines)
@@ -196,9 +192,7 @@ static hlo_party with_more_lines(const hlo_contraction *contraction)
 bool hlo_streams_large_operand(const hlo_contraction *contraction)
 {
     const hlo_party party = with_more_lines(contraction);
-    return path_for(contraction, party) != HLO_PACKED &&
-           (double)contraction->lines[party].count * (double)contraction->depth.count >=
-               HLO_LEAST_LARGE_OPERAND &&
+    return path_for(contraction, party) != HLO_PACKED && hlo_is_large_operand(contraction, party) &&
            contraction->depth.count >= HLO_BLOCK_DEPTH;
 }
 
@@ -280,6 +274,15 @@ static hloref_error *run_blocks(const hloref_context *context, block_job *job)
     return NULL;
 }
 
+/* Packed columns are up to four times as large, so a few rows would wait for memory. */
+static bool packed_columns_pay(const block_job *job)
+{
+    enum { LEAST_ROWS = 16 };
+    const hlo_contraction *contraction = job->plan.contraction;
+    return contraction->lines[job->rows.party].count >= LEAST_ROWS ||
+           !hlo_is_large_operand(contraction, job->columns.party);
+}
+
 hloref_error *hlo_contract_in_blocks(const hloref_context *context,
                                      const hlo_contraction *contraction, hlo_matmul_kind kind,
                                      bool to_odd)
@@ -297,6 +300,9 @@ hloref_error *hlo_contract_in_blocks(const hloref_context *context,
         hlo_lesser(job.rows.size, job.columns.size) >= LEAST_BLAS_LINES &&
         hlo_contraction_work(contraction) >= HLO_LEAST_BLAS_WORK && hlo_blas_open(&blas))
         job.plan.blas = &blas;
+    if (!job.plan.blas && job.plan.path == HLO_PACKED && packed_columns_pay(&job))
+        job.plan.packed =
+            hlo_find_packed_columns(context, contraction, job.columns.party, job.plan.routines);
     hloref_error *error = run_blocks(context, &job);
     if (job.plan.blas)
         hlo_blas_close(&blas);

@@ -5,14 +5,7 @@
 
 /* The rows of a large matrix that are read at once. */
 enum { STREAMED_GROUP = 8 };
-
-static bool has_large_columns(const hlo_product_block *block)
-{
-    const hlo_contraction *contraction = block->plan.contraction;
-    return (double)contraction->lines[block->columns.party].count *
-               (double)contraction->depth.count >=
-           HLO_LEAST_LARGE_OPERAND;
-}
+enum { PAGE_BYTES = 4096 };
 
 int hlo_enter_depth(hlo_product_block *block, int64_t first)
 {
@@ -69,6 +62,34 @@ static hlo_runs look_ahead(const hlo_product_block *block, int first, const hlo_
                       (is_across ? count : panel->depth) * bytes};
 }
 
+/* Points the panel at columns that are packed already, and at those that come next. */
+static void take_packed(const hlo_product_block *block, int first, int64_t k, bool looks_ahead,
+                        hlo_panel *panel)
+{
+    static const int64_t one_run[] = {0};
+    const hlo_packed_columns *packed = &block->plan.packed;
+    const hlo_block_lines *lines = &block->columns;
+    const int64_t depth_left = block->plan.contraction->depth.count - k - panel->depth;
+    panel->depth_step = packed->routines->lanes;
+    panel->strip_step = panel->depth * panel->depth_step;
+    panel->data = (void *)hlo_packed_panel(packed, lines->first + first, k, panel->depth);
+    if (!depth_left && packed->routines->round)
+        memcpy(panel->squares, packed->squares + lines->first + first,
+               (size_t)hlo_divide_up(panel->line_count, panel->depth_step) *
+                   (size_t)panel->depth_step * sizeof(double));
+    if (!looks_ahead)
+        return;
+    const int next = first + panel->line_count;
+    const char *ahead = next < lines->count || !depth_left
+                            ? hlo_packed_panel(packed, lines->first + next, k, panel->depth)
+                            : hlo_packed_panel(packed, lines->first, k + panel->depth,
+                                               (int)hlo_lesser(HLO_BLOCK_DEPTH, depth_left));
+    panel->ahead = (hlo_runs){(uintptr_t)ahead,
+                              {one_run, 1},
+                              1,
+                              block->plan.tile_columns * panel->depth * packed->element_bytes};
+}
+
 static void multiply(const hlo_block_plan *plan, hlo_sums sums, const hlo_panel *rows,
                      const hlo_panel *columns, bool adds)
 {
@@ -118,7 +139,8 @@ void hlo_multiply_block(hlo_product_block *block)
     hlo_panel rows = {
         .data = block->row_panel, .line_count = block->rows.count, .squares = block->rows.norms};
     hlo_panel columns = {.data = block->column_panel};
-    const bool looks_ahead = !plan->blas && has_large_columns(block);
+    const bool looks_ahead =
+        !plan->blas && hlo_is_large_operand(block->plan.contraction, block->columns.party);
     const int64_t column_bytes = (int64_t)plan->tile_rows * plan->routines->sum_bytes;
 
     for (int64_t k = 0; (rows.depth = columns.depth = hlo_enter_depth(block, k)); k += rows.depth) {
@@ -133,9 +155,13 @@ void hlo_multiply_block(hlo_product_block *block)
                                    plan->tile_columns};
             columns.line_count = (int)hlo_lesser(plan->tile_columns, block->columns.count - first);
             columns.squares = block->columns.norms + first;
-            pack(block, &block->columns, first, &columns, plan->blas);
-            if (looks_ahead)
-                columns.ahead = look_ahead(block, first, &columns);
+            if (plan->packed.routines == plan->routines) {
+                take_packed(block, first, k, looks_ahead, &columns);
+            } else {
+                pack(block, &block->columns, first, &columns, plan->blas);
+                if (looks_ahead)
+                    columns.ahead = look_ahead(block, first, &columns);
+            }
             multiply(plan, sums, &rows, &columns, k > 0);
             if (is_last)
                 finish(block, sums, first, columns.line_count);
@@ -160,8 +186,13 @@ static void plan_stream(hlo_product_block *block, hlo_stream *job)
     const hlo_axes *axes = &contraction->depth;
     job->row_step = ((int)hlo_lesser(depth, HLO_BLOCK_DEPTH) + lanes - 1) & -lanes;
     job->depth_offsets = columns->depth_offsets;
-    job->group = has_large_columns(block) ? STREAMED_GROUP : HLO_BLOCK_DEPTH;
-    if (axes->rank && job->group == STREAMED_GROUP)
+    job->group = hlo_is_large_operand(block->plan.contraction, block->columns.party)
+                     ? STREAMED_GROUP
+                     : HLO_BLOCK_DEPTH;
+    /* The CPU fetches ahead along a row that is longer than a page. */
+    if (columns->count * bytes > PAGE_BYTES)
+        job->ahead_bytes = PAGE_BYTES / 16;
+    else if (axes->rank && job->group == STREAMED_GROUP)
         job->ahead_bytes = job->group * axes->items[axes->rank - 1].strides[columns->party] * bytes;
     block->error_ratio =
         hlo_error_ratio(hlo_lesser(depth, job->group) + hlo_divide_up(depth, job->group));

@@ -65,6 +65,14 @@ void hlo_axes_offsets(const hlo_axes *axes, hlo_party party, int64_t first, int 
     }
 }
 
+void hlo_strip_offsets(const hlo_axes *axes, hlo_party party, int64_t first, int count, int lanes,
+                       int64_t *out_offsets)
+{
+    hlo_axes_offsets(axes, party, first, count, out_offsets);
+    for (int i = count; i & (lanes - 1); i++)
+        out_offsets[i] = out_offsets[i - 1];
+}
+
 double hlo_contraction_work(const hlo_contraction *contraction)
 {
     return (double)contraction->batch.count * (double)contraction->depth.count *

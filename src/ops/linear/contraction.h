@@ -34,6 +34,7 @@ typedef struct {
     char *data[HLO_PARTY_COUNT];
     int bytes[HLO_PARTY_COUNT]; /* of an element, or of a part of a complex one */
     hlo_storage storage[2];
+    struct hlo_forms *forms[2]; /* of each operand's data; NULL unless it stays */
     hlo_axes batch, depth;
     hlo_axes lines[2]; /* the rows, which are the lhs's, and the columns, which are the rhs's */
 } hlo_contraction;
@@ -44,6 +45,9 @@ void hlo_axes_add(hlo_axes *axes, hlo_axis axis);
 /* The offsets in one tensor of `count` indices, from `first` on. */
 void hlo_axes_offsets(const hlo_axes *axes, hlo_party party, int64_t first, int count,
                       int64_t *out_offsets);
+/* The same for lines, whose last offset is repeated up to the end of its strip. */
+void hlo_strip_offsets(const hlo_axes *axes, hlo_party party, int64_t first, int count, int lanes,
+                       int64_t *out_offsets);
 int64_t hlo_axes_offset(const hlo_axes *axes, hlo_party party, int64_t index);
 
 static inline char *hlo_batch_start(const hlo_contraction *contraction, hlo_party party,
@@ -51,6 +55,17 @@ static inline char *hlo_batch_start(const hlo_contraction *contraction, hlo_part
 {
     return contraction->data[party] +
            hlo_axes_offset(&contraction->batch, party, batch) * contraction->bytes[party];
+}
+
+static inline int hlo_wide_lanes(const hlo_contraction *contraction)
+{
+    return contraction->kernels->of[HLO_MATMUL_WIDE].lanes;
+}
+
+/* A smaller one is likely to be in a cache. */
+static inline bool hlo_is_large_operand(const hlo_contraction *contraction, hlo_party party)
+{
+    return (double)contraction->lines[party].count * (double)contraction->depth.count >= 0x1p16;
 }
 
 /* The number of multiplications. */
@@ -79,8 +94,6 @@ enum {
     /* In multiplications. Less work does not pay for a task, or for loading OpenBLAS. */
     HLO_LEAST_TASK_WORK = 1 << 17,
     HLO_LEAST_BLAS_WORK = 1 << 24,
-    /* In elements. A smaller operand is likely to be in a cache. */
-    HLO_LEAST_LARGE_OPERAND = 1 << 16,
 };
 
 #endif

@@ -69,6 +69,7 @@ static void make_real(const hlo_product *product, hlo_contraction *contraction)
     hlo_axes_add(&contraction->depth, (hlo_axis){2, {1, -1, 0}});
     hlo_axes_add(&contraction->lines[HLO_RHS], (hlo_axis){2, {0, 1, 1}});
     const hlo_value *rhs = product->tensors[HLO_RHS];
+    contraction->forms[HLO_RHS] = NULL;
     contraction->data[HLO_RHS] = (char *)product->rhs_triples +
                                  (contraction->data[HLO_RHS] - rhs->data) / 2 * 3 +
                                  hlo_element_bytes(rhs->element) / 2;
@@ -98,8 +99,10 @@ void hlo_contraction_start(const hlo_product *product, hlo_contraction *out_cont
         const hlo_value *tensor = product->tensors[party];
         out_contraction->data[party] = tensor->data;
         out_contraction->bytes[party] = hlo_elements[hlo_element_part(tensor->element)].bytes;
-        if (party != HLO_RESULT)
-            out_contraction->storage[party] = storage_of(product, tensor->element);
+        if (party == HLO_RESULT)
+            continue;
+        out_contraction->storage[party] = storage_of(product, tensor->element);
+        out_contraction->forms[party] = (tensor->base ? tensor->base : tensor)->forms;
     }
     out_contraction->kernels = hlo_matmul_kernels_for(product->context->isa);
     out_contraction->pool = product->context->pool;

@@ -77,6 +77,7 @@ static hlo_value *keep(hlo_constants *constants, hlo_arena *arena, hlo_value *va
     if (value->base && !value->base->references) {
         memcpy(kept->strides, value->strides, (size_t)value->rank * sizeof(int64_t));
         kept->data = value->data;
+        kept->forms = value->base->forms;
         return kept;
     }
     int64_t dims[HLO_MAX_RANK], count = 1;
@@ -88,6 +89,7 @@ static hlo_value *keep(hlo_constants *constants, hlo_arena *arena, hlo_value *va
     const size_t bytes = (size_t)count * element_bytes;
     constants->bytes_left -= bytes < constants->bytes_left ? bytes : constants->bytes_left;
     kept->data = hlo_arena_alloc(arena, bytes, 1);
+    hlo_allow_forms(arena, kept, count);
     hlo_copy_box(NULL, element_bytes, value->rank, dims, kept->data, kept->strides, value->data,
                  value->strides);
     return kept;

@@ -9,6 +9,7 @@
 #include "passes/facts.h"
 #include "passes/optimize/constants.h"
 #include "passes/optimize/fusion.h"
+#include "passes/optimize/product_operands.h"
 #include "passes/optimize/tables.h"
 
 /* With taller call graphs nothing is inlined, so the limit on call depth holds as written. */
@@ -251,6 +252,7 @@ static hlo_function *copy_function(optimizer *self, const hlo_function *original
     copy_block(self, original->body.blocks[0], &function->body, arguments,
                HLO_NEW(&self->scratch, hlo_ssa *, original->slot_count), false);
     if (!self->has_failed) {
+        hlo_fold_into_products(function);
         hlo_fuse(function, &self->scratch);
         hlo_tabulate(&self->constants, function);
     }

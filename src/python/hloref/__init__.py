@@ -8,6 +8,7 @@ from hloref.divergence import Divergence, Excess
 from hloref.errors import CheckError, Error, InvalidError, LimitError, UnsupportedError
 from hloref.grading import grade
 from hloref.isolation import Isolated
+from hloref.keeping import keep
 from hloref.module import Module, load, parse
 from hloref.options import RunOptions, info
 from hloref.passes import Passes, Stage, judge_passes
@@ -42,6 +43,7 @@ __all__ = [
     "broadcast_shapes",
     "compare",
     "info",
+    "keep",
     "load",
     "judge_passes",
     "load_case",

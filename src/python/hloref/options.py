@@ -16,6 +16,7 @@ class RunOptions(TypedDict, total=False):
     denormals: Literal["keep", "flush"] | None
     precision: Literal["declared", "f64"] | None
     max_memory: int | str | None
+    max_packed: int | str | None
     max_steps: int | None
 
 
