@@ -103,6 +103,28 @@ static void add_inner(double sums[2], const double *a, const void *b, hlo_storag
     BY_STORAGE(storage, add_stored_inner, sums, a, b, count);
 }
 
+static void add_plain_inner(double sums[2], const float *a, const float *b, int count)
+{
+    vf64 sum[2] = {{0}}, magnitude[2] = {{0}};
+    int k = 0;
+    for (; k + 2 * WIDE_LANES <= count; k += 2 * WIDE_LANES) {
+        UNROLLED
+        for (int i = 0; i < 2; i++) {
+            const int at = k + i * WIDE_LANES;
+            const vf64 product = v_load_f32_as_f64(a + at) * v_load_f32_as_f64(b + at);
+            sum[i] += product;
+            magnitude[i] += v_abs_f64(product);
+        }
+    }
+    double tail[2] = {0};
+    for (int i = k; i < count; i++) {
+        tail[0] += (double)a[i] * b[i];
+        tail[1] += fabs((double)a[i] * b[i]);
+    }
+    sums[0] += k ? total_of(sum[0] + sum[1]) + tail[0] : tail[0];
+    sums[1] += k ? total_of(magnitude[0] + magnitude[1]) + tail[1] : tail[1];
+}
+
 /* Adds a term to a larger sum, and returns the exact error (Dekker). */
 V_INLINE vf64 add_to_larger(vf64 *sum, vf64 term)
 {

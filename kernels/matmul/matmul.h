@@ -175,6 +175,9 @@ typedef struct {
     double (*inner)(const double *a, const void *b, hlo_storage storage, int count);
     void (*add_inner)(double sums[2], const double *a, const void *b, hlo_storage storage,
                       int count);
+    /* As add_inner, for two lines of f32 as they lie. The limit is count / 4 + 10 from 64 terms on.
+     */
+    void (*add_plain_inner)(double sums[2], const float *a, const float *b, int count);
     void (*add_inner_long)(hlo_long_inner *sum, const double *a, const void *b, hlo_storage storage,
                            int count);
 

@@ -190,6 +190,7 @@ const hlo_matmul_kernels HLO_ISA_NAME(hlo_matmul) = {
     .widen = widen,
     .inner = inner,
     .add_inner = add_inner,
+    .add_plain_inner = add_plain_inner,
     .add_inner_long = add_inner_long,
     .eliminate = eliminate,
 };

@@ -74,6 +74,12 @@ static void spy_inner(double sums[2], const double *a, const void *b, hlo_storag
     real->add_inner(sums, a, b, storage, count);
 }
 
+static void spy_plain_inner(double sums[2], const float *a, const float *b, int count)
+{
+    events[ONE_BY_ONE]++;
+    real->add_plain_inner(sums, a, b, count);
+}
+
 static void spy_inner_long(hlo_long_inner *sum, const double *a, const void *b, hlo_storage storage,
                            int count)
 {
@@ -103,6 +109,7 @@ static hloref_context *spy_on(hlo_isa isa, const char *accumulate)
     spy->stream = spy_stream;
     spy->round_again = spy_round_again;
     spy->add_inner = spy_inner;
+    spy->add_plain_inner = spy_plain_inner;
     spy->add_inner_long = spy_inner_long;
     spy->of[HLO_MATMUL_SHORT].multiply = spy_short;
     spy->of[HLO_MATMUL_WIDE].multiply = spy_wide;

@@ -146,10 +146,42 @@ static bool sum_by_norms(const hlo_contraction *contraction, const hlo_line_pair
     return bits[0] == bits[1] && !isnan(ends[0]) && (!to_odd || (bits[0] & 0xFFF));
 }
 
+static const float *plain_chunk(const hlo_axes *depth, hlo_party party, const char *line,
+                                int64_t first, int count, float *buffer)
+{
+    const int64_t stride = depth->rank ? depth->items[0].strides[party] : 1;
+    const float *start = (const float *)line + first * stride;
+    for (int k = 0; stride != 1 && k < count; k++)
+        buffer[k] = start[k * stride];
+    return stride == 1 ? start : buffer;
+}
+
+/* The usual case, in which many short products cannot afford to widen a line first. */
+static void sum_plain_lines(chunk *at, double sums[2])
+{
+    const hlo_contraction *contraction = at->contraction;
+    const hlo_axes *depth = &contraction->depth;
+    float buffer[HLO_LINE_CHUNK];
+    for (int64_t k = 0; k < depth->count; k += HLO_LINE_CHUNK) {
+        if (k && hlo_should_stop(contraction->pool, k / HLO_LINE_CHUNK))
+            return;
+        const int count = (int)hlo_lesser(HLO_LINE_CHUNK, depth->count - k);
+        contraction->kernels->add_plain_inner(
+            sums, plain_chunk(depth, HLO_LHS, at->pair->starts[HLO_LHS], k, count, buffer),
+            plain_chunk(depth, HLO_RHS, at->pair->starts[HLO_RHS], k, count, at->b_buffer), count);
+    }
+}
+
 static void sum_with_magnitudes(chunk *at, double out_sums[2])
 {
     const hlo_contraction *contraction = at->contraction;
     out_sums[0] = out_sums[1] = 0;
+    if (!at->pair->widened && contraction->depth.rank <= 1 &&
+        contraction->storage[HLO_LHS] == HLO_STORED_PLAIN &&
+        contraction->storage[HLO_RHS] == HLO_STORED_PLAIN) {
+        sum_plain_lines(at, out_sums);
+        return;
+    }
     for (int64_t k = 0; read_chunk(at, k); k += HLO_LINE_CHUNK)
         contraction->kernels->add_inner(out_sums, at->a, at->b, at->storage, at->count);
 }
