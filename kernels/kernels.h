@@ -119,7 +119,7 @@ typedef enum {
 } hlo_kernel;
 
 /* Two ops in one pass, each rounded: second(first(x, y), z), or swapped, second(z, first(x, y)).
- * Both are kernels for which hlo_can_pair holds. */
+ * hlo_can_pair holds for both. On ui32, left and right shifts make a rotation: x << y | x >> z. */
 typedef struct {
     uint8_t first, second;
     bool is_swapped;

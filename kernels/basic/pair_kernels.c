@@ -1,5 +1,5 @@
 /* Two float additions or multiplications in one pass. A NaN from the first always reaches the
- * second, so only the result need be made canonical. */
+ * second, so only the result need be made canonical. And the rotation of ThreeFry. */
 #include "kernels/basic/basic.h"
 #include "kernels/basic/loops.h"
 
@@ -60,8 +60,24 @@ V_INLINE void choose_first(void *out, const void *const in[], size_t count,
 CALL(pair_f32, choose_first(out, in, count, args, sizeof(float)))
 CALL(pair_f64, choose_first(out, in, count, args, sizeof(double)))
 
+KERNEL(rotate_u32)
+{
+    const char *x = in[0], *y = in[1], *z = in[2];
+    const size_t x_step = args->is_splat[0] ? 0 : V_BYTES;
+    const size_t y_step = args->is_splat[1] ? 0 : V_BYTES;
+    const size_t z_step = args->is_splat[2] ? 0 : V_BYTES;
+    FOUR_AT_ONCE
+    for (size_t i = 0; i < count; i += LANES(u32), x += x_step, y += y_step, z += z_step) {
+        const vu32 bits = v_load_u32(x), left = v_load_u32(y), right = v_load_u32(z);
+        STORE(u32, out, i,
+              (bits << (left & 31) & (vu32)(left >> 5 == 0)) |
+                  (bits >> (right & 31) & (vu32)(right >> 5 == 0)));
+    }
+}
+
 void HLO_ISA_NAME(hlo_add_pair_kernels)(hlo_kernels *kernels)
 {
     kernels->pair[HLO_COMPUTE_F32] = pair_f32;
     kernels->pair[HLO_COMPUTE_F64] = pair_f64;
+    kernels->pair[HLO_COMPUTE_U32] = rotate_u32;
 }

@@ -13,7 +13,8 @@
 
 static void store(hlo_value **slot, hlo_value **from)
 {
-    hlo_value_release(*slot);
+    if (*slot)
+        hlo_value_release(*slot);
     *slot = *from;
     *from = NULL;
 }

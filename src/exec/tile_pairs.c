@@ -24,6 +24,19 @@ static bool pairs_with_next(const hlo_tile_program *program, int index)
            !is_live(program, first->out, index + 2);
 }
 
+/* Whether three steps are x << y | x >> z, and nothing else reads the shifted values. */
+static bool starts_rotation(const hlo_tile_program *program, int index)
+{
+    if (index + 2 >= program->step_count)
+        return false;
+    const hlo_tile_step *left = &program->steps[index], *right = left + 1, *both = left + 2;
+    return left->kernel == HLO_K_SHIFT_LEFT && right->kernel == HLO_K_SHIFT_RIGHT_LOGICAL &&
+           both->kernel == HLO_K_OR && left->args.element == HLO_U32 &&
+           left->in[0] == right->in[0] && right->in[1] != left->out && both->in[0] == left->out &&
+           both->in[1] == right->out && !is_live(program, left->out, index + 3) &&
+           !is_live(program, right->out, index + 3);
+}
+
 void hlo_pair_steps(hlo_tiler *tiler)
 {
     int count = 0;
@@ -35,6 +48,11 @@ void hlo_pair_steps(hlo_tiler *tiler)
             step.args.pair = (hlo_kernel_pair){step.kernel, second->kernel, is_swapped};
             step.in[2] = second->in[!is_swapped];
             step.out = second->out;
+        } else if (starts_rotation(&tiler->program, s)) {
+            const hlo_tile_step *right = &tiler->steps[++s];
+            step.args.pair = (hlo_kernel_pair){step.kernel, right->kernel, false};
+            step.in[2] = right->in[1];
+            step.out = tiler->steps[++s].out;
         }
         tiler->steps[count++] = step;
     }

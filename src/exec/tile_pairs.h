@@ -1,5 +1,5 @@
-/* Joins neighbouring float additions and multiplications of a tile program into single steps, which
- * saves storing the tile between them. */
+/* Joins neighbouring float additions and multiplications of a tile program into single steps, and
+ * likewise the three steps of a rotation. That saves storing the tiles between them. */
 #ifndef HLO_EXEC_TILE_PAIRS_H
 #define HLO_EXEC_TILE_PAIRS_H
 

@@ -9,7 +9,7 @@ import ml_dtypes
 import numexpr
 import numpy as np
 from processes import official_seconds, seconds_from_c
-from timing import print_summary, print_table, race
+from timing import print_summary, print_table, race, runner
 from workloads import CHAIN, FUNCTIONS, MEMORY_BOUND, POWERS
 
 COUNT = 1 << 20
@@ -32,7 +32,7 @@ def contenders_for(workload, arrays):
     jitted = jax.jit(workload.in_jax)
     on_device = [jax.device_put(array) for array in arrays]
     contenders = {
-        "hloref": lambda: module.run(*arrays),
+        "hloref": runner(module, arrays),
         "XLA": lambda: jitted(*on_device).block_until_ready(),
     }
     is_bf16 = arrays[-1].dtype == ml_dtypes.bfloat16
@@ -63,26 +63,33 @@ def copying(size):
 
 
 def memory_bound(options):
-    def row(workload, power):
-        arrays = workload.arrays(1 << power, np.float32)
+    def row(workload, label, arrays):
+        count = arrays[0].size
         module, contenders = contenders_for(workload, arrays)
         moved = sum(array.nbytes for array in [*arrays, *module.run(*arrays)])
         contenders["memcpy"] = copying(moved // 2)
         seconds = race(contenders, options.rounds)
-        if power == 14:
+        if count == 1 << 14:
             text = workload.text(arrays)
             seconds["hloref"] = statistics.median(seconds_from_c(text, arrays) for _ in range(3))
         return [
-            f"{workload.name}, 2^{power}",
-            *cells(seconds, 1 << power),
+            f"{workload.name}, {label}",
+            *cells(seconds, count),
             moved / seconds["memcpy"] / 1e9,
             seconds["memcpy"] / seconds["hloref"],
         ]
 
+    def rows():
+        for workload in chosen(MEMORY_BOUND, options):
+            for power in (14, 20, 24):
+                yield row(workload, f"2^{power}", workload.arrays(1 << power, np.float32))
+            if "column" in workload.inputs:
+                yield row(workload, "1000 x 1061", workload.shaped((1000, 1061), np.float32))
+
     print_table(
         "Bound by memory: f32, ns per element",
         ["Op", "hloref", *PEERS, "Ratio", "memcpy, GB/s", "Share of memcpy's rate"],
-        (row(w, power) for w in chosen(MEMORY_BOUND, options) for power in (14, 20, 24)),
+        rows(),
     )
 
 
@@ -116,7 +123,7 @@ def variants(options):
         arrays = workload.arrays(COUNT, np.float32)
         text = workload.text(arrays)
         module = hloref.parse(text)
-        contenders = {"best": lambda: module.run(*arrays)}
+        contenders = {"best": runner(module, arrays)}
         if "avx512" in options.isas:
             contenders["avx2"] = lambda: module.run(*arrays, isa="avx2")
         if workload is CHAIN:
@@ -139,7 +146,7 @@ def dynamic_twin(workload, arrays):
     shape = jax.ShapeDtypeStruct(jax.export.symbolic_shape("rows, columns"), np.float32)
     exported = jax.export.export(jax.jit(workload.in_jax))(*[shape] * len(arrays))
     module = hloref.parse(exported.mlir_module())
-    return lambda: module.run(*arrays)
+    return runner(module, arrays)
 
 
 def scalar_call(options):
@@ -148,7 +155,7 @@ def scalar_call(options):
     module = hloref.parse(jitted.lower(*scalars).as_text())
     on_device = [jax.device_put(scalar) for scalar in scalars]
     contenders = {
-        "hloref": lambda: module.run(*scalars),
+        "hloref": runner(module, scalars),
         "JAX": lambda: jitted(*on_device).block_until_ready(),
     }
     seconds = race(contenders, options.rounds)

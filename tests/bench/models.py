@@ -1,93 +1,107 @@
-"""Whole programs against XLA, and a large product against BLAS."""
+"""Whole programs against other runtimes, and a large product against BLAS."""
 
 import re
-import subprocess
 import time
 
 import hloref
 import jax
-import jax.extend
-import ml_dtypes
 import numpy as np
-from jax._src import compiler
-from jax._src.lib import _jax
-from processes import COMMAND
-from timing import print_summary, print_table, race
+import peers
+import programs
+from programs import full_size
+from timing import print_summary, print_table, race, runner
 
 
-def load_arguments(folder):
-    arrays = [np.load(folder / f"arg{i}.npy") for i in range(len(list(folder.glob("arg*.npy"))))]
-    return [a.view(ml_dtypes.bfloat16) if a.dtype.kind == "V" else a for a in arrays]
+def chosen(family, options):
+    return [name for name in family.MODELS if re.search(options.only, name)]
 
 
-def with_static_shapes(text, arrays):
-    """XLA needs static shapes, so a polymorphic export is refined for it, outside the timing."""
-    arguments = text.partition("@main")[2].partition(" -> ")[0]
-    if "?" not in arguments:
-        return text
-    elements = re.findall(r"%\w+: tensor<(?:[\d?]+x)*(\w+)", arguments)
-    command = [COMMAND, "rewrite", "-", "--refine"]
-    for array, element in zip(arrays, elements, strict=True):
-        command.append(f"--input-type=tensor<{'x'.join([*map(str, array.shape), element])}>")
-    refined = subprocess.check_output(command, input=text, text=True)
-    return _jax.mlir.refine_polymorphic_shapes(refined.encode(), enable_shape_assertions=True)
-
-
-def start_xla(text, arrays):
-    """Gives a call, and the seconds that compiling and the first run took."""
-    backend = jax.extend.backend.get_backend()
-    on_device = [jax.device_put(array) for array in arrays]
-    text = with_static_shapes(text, arrays)
-    start = time.perf_counter()
-    executable = backend.compile_and_load(
-        text, _jax.DeviceList((backend.devices()[0],)), compiler.get_compile_options(1, 1)
-    )
-
-    def call():
-        for result in executable.execute(on_device):
-            result.block_until_ready()
-
-    call()
-    return call, time.perf_counter() - start
-
-
-def model_row(folder, rounds):
-    text, arrays = (folder / "model.mlir").read_text(), load_arguments(folder)
+def race_xla(name, rounds):
+    """Our seconds and XLA's, then XLA's over ours: by default, with BLAS, and to start."""
+    text, arrays = programs.lowered(name)
     start = time.perf_counter()
     module = hloref.parse(text)
-    module.run(*arrays)
+    runner(module, arrays)()
     our_start = time.perf_counter() - start
-    xla, xla_start = start_xla(text, arrays)
+    xla, xla_start = peers.start_xla(text, arrays)
     contenders = {
-        "exact": lambda: module.run(*arrays),
-        "blas": lambda: module.run(*arrays, accumulate="blas"),
+        "exact": runner(module, arrays),
+        "blas": runner(module, arrays, accumulate="blas"),
         "XLA": xla,
     }
     exact, blas, theirs = race(contenders, rounds).values()
-    return [
-        folder.name,
-        1e6 * exact,
-        1e6 * theirs,
-        theirs / exact,
-        theirs / blas,
-        xla_start / our_start,
-    ]
+    return exact, theirs, theirs / exact, theirs / blas, xla_start / our_start
 
 
-def models(options):
-    folders = [path.parent for root in options.models for path in sorted(root.glob("*/model.mlir"))]
-    folders = [folder for folder in folders if re.search(options.only, folder.name)]
-    if not folders:
-        print("\nNo models were found; give a folder of case directories with --models.")
-        return
-    model_row(folders[0], 1)  # Neither side's own start-up belongs to the first model.
-    rows = print_table(
-        "Models, µs per run",
-        ["Model", "hloref", "XLA", "Ratio", "With `blas`", "Load and first run"],
-        (model_row(folder, options.rounds) for folder in folders),
+def against_xla(family, title, unit):
+    ratios = ["Ratio", "With `blas`", "Load and first run"]
+
+    def table(options):
+        def row(name):
+            ours, theirs, *rest = race_xla(name, options.rounds)
+            return [name, ours / unit, theirs / unit, *rest]
+
+        race_xla("lstm", 1)  # Neither side's own start-up belongs to the first model.
+        rows = print_table(
+            title, ["Model", "hloref", "XLA", *ratios], map(row, chosen(family, options))
+        )
+        for column, what in enumerate(ratios, 3):
+            print_summary(what, [row[column] for row in rows])
+
+    return table
+
+
+small = against_xla(programs.small, "Small models, µs per run", 1e-6)
+full = against_xla(full_size, "Models at full size, ms per run", 1e-3)
+kinds = against_xla(programs.other_kinds, "Other kinds of models, ms per run", 1e-3)
+
+
+def other_runtimes(family):
+    def table(options):
+        def row(name):
+            times = (peers.time_other(peer, name, options) for peer in peers.OTHERS)
+            return [name, *(t if isinstance(t, str) else 1e3 * t for t in times)]
+
+        print_table(
+            "Other runtimes, ms per run",
+            ["Model", *peers.OTHERS],
+            map(row, chosen(family, options)),
+        )
+
+    return table
+
+
+def growth(options):
+    width, layers = 768, 2
+
+    def forward(blocks, x):
+        for block in blocks:
+            x = full_size.block(block, x, jax.numpy.tri(len(x), dtype=bool))
+        return x
+
+    def row(tokens):
+        random = full_size.Random()
+        arguments = [random.block(width) for _ in range(layers)], random.normal(tokens, width)
+        text, arrays = programs.lower(forward, arguments)
+        contenders = {
+            "hloref": runner(hloref.parse(text), arrays),
+            "XLA": peers.start_xla(text, arrays)[0],
+        }
+        ours, theirs = race(contenders, options.rounds).values()
+        products = layers * tokens * width * (12 * width + 2 * tokens)
+        return [str(tokens), 1e3 * ours, 1e3 * theirs, 1e6 * ours / tokens, 1e12 * ours / products]
+
+    print_table(
+        "Growth: two layers of GPT-2",
+        [
+            "Tokens",
+            "hloref, ms",
+            "XLA, ms",
+            "hloref, µs per token",
+            "hloref, ps per multiplication",
+        ],
+        map(row, (128, 256, 512, 1280)),
     )
-    for column, what in ((3, "Ratio"), (4, "With `blas`"), (5, "Load and first run")):
-        print_summary(what, [row[column] for row in rows])
 
 
 def large_dot(options):
@@ -97,7 +111,7 @@ def large_dot(options):
     module = hloref.parse(jax.jit(jax.numpy.dot).lower(a, b).as_text())
     # NumPy's OpenBLAS keeps spinning after a call, so its rounds and ours do not alternate.
     ours = race(
-        {name: lambda name=name: module.run(a, b, accumulate=name) for name in ("exact", "blas")},
+        {name: runner(module, (a, b), accumulate=name) for name in ("exact", "blas")},
         options.rounds,
     )
     theirs = race({"exact": lambda: wide_a @ wide_b, "blas": lambda: a @ b}, options.rounds)

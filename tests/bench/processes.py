@@ -2,6 +2,9 @@
 
 import json
 import os
+import pickle
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -9,11 +12,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from timing import print_table, race
+from programs import full_size, lowered
+from timing import SETTINGS, print_table, race
 from workloads import CHAIN, MEMORY_BOUND
 
 HERE = Path(__file__).parent
-COMMAND = HERE.parents[1] / "build" / "hloref"
+COMMAND = shutil.which("hloref")
 
 
 @contextmanager
@@ -31,6 +35,7 @@ def saved(text, arrays):
 
 def seconds_from_c(text, arrays):
     with saved(text, arrays) as (_, arguments):
+        arguments += [f"--{name}={value}" for name, value in SETTINGS.items()]
         output = subprocess.check_output([COMMAND, "bench", "--json", *arguments])
     return json.loads(output)["steady_run_seconds"]
 
@@ -95,4 +100,32 @@ def peak_memory(_options):
         "Peak memory, MiB",
         ["Program", "Inputs and results", "Peak"],
         (row(workload, power) for workload in (MEMORY_BOUND[0], CHAIN) for power in (22, 25)),
+    )
+
+
+# Writing 5 to clear_refs starts the peak afresh.
+GROWTH_OF_A_RUN = r"""
+import hloref, pathlib, pickle, re, sys
+def kib(key):
+    return int(re.search(key + r":\s*(\d+)", pathlib.Path("/proc/self/status").read_text())[1])
+text, arrays = pickle.load(sys.stdin.buffer)
+pathlib.Path("/proc/self/clear_refs").write_text("5")
+before = kib("VmRSS")
+results = hloref.parse(text).run(*arrays)
+print(sum(result.nbytes for result in results), 1024 * (kib("VmHWM") - before))"""
+
+
+def peak_memory_of_models(options):
+    def row(name):
+        text, arrays = lowered(name)
+        command = [sys.executable, "-c", GROWTH_OF_A_RUN]
+        output = subprocess.check_output(command, input=pickle.dumps((text, arrays)))
+        results, growth = map(int, output.split())
+        inputs = sum(array.nbytes for array in arrays)
+        return [name, inputs / 2**20, results / 2**20, (growth - results) / 2**20]
+
+    print_table(
+        "Peak memory of models, MiB",
+        ["Model", "Inputs", "Results", "All else, at the peak"],
+        (row(name) for name in full_size.MODELS if re.search(options.only, name)),
     )

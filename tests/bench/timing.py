@@ -1,5 +1,6 @@
 """Times contenders in alternating rounds, so that a machine's drift hits them all alike."""
 
+import functools
 import math
 import statistics
 import time
@@ -7,6 +8,12 @@ import time
 BATCH_SECONDS = 0.02
 # Lets the threads of the contender before stop spinning.
 PAUSE_SECONDS = 0.003
+# The keywords of every run of hloref, from the command line.
+SETTINGS = {}
+
+
+def runner(module, arrays, **keywords):
+    return functools.partial(module.run, *arrays, **SETTINGS, **keywords)
 
 
 def time_batch(call, repeats):
@@ -20,21 +27,24 @@ def race(contenders, rounds):
     """Gives the median seconds per call of each contender, by name."""
     repeats = {}
     for name, call in contenders.items():
-        call()
-        repeats[name] = math.ceil(BATCH_SECONDS / time_batch(call, 2))
+        is_long = time_batch(call, 1) > 10 * BATCH_SECONDS
+        repeats[name] = 1 if is_long else math.ceil(BATCH_SECONDS / time_batch(call, 2))
     samples = {name: [] for name in contenders}
     for _ in range(rounds):
         for name, call in contenders.items():
             time.sleep(PAUSE_SECONDS)
-            call()
+            if repeats[name] > 1:
+                call()
             samples[name].append(time_batch(call, repeats[name]))
     return {name: statistics.median(times) for name, times in samples.items()}
 
 
 def figure(value):
     """Three significant digits, with no exponent."""
-    if value is None:
-        return "-"
+    if value is None or isinstance(value, str):
+        return value or "-"
+    if value <= 0:
+        return "0"
     return f"{value:,.{max(0, 2 - math.floor(math.log10(value)))}f}"
 
 

@@ -23,9 +23,11 @@ class Workload:
     program: str | None = None
 
     def arrays(self, count, dtype):
-        random = np.random.default_rng(0)
         width = min(ROW, math.isqrt(count))
-        shape = (count // width, width)
+        return self.shaped((count // width, width), dtype)
+
+    def shaped(self, shape, dtype):
+        random = np.random.default_rng(0)
 
         def make(kind):
             if kind == "mask":

@@ -75,3 +75,22 @@ def test_rows_columns_and_windows_are_read_where_they_lie(width, threads):
         ).run(*arrays[::2], threads=threads),
         [arrays[0][:, ::-1] + arrays[2][0] + arrays[0][:, :1]],
     )
+
+
+@pytest.mark.parametrize("isa", ["generic", None])
+def test_a_rotation_is_two_shifts(isa):
+    x = np.random.default_rng(0).integers(0, 1 << 32, (36, 36), np.uint32)
+    left, right = np.meshgrid(*[np.uint32([*range(34), 1 << 31, (1 << 32) - 1])] * 2)
+
+    def function(x, left, right):
+        return x << left | x >> right, (x << left[0, 5] | x >> right[27, 0]) ^ x
+
+    results = parsed(function, x, left, right).run(x, left, right, isa=isa)
+    assert_same_bits(results, function(x, left, right))
+
+
+def test_a_table_after_a_sum_has_the_literal_bits():
+    random = np.random.default_rng(0)
+    x, bias = (random.normal(size=shape).astype(ml_dtypes.bfloat16) for shape in ((512, 512), 512))
+    module = parsed(lambda x, bias: jax.nn.gelu(x + bias, approximate=False), x, bias)
+    assert_same_bits(module.run(x, bias), module.run(x, bias, accumulate="ordered"))

@@ -5,7 +5,8 @@ runtime_tests = \
 	tests/runtime/test_optimizer \
 	tests/runtime/test_options \
 	tests/runtime/test_pairs \
-	tests/runtime/test_rows
+	tests/runtime/test_rows \
+	tests/runtime/test_sequences
 check_PROGRAMS += $(runtime_tests)
 TESTS += $(runtime_tests) tests/runtime/check_op_names.sh
 TESTS += tests/runtime/check_op_page.sh tests/runtime/check_programs.sh
@@ -28,3 +29,5 @@ tests_runtime_test_optimizer_LDFLAGS = -Wl,--wrap=hlo_advance_scalar_loop
 tests_runtime_test_options_LDADD = $(runtime_test_libraries)
 tests_runtime_test_pairs_LDADD = $(runtime_test_libraries)
 tests_runtime_test_rows_LDADD = $(runtime_test_libraries)
+tests_runtime_test_sequences_LDADD = $(runtime_test_libraries)
+tests_runtime_test_sequences_LDFLAGS = -Wl,--wrap=hlo_tensor_create

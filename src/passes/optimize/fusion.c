@@ -6,6 +6,7 @@
 #include "exec/region_program.h"
 #include "infer/elementwise/broadcast_rule.h"
 #include "ops/reduce/fused_reduce.h"
+#include "passes/optimize/tables.h"
 
 /* So few that the tile program always fits. */
 enum { MOST_MEMBERS = 20 };
@@ -166,6 +167,41 @@ static bool is_dead(const fuser *self, const hlo_op *op)
     return is_fusible(op) || find_mapping(op, mapping);
 }
 
+static bool is_member(const group *members, const hlo_op *op)
+{
+    for (int i = 0; i < members->member_count; i++)
+        if (members->members[i] == op)
+            return true;
+    return false;
+}
+
+/* Whether the group is a costly function of the op's result alone, and the op brings more inputs.
+ */
+static bool would_spoil_table(const hlo_op *op, const group *target)
+{
+    const hlo_ssa *key = op->results.items[0];
+    if (!hlo_types_suit_table(key->type, hlo_result_type(target->members[0], 0)))
+        return false;
+    bool is_costly = false, brings_more = false;
+    for (int m = 0; m < target->member_count; m++) {
+        const hlo_op *member = target->members[m];
+        is_costly |= member->def->kernel >= HLO_K_EXP;
+        for (int i = 0; i < member->operands.count; i++) {
+            const hlo_ssa *input = member->operands.items[i];
+            if (input != key && !is_member(target, input->op) && !hlo_is_constant_splat(input))
+                return false;
+        }
+    }
+    const hlo_ssa *first = NULL;
+    for (int i = 0; i < op->operands.count; i++) {
+        if (hlo_is_constant_splat(op->operands.items[i]))
+            continue;
+        brings_more |= first && first != op->operands.items[i];
+        first = op->operands.items[i];
+    }
+    return is_costly && brings_more;
+}
+
 /* An op that varies along fewer dimensions is cheaper alone, once for all of its copies. */
 static bool may_join(const fuser *self, const hlo_op *op, const group *target)
 {
@@ -175,7 +211,8 @@ static bool may_join(const fuser *self, const hlo_op *op, const group *target)
     const hlo_ssa *own = op->results.items[0], *root = target->members[0]->results.items[0];
     return op->block == root->op->block && own->type->rank == root->type->rank &&
            hlo_shapes_compatible(own->type, root->type) &&
-           self->notes[own->slot].varying == self->notes[root->slot].varying;
+           self->notes[own->slot].varying == self->notes[root->slot].varying &&
+           !would_spoil_table(op, target);
 }
 
 static void place_in_group(fuser *self, hlo_op *op, group **groups)
@@ -192,14 +229,6 @@ static void place_in_group(fuser *self, hlo_op *op, group **groups)
         const hlo_ssa *source = view_of_operand(op, i).source;
         note_use(self, source, source == op->operands.items[i] ? target : NULL);
     }
-}
-
-static bool is_member(const group *members, const hlo_op *op)
-{
-    for (int i = 0; i < members->member_count; i++)
-        if (members->members[i] == op)
-            return true;
-    return false;
 }
 
 /* Returns the argument of the fused op's region that stands for the view. */

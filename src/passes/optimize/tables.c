@@ -8,12 +8,21 @@ enum {
     LEAST_COST = 8,             /* of the chain; a look-up is not vectorised */
 };
 
-static bool is_splat(const hlo_value *constant)
+bool hlo_is_constant_splat(const hlo_ssa *value)
 {
+    const hlo_value *constant = hlo_ssa_constant(value);
     for (int d = 0; constant && d < constant->rank; d++)
         if (constant->dims[d] != 1 && constant->strides[d])
             return false;
     return constant;
+}
+
+bool hlo_types_suit_table(const hlo_type *key, const hlo_type *result)
+{
+    const int bits = hlo_elements[key->element].bits;
+    return (bits == 8 || bits == 16) && hlo_elements[result->element].bits == bits &&
+           hlo_type_count(key) >= (int64_t)LEAST_USES_OF_AN_ENTRY << bits &&
+           hlo_type_count(result) > 0;
 }
 
 /* The one operand that is no constant splat, or -1. */
@@ -21,7 +30,7 @@ static int find_key(const hlo_op *op)
 {
     int key = -1;
     for (int i = 0; i < op->operands.count; i++) {
-        if (is_splat(hlo_ssa_constant(op->operands.items[i])))
+        if (hlo_is_constant_splat(op->operands.items[i]))
             continue;
         if (key >= 0)
             return -1;
@@ -53,16 +62,12 @@ static hloref_error *tabulate_op(hlo_op *op, void *data)
 {
     hlo_constants *constants = data;
     const int key = op->def == &hlo_fused_op ? find_key(op) : -1;
-    if (key < 0)
+    if (key < 0 || !hlo_types_suit_table(hlo_operand_type(op, key), hlo_result_type(op, 0)))
         return NULL;
-    const hlo_type *input = hlo_operand_type(op, key), *result = hlo_result_type(op, 0);
-    const int bits = hlo_elements[input->element].bits;
-    if ((bits != 8 && bits != 16) || hlo_elements[result->element].bits != bits)
-        return NULL;
+    const int bits = hlo_elements[hlo_result_type(op, 0)->element].bits;
     const int64_t count = INT64_C(1) << bits;
     const size_t bytes = (size_t)(count * bits / 8);
-    if (hlo_type_count(input) < LEAST_USES_OF_AN_ENTRY * count || hlo_type_count(result) <= 0 ||
-        bytes > constants->bytes_left)
+    if (bytes > constants->bytes_left)
         return NULL;
     hlo_tiler tiler;
     const hlo_tile_program *program =
