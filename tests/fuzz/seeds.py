@@ -72,6 +72,8 @@ def main(folder):
     literals = re.findall(r"dense<[^>]*> : tensor<[^<>]*(?:<[^<>]*>)?>", everything)
     one_per_type = {literal.split(" : ")[1]: literal for literal in literals}
     seeds = {
+        "bytecode": [],  # binary_seeds.py makes more of these two
+        "export": [],
         "text": [text.encode() for text in programs + invalid],
         "program": [text.encode() for text in programs],
         "literal": [text.encode() for text in one_per_type.values()],
