@@ -14,6 +14,7 @@
 #include "judge/bounds/elementwise_noise.h"
 #include "judge/bounds/liberties.h"
 #include "numeric/split_mix.h"
+#include "ops/reduce/arrange.h"
 #include "passes/rewrite/widen.h"
 
 /* The reach, in epsilons, of noise with the above deviation for one term. */
@@ -325,6 +326,8 @@ static hloref_error *shake_factor(const hlo_step *step, const hlo_algorithm_nois
     int place = step->operands[last]->count < step->operands[0]->count;
     if (!hlo_element_is(step->operands[place]->element, HLO_FLOAT | HLO_COMPLEX))
         place = last - place;
+    if (hlo_element_is(step->operands[place]->element, HLO_FLOAT) && !hlo_can_shake(step->operands[place]))
+        HLO_TRY(hlo_promote(step->context, &step->operands[place], HLO_F32));
     reach_rule rule = {.relative = relative_reach(step->op, state)};
     const hlo_element coarse = coarse_element(step->op, state->allowed);
     if (coarse)

@@ -82,9 +82,18 @@ hlo_element hlo_declared_element(const hlo_op *op)
     return (declared ? declared->type : hlo_result_type(op, 0))->element;
 }
 
+/* A product widens its factors as it reads them. Its rule might object, if it ran again. */
+static bool reads_narrow_factors(const hlo_op *op)
+{
+    bool reads = hlo_role_of(op) == HLO_SUMS_PRODUCTS && !hlo_op_has(op, HLO_READS_VALUES);
+    for (int i = 0; reads && i < op->operands.count; i++)
+        reads = hlo_type_is_static(hlo_operand_type(op, i));
+    return reads && hlo_type_is_static(hlo_result_type(op, 0));
+}
+
 static void widen_narrow_operands(const widening *self, hlo_op *op)
 {
-    if (op->results.count == 1 && self->stays_narrow[op->results.items[0]->slot])
+    if (reads_narrow_factors(op) || (op->results.count == 1 && self->stays_narrow[op->results.items[0]->slot]))
         return;
     for (int i = 0; i < op->operands.count; i++)
         if (self->stays_narrow[op->operands.items[i]->slot] &&
