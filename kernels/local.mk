@@ -10,6 +10,7 @@ include kernels/elementary/local.mk
 include kernels/fourier/local.mk
 include kernels/reduce/local.mk
 include kernels/matmul/local.mk
+include kernels/noise/local.mk
 include kernels/special/local.mk
 
 isa_libraries += kernels/libgeneric.la

@@ -235,13 +235,6 @@ static void find_reaches(const void *data, hlo_noise_tile *tile)
 {
     const reach_rule rule = *(const reach_rule *)data;
     const bool is_narrow = rule.grain.epsilon > rule.stored.epsilon;
-    if (tile->parts == 1 && !rule.row_sizes && !rule.is_exact && !is_narrow) {
-        for (int i = 0; i < tile->count; i++) {
-            const double size = fabs(tile->values[i]);
-            tile->reaches[i] = size == 0 ? 0 : reach_of_sum(&rule, size, 0);
-        }
-        return;
-    }
     for (int at = 0; at < tile->count * tile->parts; at++) {
         const int i = tile->parts == 1 ? at : at / 2;
         const double size = hlo_modulus_at(tile->values, tile->parts, i);
@@ -255,7 +248,7 @@ static void find_reaches(const void *data, hlo_noise_tile *tile)
                                rule.row_sizes ? rule.row_sizes[(tile->first + i) / rule.row_length]
                                               : 0);
         if (is_narrow && !(rule.is_exact && hlo_fits_grain(rule.grain, size)))
-            reach = hlo_hypot(reach, hlo_rounding_reach(rule.grain, size));
+            reach = hlo_larger(reach, hlo_rounding_reach(rule.grain, size));
         tile->reaches[at] = reach;
     }
 }
@@ -326,7 +319,8 @@ static hloref_error *shake_factor(const hlo_step *step, const hlo_algorithm_nois
     int place = step->operands[last]->count < step->operands[0]->count;
     if (!hlo_element_is(step->operands[place]->element, HLO_FLOAT | HLO_COMPLEX))
         place = last - place;
-    if (hlo_element_is(step->operands[place]->element, HLO_FLOAT) && !hlo_can_shake(step->operands[place]))
+    if (hlo_element_is(step->operands[place]->element, HLO_FLOAT) &&
+        !hlo_can_shake(step->operands[place]))
         HLO_TRY(hlo_promote(step->context, &step->operands[place], HLO_F32));
     reach_rule rule = {.relative = relative_reach(step->op, state)};
     const hlo_element coarse = coarse_element(step->op, state->allowed);
@@ -379,7 +373,7 @@ static void shake_targets(const hlo_step *step, const hlo_algorithm_noise *state
             hlo_load_float(hlo_element_part(result->element),
                            result->data + target * hlo_elements[result->element].bytes);
         rule.is_exact = state->is_exact && isfinite(value) && hlo_looks_exact(rule.stored, value);
-        hlo_shake_element(&shaking, result, target, (uint64_t)update);
+        hlo_shake_element(step->context, &shaking, result, target, (uint64_t)update);
     }
 }
 

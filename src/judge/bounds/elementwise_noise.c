@@ -15,16 +15,15 @@ static const hlo_function_error complex_arithmetic = {.epsilons = 4};
 static const double shared_by_functions = 0.5;
 
 typedef struct {
-    hlo_kernel kernel;
+    hlo_rounding_op op;
     const hlo_function_error *function; /* NULL for an op that rounds once */
-    bool converts, is_binary;
+    const hlo_noise_kernels *kernels;
     hlo_noise_kind kind;
     hlo_element declared;
-    hlo_grain stored, grain; /* of the type that holds the result, and of the declared one */
 
+    bool is_binary;
     hlo_reader operands[2]; /* in the result's shape */
     hlo_element operand_element;
-    bool is_contracted[2]; /* a product that a backend may add without rounding it */
 } rounding;
 
 static bool is_sum(hlo_kernel kernel)
@@ -60,77 +59,21 @@ bool hlo_rounds_elementwise(const hlo_op *op)
     return function_error(op) || (op->def->kernel && op->def->accuracy != HLO_EXACT);
 }
 
-static bool is_power_of_two(double x)
-{
-    return fabs(x) == hlo_binade_of(x);
-}
-
-/* Whether `result`, which is finite, is the op's value with no rounding. */
-static inline bool is_exact(const rounding *self, hlo_kernel kernel, double a, double b,
-                            double result)
-{
-    switch (kernel) {
-    case HLO_K_SUBTRACT:
-    case HLO_K_ADD:
-        b = kernel == HLO_K_ADD ? b : -b;
-        return (result - a == b) & (result - b == a);
-    case HLO_K_MULTIPLY:
-    case HLO_K_SQUARE:
-        return self->stored.epsilon > 0x1p-52 ? a * b == result : fma(a, b, -result) == 0;
-    case HLO_K_SQRT:
-        return fma(result, result, -a) == 0;
-    default:
-        return a == result &&
-               (hlo_element_is(self->operand_element, HLO_FLOAT | HLO_COMPLEX) || fabs(a) < 0x1p53);
-    }
-}
-
-/* Whether the op would be exact in any type. A widened operand no longer shows that by its bits. */
-static inline bool only_scales(const rounding *self, hlo_kernel kernel, double a, double b,
-                               double result)
-{
-    if (is_sum(kernel))
-        return (a == 0) | (b == 0);
-    const bool scales =
-        (kernel == HLO_K_MULTIPLY && is_power_of_two(a)) ||
-        ((kernel == HLO_K_MULTIPLY || kernel == HLO_K_DIVIDE) && is_power_of_two(b));
-    return scales && fabs(result) >= self->grain.least_normal;
-}
-
-static inline __attribute__((always_inline)) double
-reach_of_rounding(const rounding *self, hlo_kernel kernel, double a, double b, double result)
-{
-    if (only_scales(self, kernel, a, b, result))
-        return 0;
-    /* Whether a sum rounds is as good as random, so this multiplies rather than branches. */
-    const int rounds =
-        (int)!is_exact(self, kernel, a, b, result) | (int)!hlo_fits_grain(self->grain, result);
-    /* The specification names no direction for a conversion, but the others round to nearest. */
-    if (self->kind == HLO_WORST_NOISE)
-        return rounds && self->converts ? hlo_ulp_at(self->grain, result) : 0;
-    double reach = rounds * hlo_rounding_reach(self->grain, result);
-    if (is_sum(kernel) && self->is_contracted[0] && !hlo_looks_exact(self->stored, a))
-        reach = hlo_larger(reach, 0.5 * hlo_ulp_at(self->grain, a));
-    if (is_sum(kernel) && self->is_contracted[1] && !hlo_looks_exact(self->stored, b))
-        reach = hlo_larger(reach, 0.5 * hlo_ulp_at(self->grain, b));
-    return reach;
-}
-
 /* `x` and `result` are moduli. */
 static inline double reach_of_function(const rounding *self, double x, double result)
 {
     const hlo_function_error *error = self->function;
-    const hlo_grain stored = self->stored;
+    const hlo_grain stored = self->op.stored;
     const bool is_double = stored.epsilon == 0x1p-52;
     double worst = (is_double && error->f64_epsilons ? error->f64_epsilons : error->epsilons) *
                    (result == 0 ? 0 : hlo_larger(result, stored.least_normal)) * stored.epsilon;
     if (error->further && x < INFINITY)
         worst += error->further(x, result) * stored.epsilon;
-    const double narrow_ulp = self->grain.epsilon > stored.epsilon && result != 0
-                                  ? hlo_ulp_at(self->grain, result) * (1 + error->is_composite)
+    const double narrow_ulp = self->op.grain.epsilon > stored.epsilon && result != 0
+                                  ? hlo_ulp_at(self->op.grain, result) * (1 + error->is_composite)
                                   : 0;
     /* The usual formula's e^-x overflows in f16 while the result is still a subnormal. */
-    if (self->kernel == HLO_K_LOGISTIC && self->declared == HLO_F16 && result < 0x1.01p-16)
+    if (self->op.kernel == HLO_K_LOGISTIC && self->declared == HLO_F16 && result < 0x1.01p-16)
         return self->kind == HLO_WORST_NOISE ? result + narrow_ulp : 2 * result;
     if (self->kind == HLO_WORST_NOISE)
         return worst + narrow_ulp;
@@ -145,22 +88,14 @@ static void round_for_real(const void *data, hlo_noise_tile *tile)
         tile->values[i] = hlo_float_decode(format, hlo_float_encode(format, tile->values[i]));
 }
 
-/* The parts of a complex sum or conversion round as real numbers do. */
-static inline __attribute__((always_inline)) void
-reach_by_rounding(const rounding *self, hlo_kernel kernel, const double *a, const double *b,
-                  hlo_noise_tile *tile)
-{
-    for (int i = 0, total = tile->count * tile->parts; i < total; i++)
-        tile->reaches[i] = reach_of_rounding(self, kernel, a[i], b[i], tile->values[i]);
-}
-
 static void reach_by_function(const rounding *self, const double *a, const double *b,
                               hlo_noise_tile *tile)
 {
     const int parts = tile->parts, operand_parts = hlo_part_count(self->operand_element);
     for (int i = 0; i < tile->count; i++) {
-        const bool is_exact =
-            operand_parts == 1 && only_scales(self, self->kernel, a[i], b[i], tile->values[i]);
+        const bool is_exact = self->op.kernel == HLO_K_DIVIDE && operand_parts == 1 &&
+                              fabs(b[i]) == hlo_binade_of(b[i]) &&
+                              fabs(tile->values[i]) >= self->op.grain.least_normal;
         tile->reaches[parts * i] = tile->reaches[parts * i + parts - 1] =
             is_exact ? 0
                      : reach_of_function(self, hlo_modulus_at(a, operand_parts, i),
@@ -177,31 +112,27 @@ static void match_parts(double *reals, int from_parts, const hlo_noise_tile *til
         reals[2 * i] = reals[i];
         reals[2 * i + 1] = 0;
     }
+    memset(reals + tile->count * tile->parts, 0, HLO_NOISE_LANES * sizeof *reals);
 }
 
 static void find_reaches(const void *data, hlo_noise_tile *tile)
 {
     const rounding self = *(const rounding *)data;
     hlo_real_tile a, second;
-    const double *b = self.is_binary ? second : a;
+    double *const b = self.is_binary ? second : a;
     hlo_read_reals(&self.operands[0], self.operand_element, tile->first, tile->count, a);
-    if (self.is_binary)
-        hlo_read_reals(&self.operands[1], self.operand_element, tile->first, tile->count, second);
+    if (b != a)
+        hlo_read_reals(&self.operands[1], self.operand_element, tile->first, tile->count, b);
     if (self.function)
         reach_by_function(&self, a, b, tile);
     match_parts(a, hlo_part_count(self.operand_element), tile);
-    /* The commonest ops get loops of their own. */
-    if (self.kernel == HLO_K_ADD)
-        reach_by_rounding(&self, HLO_K_ADD, a, b, tile);
-    else if (self.kernel == HLO_K_MULTIPLY && !self.function)
-        reach_by_rounding(&self, HLO_K_MULTIPLY, a, b, tile);
-    else if (!self.function)
-        reach_by_rounding(&self, self.kernel, a, b, tile);
-    for (int i = 0; self.kind == HLO_TYPICAL_NOISE && i < tile->count * tile->parts; i++) {
-        /* A complex function's two parts come from the same operands. */
-        const uint64_t first = hlo_bits_of(a[i]) + (uint64_t)(i & (tile->parts - 1));
-        tile->keys[i] = (first ^ first >> 32) * UINT64_C(0x9E3779B97F4A7C15) + hlo_bits_of(b[i]);
-    }
+    /* The parts of a complex sum or conversion round as real numbers do. */
+    const int total = tile->count * tile->parts;
+    if (!self.function)
+        self.kernels->find_reaches(&self.op, a, b, tile->values, tile->reaches, total);
+    tile->has_keys = self.kind == HLO_TYPICAL_NOISE;
+    if (tile->has_keys)
+        self.kernels->find_keys(a, b, tile->parts == 2, tile->keys, total);
 }
 
 static bool is_product(const hlo_ssa *value)
@@ -220,14 +151,22 @@ hloref_error *hlo_shake_elementwise(const hlo_step *step, hlo_value *const opera
     const hlo_value *result = step->results[0];
     if (!hlo_can_shake(result) || !result->count)
         return NULL;
-    rounding self = {.kernel = op->def->kernel,
+    const bool converts = hlo_role_of(op) == HLO_CONVERTS, is_worst = noise.kind == HLO_WORST_NOISE;
+    /* The specification names no direction for a conversion, but the others round to nearest. */
+    if (is_worst && !converts && !function_error(op))
+        return NULL;
+    rounding self = {.op = {.kernel = op->def->kernel,
+                            .stored = hlo_grain_of(result->element),
+                            .grain = hlo_grain_of(hlo_declared_element(op)),
+                            .largest_exact = hlo_element_is(operands[0]->element, HLO_INTEGER)
+                                                 ? 0x1p53 - 1
+                                                 : INFINITY,
+                            .ulps = is_worst},
                      .function = function_error(op),
-                     .converts = hlo_role_of(op) == HLO_CONVERTS,
-                     .is_binary = op->operands.count > 1,
+                     .kernels = hlo_noise_kernels_for(step->context->isa),
                      .kind = noise.kind,
                      .declared = hlo_declared_element(op),
-                     .stored = hlo_grain_of(result->element),
-                     .grain = hlo_grain_of(hlo_declared_element(op)),
+                     .is_binary = op->operands.count > 1,
                      .operand_element = operands[0]->element};
     const bool is_narrow = hlo_element_is_narrow(self.declared);
     for (int i = 0; i < op->operands.count; i++) {
@@ -237,16 +176,16 @@ hloref_error *hlo_shake_elementwise(const hlo_step *step, hlo_value *const opera
                         hlo_element_bytes(self.operand_element), result->rank, result->dims,
                         strides);
         /* In a narrow type the product's own noise stands for this, unless another op uses it. */
-        self.is_contracted[i] = is_sum(self.kernel) && is_product(op->operands.items[i]) &&
-                                !(is_narrow && !op->operands.items[i]->uses->next);
+        self.op.is_contracted[i] = is_sum(self.op.kernel) && is_product(op->operands.items[i]) &&
+                                   !(is_narrow && !op->operands.items[i]->uses->next);
     }
-    const bool rounds_for_real =
-        self.converts && hlo_elements[self.declared].bits < 16 && noise.kind != HLO_WORST_NOISE;
+    const bool rounds_for_real = converts && hlo_elements[self.declared].bits < 16 && !is_worst;
     if (noise.kind == HLO_NO_NOISE && !rounds_for_real)
         return NULL;
     if (noise.kind == HLO_TYPICAL_NOISE)
-        noise.seed = hlo_mix_bits(noise.seed + (uint64_t)self.kernel);
-    const bool is_relative = hlo_element_is(result->element, HLO_FLOAT) && !is_sum(self.kernel) &&
+        noise.seed = hlo_mix_bits(noise.seed + (uint64_t)self.op.kernel);
+    const bool is_relative = hlo_element_is(result->element, HLO_FLOAT) &&
+                             !is_sum(self.op.kernel) &&
                              !(self.function && self.function->has_roots);
     const hlo_shaking shaking = {.noise = noise,
                                  .declared = self.declared,

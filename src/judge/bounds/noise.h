@@ -25,9 +25,10 @@ typedef struct {
     int count, parts; /* of elements, and of each one's parts */
     hlo_real_tile values;
     hlo_real_tile reaches; /* how far a value may move; all zeros at first */
-    /* Equal keys give equal moves. They start as the places, and only typical noise may change
-     * them: a mirrored run needs the same keys for other values. */
-    uint64_t keys[2 * HLO_COMPARED_TILE];
+    /* Equal keys give equal moves. Without them the places serve. Only typical noise may have them:
+     * a mirrored run needs the same keys for other values. */
+    bool has_keys;
+    uint64_t keys[HLO_REAL_TILE_PLACES];
 } hlo_noise_tile;
 
 /* Sets the reaches of a tile. It may change the values too. Threads share `data`. */
@@ -50,7 +51,8 @@ bool hlo_can_shake(const hlo_value *value);
 hloref_error *hlo_shake(const hloref_context *context, const hlo_shaking *shaking,
                         hlo_value **tensor);
 /* Shakes one element of such a tensor, which is unshared, in place. */
-void hlo_shake_element(const hlo_shaking *shaking, hlo_value *tensor, int64_t index, uint64_t key);
+void hlo_shake_element(const hloref_context *context, const hlo_shaking *shaking, hlo_value *tensor,
+                       int64_t index, uint64_t key);
 
 /* The reach of one rounding of `x`. In f32 and f64 it is wider than the error, since the noise is
  * rounded too: it then moves two elements in three. */

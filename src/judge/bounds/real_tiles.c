@@ -1,11 +1,26 @@
 #include "judge/bounds/real_tiles.h"
 
+static double half_as_double(const char *stored)
+{
+    uint16_t half;
+    memcpy(&half, stored, sizeof half);
+    if ((half & 0x7C00) == 0 || (half & 0x7C00) == 0x7C00)
+        return hlo_load_float(HLO_F16, stored);
+    const uint64_t bits = (uint64_t)(half >> 15) << 63 | ((half & 0x7FFF) + (UINT64_C(1008) << 10))
+                                                             << 42;
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 void hlo_load_reals(hlo_element part, const char *stored, size_t total, hlo_real_tile out_reals)
 {
     const size_t bytes = hlo_element_bytes(part);
+    memset(out_reals + total, 0, HLO_NOISE_LANES * sizeof *out_reals);
     if (part == HLO_F64) {
         memcpy(out_reals, stored, total * bytes);
     } else if (part == HLO_F32) {
+#pragma GCC unroll 4
         for (size_t i = 0; i < total; i++) {
             float single;
             memcpy(&single, stored + i * sizeof single, sizeof single);
@@ -19,6 +34,9 @@ void hlo_load_reals(hlo_element part, const char *stored, size_t total, hlo_real
             memcpy(&single, &(uint32_t){(uint32_t)half << 16}, sizeof single);
             out_reals[i] = single;
         }
+    } else if (part == HLO_F16) {
+        for (size_t i = 0; i < total; i++)
+            out_reals[i] = half_as_double(stored + i * bytes);
     } else if (hlo_element_is(part, HLO_FLOAT)) {
         for (size_t i = 0; i < total; i++)
             out_reals[i] = hlo_load_float(part, stored + i * bytes);
@@ -39,8 +57,9 @@ void hlo_read_reals(const hlo_reader *reader, hlo_element element, int64_t first
     if (stored) {
         hlo_load_reals(part, stored, (size_t)parts, out_reals);
         const double repeated[2] = {out_reals[0], out_reals[parts - 1]};
-        for (int i = parts; i < count * parts; i++)
-            out_reals[i] = repeated[i & 1];
+        for (int i = 0; i < count * parts; i += 2)
+            memcpy(out_reals + i, repeated, sizeof repeated);
+        memset(out_reals + count * parts, 0, HLO_NOISE_LANES * sizeof *out_reals);
         return;
     }
     hlo_real_tile spare;

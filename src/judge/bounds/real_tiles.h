@@ -6,9 +6,12 @@
 #include <string.h>
 
 #include "judge/tile_source.h"
+#include "kernels/noise/noise.h"
 
-/* A complex element takes two places in a tile. */
-typedef double hlo_real_tile[2 * HLO_COMPARED_TILE];
+/* A complex element takes two places in a tile. What is read into one is followed by zeros, as
+ * padding for the noise kernels. */
+enum { HLO_REAL_TILE_PLACES = 2 * HLO_COMPARED_TILE + HLO_NOISE_LANES };
+typedef double hlo_real_tile[HLO_REAL_TILE_PLACES];
 
 static inline int hlo_part_count(hlo_element element)
 {
@@ -68,11 +71,6 @@ static inline double hlo_binade_of(double x)
     memcpy(&x, &bits, sizeof x);
     return x;
 }
-
-/* How finely a float type divides the reals. */
-typedef struct {
-    double epsilon, least_normal;
-} hlo_grain;
 
 static inline hlo_grain hlo_grain_of(hlo_element element)
 {

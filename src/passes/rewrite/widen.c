@@ -93,7 +93,8 @@ static bool reads_narrow_factors(const hlo_op *op)
 
 static void widen_narrow_operands(const widening *self, hlo_op *op)
 {
-    if (reads_narrow_factors(op) || (op->results.count == 1 && self->stays_narrow[op->results.items[0]->slot]))
+    if (reads_narrow_factors(op) ||
+        (op->results.count == 1 && self->stays_narrow[op->results.items[0]->slot]))
         return;
     for (int i = 0; i < op->operands.count; i++)
         if (self->stays_narrow[op->operands.items[i]->slot] &&
