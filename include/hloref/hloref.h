@@ -148,6 +148,14 @@ HLOREF_API hloref_error *hloref_function_prepare(const hloref_function *function
 HLOREF_API hloref_error *hloref_function_run(const hloref_function *function,
                                              hloref_context *context, hloref_tensor *const inputs[],
                                              size_t input_count, hloref_tensor *out_results[]);
+/* The same, but it may overwrite each input whose flag in `donated` is set, even if it fails, and
+ * a result may take that input's place in memory. The caller still frees the input. Memory that was
+ * wrapped must be writable, and must outlive the results. */
+HLOREF_API hloref_error *hloref_function_run_donating(const hloref_function *function,
+                                                      hloref_context *context,
+                                                      hloref_tensor *const inputs[],
+                                                      const bool donated[], size_t input_count,
+                                                      hloref_tensor *out_results[]);
 /* Runs the function `runs` times, and writes the time of each op with its line, slowest first. */
 HLOREF_API hloref_error *hloref_function_profile(const hloref_function *function,
                                                  hloref_context *context,

@@ -221,22 +221,37 @@ static PyObject *signature(PyObject *Py_UNUSED(core), PyObject *object)
                                         hloref_function_result_type, hloref_function_result));
 }
 
+/* Only the caller's own array can be donated: a copy of it would not outlive the call. */
+static void find_donated(PyObject *arrays, const hlopy_inputs *inputs, const char *flags,
+                         Py_ssize_t flag_count, bool out_donated[])
+{
+    for (Py_ssize_t i = 0; i < flag_count && (size_t)i < inputs->count; i++)
+        out_donated[i] = flags[i] && inputs->views[i].obj == PyTuple_GetItem(arrays, i) &&
+                         !inputs->views[i].readonly;
+}
+
 static PyObject *run(PyObject *Py_UNUSED(core), PyObject *arguments)
 {
     const hloref_function *function;
     hloref_context *context;
     PyObject *arrays;
+    const char *flags = NULL;
+    Py_ssize_t flag_count = 0;
     hlopy_inputs inputs;
-    if (!PyArg_ParseTuple(arguments, "O&O&O", hlopy_to_function, &function, hlopy_to_context,
-                          &context, &arrays) ||
+    if (!PyArg_ParseTuple(arguments, "O&O&O|y#", hlopy_to_function, &function, hlopy_to_context,
+                          &context, &arrays, &flags, &flag_count) ||
         !hlopy_inputs_wrap(arrays, function, &inputs))
         return NULL;
     const size_t count = hloref_function_result_count(function);
-    hloref_tensor **results = PyMem_Calloc(count, sizeof *results);
+    hloref_tensor **results = PyMem_Calloc(1, count * sizeof *results + inputs.count);
     hloref_error *error = NULL;
-    if (results)
-        HLOPY_WITHOUT_GIL(
-            error = hloref_function_run(function, context, inputs.tensors, inputs.count, results));
+    if (results) {
+        bool *donated = (bool *)(results + count);
+        find_donated(arrays, &inputs, flags, flag_count, donated);
+        HLOPY_WITHOUT_GIL(error = hloref_function_run_donating(function, context, inputs.tensors,
+                                                               flags ? donated : NULL, inputs.count,
+                                                               results));
+    }
     hlopy_inputs_release(&inputs);
     if (!results)
         return PyErr_NoMemory();

@@ -2,6 +2,7 @@ core_sources += \
 	src/runtime/argument_names.c \
 	src/runtime/context.c \
 	src/runtime/functions.c \
+	src/runtime/donation.c \
 	src/runtime/input_binding.c \
 	src/runtime/input_sources.c \
 	src/runtime/inspect.c \

@@ -6,6 +6,7 @@
 #include "exec/map.h"
 #include "infer/dialects/shape_values.h"
 #include "ir/type_text.h"
+#include "runtime/donation.h"
 #include "runtime/programs.h"
 #include "tensor/layout.h"
 
@@ -132,7 +133,8 @@ static hloref_error *check_inputs(const hloref_function *function, hlo_value *co
 }
 
 static hloref_error *run(const hloref_function *function, hlo_run *state, hlo_run_mode mode,
-                         hlo_value *const inputs[], size_t input_count, hlo_value *out_results[])
+                         hlo_value *const inputs[], const bool donated[], size_t input_count,
+                         hlo_value *out_results[])
 {
     const hloref_context *context = state->context;
     hlo_entry_point entry;
@@ -143,12 +145,16 @@ static hloref_error *run(const hloref_function *function, hlo_run *state, hlo_ru
     const hlo_types leaf_types = function->results.types;
     const int value_count = ir->arguments.count + ir->results.count;
     hlo_value **arguments =
-        calloc((size_t)value_count + (size_t)leaf_types.count + 1, sizeof *arguments);
+        calloc((size_t)value_count + (size_t)leaf_types.count + input_count + 1, sizeof *arguments);
     if (!arguments)
         return hlo_out_of_memory();
     hlo_value **results = arguments + ir->arguments.count, **leaves = arguments + value_count;
+    hlo_value **lent = leaves + leaf_types.count;
 
-    hloref_error *error = assemble(context, ir->arguments, &inputs, arguments);
+    hloref_error *error = hlo_lend_inputs(inputs, donated, input_count, lent);
+    if (!error)
+        error = assemble(context, ir->arguments, &(hlo_value *const *){lent}, arguments);
+    hlo_values_release(lent, (int)input_count);
     if (!error && mode == HLO_RUN_OPTIMIZED)
         error = hlo_optimize_entry(function, context, arguments, &entry);
     state->program = entry.program;
@@ -162,6 +168,8 @@ static hloref_error *run(const hloref_function *function, hlo_run *state, hlo_ru
     hlo_values_release(arguments, value_count);
     for (int i = 0; i < leaf_types.count && !error; i++)
         error = detach(context, leaf_types.items[i], &leaves[i]);
+    for (int i = 0; i < leaf_types.count && !error; i++)
+        error = hlo_settle_loan(context->heap, inputs, donated, input_count, &leaves[i]);
     if (!error)
         error = hlo_check_interrupt(context->pool);
     for (int i = 0; i < leaf_types.count; i++) {
@@ -174,10 +182,10 @@ static hloref_error *run(const hloref_function *function, hlo_run *state, hlo_ru
     return error;
 }
 
-hloref_error *hlo_run_watched(const hloref_function *function, const hloref_context *context,
-                              hlo_run_mode mode, const hlo_observer *observer,
-                              hlo_value *const inputs[], size_t input_count,
-                              hlo_value *out_results[])
+static hloref_error *enter_run(const hloref_function *function, const hloref_context *context,
+                               hlo_run_mode mode, const hlo_observer *observer,
+                               hlo_value *const inputs[], const bool donated[], size_t input_count,
+                               hlo_value *out_results[])
 {
     hlo_environment saved;
     hlo_environment_enter(&saved);
@@ -191,11 +199,27 @@ hloref_error *hlo_run_watched(const hloref_function *function, const hloref_cont
         context = &interruptible;
     }
     hloref_error *error = run(function, &(hlo_run){.context = context, .observer = observer}, mode,
-                              inputs, input_count, out_results);
+                              inputs, donated, input_count, out_results);
     /* The caller's thread may end without our knowing. */
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
     hlo_environment_leave(&saved);
     return error;
+}
+
+hloref_error *hlo_run_watched(const hloref_function *function, const hloref_context *context,
+                              hlo_run_mode mode, const hlo_observer *observer,
+                              hlo_value *const inputs[], size_t input_count,
+                              hlo_value *out_results[])
+{
+    return enter_run(function, context, mode, observer, inputs, NULL, input_count, out_results);
+}
+
+hloref_error *hloref_function_run_donating(const hloref_function *function, hloref_context *context,
+                                           hloref_tensor *const inputs[], const bool donated[],
+                                           size_t input_count, hloref_tensor *out_results[])
+{
+    return enter_run(function, context, hlo_default_run_mode(context), NULL, inputs, donated,
+                     input_count, out_results);
 }
 
 hloref_error *hloref_function_run(const hloref_function *function, hloref_context *context,

@@ -1,9 +1,12 @@
 """What every part of Module builds on: a parsed program and its functions."""
 
 import os
+from collections.abc import Iterable
 from typing import Any, Unpack
 
 from hloref import _core
+from hloref._arrays import Array
+from hloref._donation import run_donating
 from hloref._inputs import in_order
 from hloref._pytrees import Pytrees
 from hloref.errors import InvalidError
@@ -85,17 +88,29 @@ class ModuleBase:
         """Signatures, op counts, and every unsupported op with its line."""
         return _core.inspect(self._handle, context_for(options))
 
-    def run(self, *arrays: Any, function: str | None = None, **options: Unpack[RunOptions]) -> Any:
+    def run(
+        self,
+        *arrays: Any,
+        function: str | None = None,
+        donate: Iterable[Array] | None = None,
+        **options: Unpack[RunOptions],
+    ) -> Any:
         """Runs `function`: by default `main`, or else the only public function.
 
         A mapping among the inputs gives arrays by name. Each input must have its argument's dtype,
         since nothing is converted. The results are new, writable arrays in C order, in a list.
-        A serialised jax.export takes and returns its pytrees instead.
+        A serialised jax.export takes and returns its pytrees instead. The inputs in `donate` may be
+        overwritten, and a result may be a view of one.
         """
         found = self._function(function)
         trees = self._trees and self._trees_of(function)
         if trees:
             rest: Any = options
             arrays = trees.flatten(arrays, {k: rest.pop(k) for k in trees.keywords if k in rest})
-            return trees.unflatten(_core.run(found, context_for(rest), arrays))
-        return _core.run(found, context_for(options), in_order(found, arrays))
+        else:
+            arrays = in_order(found, arrays)
+        if donate is None:
+            results = _core.run(found, context_for(options), arrays)
+        else:
+            results = run_donating(found, context_for(options), arrays, donate)
+        return trees.unflatten(results) if trees else results
