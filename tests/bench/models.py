@@ -17,7 +17,7 @@ def chosen(family, options):
 
 
 def race_xla(name, rounds):
-    """Our seconds and XLA's, then XLA's over ours: by default, with BLAS, and to start."""
+    """Our seconds and XLA's, then XLA's over ours: by default, kept, with BLAS, and to start."""
     text, arrays = programs.lowered(name)
     start = time.perf_counter()
     module = hloref.parse(text)
@@ -26,15 +26,16 @@ def race_xla(name, rounds):
     xla, xla_start = peers.start_xla(text, arrays)
     contenders = {
         "exact": runner(module, arrays),
+        "kept": runner(module, [hloref.keep(array) for array in arrays]),
         "blas": runner(module, arrays, accumulate="blas"),
         "XLA": xla,
     }
-    exact, blas, theirs = race(contenders, rounds).values()
-    return exact, theirs, theirs / exact, theirs / blas, xla_start / our_start
+    exact, kept, blas, theirs = race(contenders, rounds).values()
+    return exact, theirs, theirs / exact, theirs / kept, theirs / blas, xla_start / our_start
 
 
 def against_xla(family, title, unit):
-    ratios = ["Ratio", "With `blas`", "Load and first run"]
+    ratios = ["Ratio", "With `keep`", "With `blas`", "Load and first run"]
 
     def table(options):
         def row(name):
