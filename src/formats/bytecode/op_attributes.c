@@ -38,7 +38,7 @@ static hlo_bc_op_kind *find_kind(const hlo_bc_cursor *c, const hlo_bc_op_name *s
     }
     if (strcmp(kind->written, "builtin.module") == 0)
         kind->class = HLO_BC_MODULE_OP;
-    else if (strcmp(kind->modern, "func.func") == 0)
+    else if (strcmp(kind->modern, "func.func") == 0 || strcmp(kind->written, "builtin.func") == 0)
         kind->class = HLO_BC_FUNCTION_OP;
     else if (strcmp(kind->written, "vhlo.return_v1") == 0)
         kind->class = HLO_BC_RETURN_OP;
