@@ -5,6 +5,7 @@ compiling or converting a model can crash or take minutes.
 """
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -140,8 +141,11 @@ def main(peer, name, rounds, isa):
     theirs = np.asarray(call()).reshape(-1).view(ours.dtype).astype(float)
     ours = ours.astype(float)
     agrees = np.linalg.norm(theirs - ours) <= 0.1 * np.linalg.norm(ours)
-    print(json.dumps(race({peer: call}, int(rounds))[peer] if agrees else "other values"))
+    print(
+        json.dumps(race({peer: call}, int(rounds))[peer] if agrees else "other values"), flush=True
+    )
 
 
 if __name__ == "__main__":
     main(*sys.argv[1:])
+    os._exit(0)  # The teardown of these runtimes would count against their time limit.
