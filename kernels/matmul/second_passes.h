@@ -109,7 +109,7 @@ V_INLINE vf64 bound_by(hlo_evidence evidence, const hlo_rounding *known, int64_t
 V_INLINE vi32_for_i64 load_results(const hlo_target *to, const column_strip *columns, int row)
 {
     const int32_t *from = (const int32_t *)to->data + to->rows.items[row];
-    vi32_for_i64 results;
+    vi32_for_i64 results = {0};
     if (columns->is_whole_run)
         memcpy(&results, from + columns->offsets[0], sizeof results);
     else

@@ -111,7 +111,9 @@ static const struct {
 
 static hlo_complex rounded_for(hlo_element element, double re, double im)
 {
-    return element == HLO_C64 ? (hlo_complex){(float)re, (float)im} : (hlo_complex){re, im};
+    /* Without volatile, GCC 12 vectorises the pair and drops the rounding to f32. */
+    const volatile float parts[2] = {(float)re, (float)im};
+    return element == HLO_C64 ? (hlo_complex){parts[0], parts[1]} : (hlo_complex){re, im};
 }
 
 static hlo_complex draw_scaled(hlo_element element, int least, int most, uint64_t *seed)
