@@ -3,7 +3,7 @@ ACLOCAL_AMFLAGS = -I build-aux/m4
 AR_FLAGS = cr
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir) \
-	$(SLEEF_CFLAGS) $(MPFR_CFLAGS) $(OPENBLAS_CFLAGS) $(JANSSON_CFLAGS) $(LIBZIP_CFLAGS)
+	$(SLEEF_CFLAGS) $(MPFR_CFLAGS) $(OPENBLAS_CFLAGS) $(JANSSON_CFLAGS) $(MINIZIP_CFLAGS)
 # A contracted a * b + c would round differently from one machine to the next.
 AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden -pthread \
 	-Wall -Wextra -Wshadow -Wmissing-prototypes $(WERROR)
@@ -27,7 +27,7 @@ include tests/kernels/digest.mk
 # The command and the tests link the objects directly: one starts sooner, the others see internals.
 noinst_LTLIBRARIES = libcore.la $(isa_libraries)
 libcore_la_SOURCES = $(core_sources)
-libcore_la_LIBADD = $(isa_libraries) $(SLEEF_LIBS) $(MPFR_LIBS) $(JANSSON_LIBS) $(LIBZIP_LIBS) \
+libcore_la_LIBADD = $(isa_libraries) $(SLEEF_LIBS) $(MPFR_LIBS) $(JANSSON_LIBS) $(MINIZIP_LIBS) \
 	$(LINKED_OPENBLAS_LIBS) -ldl -lm
 
 lib_LTLIBRARIES = libhloref.la

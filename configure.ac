@@ -26,7 +26,7 @@ HLO_REQUIRE_PACKAGE([SLEEF], [sleef], [libsleef-dev])
 HLO_REQUIRE_PACKAGE([MPFR], [mpfr >= 4.0], [libmpfr-dev])
 HLO_REQUIRE_PACKAGE([OPENBLAS], [openblas], [libopenblas-dev])
 HLO_REQUIRE_PACKAGE([JANSSON], [jansson], [libjansson-dev])
-HLO_REQUIRE_PACKAGE([LIBZIP], [libzip], [libzip-dev])
+HLO_REQUIRE_PACKAGE([MINIZIP], [minizip], [libminizip-dev])
 AS_IF([test -n "$missing_packages"],
     [AC_MSG_ERROR([libraries are missing; on Debian and Ubuntu install$missing_packages])])
 

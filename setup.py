@@ -1,4 +1,4 @@
-"""Has Autotools build the extension and the hloref command, for pip.
+"""Has Autotools build the library, the extension and the hloref command, for pip.
 
 HLOREF_CONFIGURE holds further options for configure, and JOBS the number of parallel jobs.
 """
@@ -12,7 +12,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from setuptools import Command, Extension, setup
+from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.command.sdist import sdist
 
@@ -68,32 +68,15 @@ class BuildWithMake(build_ext):
             folder=folder,
         )
         jobs = os.environ.get("JOBS") or len(os.sched_getaffinity(0))
-        run("make", f"--jobs={jobs}", "hloref", "python", folder=folder)
+        run("make", f"--jobs={jobs}", "python", folder=folder)
         target = Path(self.get_ext_fullpath(extension.name))
         target.parent.mkdir(parents=True, exist_ok=True)
         target.unlink(missing_ok=True)
-        shutil.copy(folder / "python/hloref/_core.abi3.so", target)
-
-
-class CopyCommand(Command):
-    """Stands in for build_scripts, which copes only with text."""
-
-    user_options: list[tuple[str, str, str]] = []
-
-    def initialize_options(self) -> None:
-        self.build_dir = None
-
-    def finalize_options(self) -> None:
-        self.set_undefined_options("build", ("build_scripts", "build_dir"))
-
-    def get_source_files(self) -> list[str]:
-        return []
-
-    def run(self) -> None:
-        self.run_command("build_ext")
-        self.mkpath(self.build_dir)
-        built = Path(self.get_finalized_command("build_ext").build_temp, "hloref")
-        shutil.copy(built, str(self.build_dir))
+        built = folder / "python/hloref"
+        shutil.copy(built / "_core.abi3.so", target)
+        for name in ("bin", "include", "lib"):
+            shutil.rmtree(target.parent / name, ignore_errors=True)
+            shutil.copytree(built / name, target.parent / name)
 
 
 class SdistWithConfigure(sdist):
@@ -105,11 +88,7 @@ class SdistWithConfigure(sdist):
 setup(
     version=version(),
     ext_modules=[Extension("hloref._core", sources=[], py_limited_api=True)],
-    scripts=["hloref"],
-    cmdclass={
-        "build_ext": BuildWithMake,
-        "build_scripts": CopyCommand,
-        "sdist": SdistWithConfigure,
-    },
+    scripts=["src/python/scripts/hloref"],
+    cmdclass={"build_ext": BuildWithMake, "sdist": SdistWithConfigure},
     options={"build": {"build_base": "build/pip"}, "bdist_wheel": {"py_limited_api": "cp311"}},
 )

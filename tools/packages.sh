@@ -2,7 +2,7 @@
 # What ./dev needs from the system, by Debian's names, and how it gets what is missing.
 
 build_packages=(gcc libc6-dev make autoconf automake libtool pkg-config
-    libsleef-dev libopenblas-dev libmpfr-dev libjansson-dev libzip-dev)
+    libsleef-dev libopenblas-dev libmpfr-dev libjansson-dev libminizip-dev)
 test_packages=(g++ check libflint-arb-dev python3)
 python_packages=(python3 python3-dev python3-venv)
 lint_packages=(git clang-format clang-tidy shellcheck python3-venv)
@@ -14,6 +14,15 @@ say() {
 fail() {
     say "$@"
     exit 1
+}
+
+# Shows the output only of a command that fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || {
+        echo "$output" >&2
+        fail "this failed: $*"
+    }
 }
 
 has_header() {
@@ -34,7 +43,7 @@ is_present() {
     libopenblas-dev) pkg-config openblas ;;
     libmpfr-dev) pkg-config mpfr ;;
     libjansson-dev) pkg-config jansson ;;
-    libzip-dev) pkg-config libzip ;;
+    libminizip-dev) pkg-config minizip ;;
     check) pkg-config check ;;
     libflint-arb-dev) has_header cc arb.h ;;
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir)/libclang_rt.fuzzer*" ;;

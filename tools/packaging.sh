@@ -1,7 +1,28 @@
 # shellcheck shell=bash disable=SC2154
 # ./dev wheel and ./dev packaging. Both work on a clone of HEAD, so that no stray file is packed.
 
-packaging_tools=(build==1.6.1 auditwheel==6.8.2 patchelf==0.19.3.0)
+packaging_tools=(build==1.6.1 auditwheel==6.8.2 patchelf==0.19.3.0 wheel==0.48.0 pip)
+# The ends of the range that pyproject.toml claims: a Python, and what to install with the wheel.
+oldest_claimed=(3.11 numpy==1.24.0 ml_dtypes==0.5.0)
+newest_claimed=(3.15)
+
+# add_licences UNPACKED_WHEEL: the notices of the packages that auditwheel took libraries from.
+add_licences() {
+    local licences library name package
+    licences=$(echo "$1"/*.dist-info)/licenses
+    mkdir -p "$licences/texts"
+    cp tools/bundled_libraries.txt "$licences/README.txt"
+    for library in "$1"/hloref.libs/*; do
+        name=$(sed -E 's/-[0-9a-f]{8}\././' <<<"${library##*/}")
+        package=$(dpkg --search "*/$name" | sed -n '1s/:.*//p')
+        install -D --mode=644 "/usr/share/doc/$package/copyright" "$licences/$package/copyright"
+        dpkg-query --show "$package" \
+            --showformat="${library##*/}: \${source:Package}=\${source:Version}, see $package\n" \
+            >>"$licences/README.txt"
+    done
+    grep -ohE '/usr/share/common-licenses/[A-Za-z0-9.-]*[A-Za-z0-9]' "$licences"/*/copyright |
+        sort -u | xargs cp --dereference --target-directory="$licences/texts"
+}
 
 # Leaves an sdist, and a wheel that needs no system package, in build/dist.
 build_wheel() {
@@ -12,35 +33,39 @@ build_wheel() {
     git clone --quiet . "$work/source"
     say "building the sdist, and a wheel from it"
     # auditwheel bundles only what is linked, not what is loaded later.
-    quietly env HLOREF_CONFIGURE=--enable-linked-openblas \
+    quietly env HLOREF_CONFIGURE="--enable-linked-openblas ${HLOREF_CONFIGURE:-}" \
         "$bin/python" -m build --outdir "$work/raw" "$work/source"
-    quietly env PATH="$bin:$PATH" auditwheel repair --wheel-dir build/dist "$work"/raw/*.whl
+    quietly env PATH="$bin:$PATH" auditwheel repair --wheel-dir "$work/repaired" "$work"/raw/*.whl
+    quietly "$bin/wheel" unpack --dest "$work/unpacked" "$work"/repaired/*.whl
+    add_licences "$work"/unpacked/*
+    quietly "$bin/wheel" pack --dest-dir build/dist "$work"/unpacked/*
     mv "$work"/raw/*.tar.gz build/dist
     du -h build/dist/*
 }
 
-# Shows the output only of a command that fails.
-quietly() {
-    local output
-    output=$("$@" 2>&1) || {
-        echo "$output" >&2
-        fail "this failed: $*"
-    }
+# check_installed PYTHON FOLDER KIND REQUIREMENT...: installs into a new environment, and tries it.
+check_installed() {
+    say "installing ${*:4} for $("$1" --version)"
+    "$1" -m venv --without-pip "$2"
+    quietly build/tools-venv/bin/uv pip install --python "$2/bin/python" "${@:4}"
+    (cd "$2" && env -u PYTHONPATH bin/python - "$3" <"$root/tests/packaging/installed.py")
 }
 
-# check_installed FOLDER REQUIREMENT [OPTION]: installs into a new environment, and runs a model.
-check_installed() {
-    say "installing $2"
-    python3 -m venv --without-pip "$1"
-    quietly build/packaging-venv/bin/pip --python "$1/bin/python" install --no-compile "$2"
-    (cd "$1" && env -u PYTHONPATH bin/python - "${@:3}" <"$root/tests/packaging/installed.py")
+# check_wheel_on VERSION REQUIREMENT...: with that Python, which comes from conda-forge.
+check_wheel_on() {
+    local folder=$root/build/python-$1
+    if [[ ! -x $folder/bin/python ]]; then
+        command -v micromamba >/dev/null || fail "install micromamba, which fetches Python $1"
+        quietly micromamba create --yes --prefix "$folder" --channel conda-forge "python=$1"
+    fi
+    check_installed "$folder/bin/python" "$outside/wheel-$1" wheel build/dist/*.whl "${@:2}"
 }
 
 check_missing_package() {
     say "building without SLEEF"
     mkdir "$1"
     local package
-    for package in mpfr gmp openblas jansson libzip; do
+    for package in mpfr gmp openblas jansson minizip zlib; do
         ln -s "$(pkg-config --variable=pcfiledir $package)/$package.pc" "$1"
     done
     if PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$1 build/packaging-venv/bin/pip wheel --no-deps \
@@ -53,11 +78,14 @@ check_missing_package() {
 check_packaging() {
     outside=$(mktemp -d)
     trap 'rm -rf "$outside"' EXIT
-    # The second build then costs little.
-    export CC="ccache ${CC:-cc}" CCACHE_DIR=$root/build/ccache
+    # When pip too builds in a folder named build, ccache has the objects of every earlier build.
+    printf '[build_ext]\nbuild_temp = build\n' >"$outside/setup.cfg"
+    export CC=${CC:-ccache cc} CCACHE_DIR=$root/build/ccache DIST_EXTRA_CONFIG=$outside/setup.cfg
+    export HLOREF_CONFIGURE=${CI:+--enable-werror}
     build_wheel
-    check_installed "$outside/wheel" build/dist/*.whl --bundled
-    check_installed "$outside/git" "git+file://$root"
+    check_wheel_on "${oldest_claimed[@]}"
+    check_wheel_on "${newest_claimed[@]}"
+    check_installed python3 "$outside/git" source "git+file://$root"
     check_missing_package "$outside/missing"
     say "the packages work"
 }

@@ -1,4 +1,5 @@
-# `make python` leaves an importable package in python/. The library is linked into its extension.
+# `make python` leaves in python/ the package as the wheel holds it. Its extension and its command
+# share the one library in its folder lib.
 python_bindings = \
 	src/python/array_binding.c \
 	src/python/binding.c \
@@ -17,19 +18,32 @@ python_bindings = \
 EXTRA_LTLIBRARIES += src/python/_core.la
 src_python__core_la_SOURCES = $(python_bindings)
 src_python__core_la_CPPFLAGS = $(AM_CPPFLAGS) $(PYTHON_CPPFLAGS)
-src_python__core_la_LIBADD = libcore.la
+# The library is named as a file, since libtool would add the paths of the build and of the prefix.
+packaged_library = -Wl,.libs/libhloref.so
+EXTRA_src_python__core_la_DEPENDENCIES = libhloref.la
+src_python__core_la_LIBADD = $(packaged_library)
 src_python__core_la_LDFLAGS = -module -avoid-version -rpath $(libdir) \
-	-export-symbols-regex '^PyInit_'
+	-export-symbols-regex '^PyInit_' -Wl,-rpath,'\$$ORIGIN/lib'
 
-# The extension is replaced, not overwritten, since a running Python may have it loaded.
-python: src/python/_core.la
-	$(AM_V_GEN)$(MKDIR_P) python/hloref && rm -f python/hloref/*.*
-	$(AM_V_at)cp src/python/.libs/_core.so python/hloref/_core.abi3.so
-	$(AM_V_at)cd python/hloref && from='$(abs_srcdir)/src/python/hloref' && \
+src/python/command: $(hloref_OBJECTS) libhloref.la
+	$(AM_V_CCLD)$(CC) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $(hloref_OBJECTS) \
+		$(packaged_library) -Wl,-rpath,'$$ORIGIN/../lib' -lm
+
+# Files are replaced, not overwritten, since a running Python may have them loaded. A wheel cannot
+# hold a symbolic link, so libhloref.so is a script that tells the linker the library's name.
+python: src/python/_core.la src/python/command
+	$(AM_V_GEN)rm -rf python && $(MKDIR_P) python/hloref && cd python/hloref && \
+		mkdir bin lib include include/hloref && \
+		cp ../../src/python/.libs/_core.so _core.abi3.so && \
+		cp ../../src/python/command bin/hloref && \
+		. ../../libhloref.la && cp ../../.libs/$$dlname lib && \
+		echo "INPUT($$dlname)" >lib/libhloref.so && \
+		cp '$(abs_srcdir)'/include/hloref/*.h include/hloref && \
+		from='$(abs_srcdir)/src/python/hloref' && \
 		ln -s "$$from"/*.py "$$from"/*.pyi "$$from/py.typed" .
 
 clean-local:
-	rm -rf python src/python/_core.la
+	rm -rf python src/python/_core.la src/python/command
 
 .PHONY: python
-EXTRA_DIST += src/python/hloref
+EXTRA_DIST += src/python/hloref src/python/scripts

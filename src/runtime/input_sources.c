@@ -86,7 +86,7 @@ hloref_error *hloref_tensor_read_argument(const hloref_function *function, size_
 
 /* One of these is open. */
 typedef struct {
-    hlo_npz npz;
+    hlo_npz *npz;
     hlo_safetensors *weights;
 } archive_file;
 
@@ -123,16 +123,14 @@ static void gather_archive(gathering *self, const char *prefix, const char *sele
 {
     hlo_arena *arena = &self->arena;
     const int64_t count =
-        archive->weights ? hlo_safetensors_count(archive->weights) : archive->npz.count;
+        archive->weights ? hlo_safetensors_count(archive->weights) : archive->npz->count;
     const size_t skipped = selected ? strlen(selected) : 0;
     input *members = HLO_NEW(arena, input, count);
     hlo_names by_name = {0};
     for (int64_t i = 0; i < count; i++) {
-        hlo_span key;
-        if (archive->weights)
-            key = hlo_span_of(hlo_safetensors_name(archive->weights, (int)i));
-        else
-            require(self, hlo_npz_name(&archive->npz, i, &key));
+        hlo_span key = archive->weights
+                           ? hlo_span_of(hlo_safetensors_name(archive->weights, (int)i))
+                           : hlo_npz_name(archive->npz, i);
         if (selected && (key.length < skipped || memcmp(key.text, selected, skipped) != 0))
             continue;
         key = (hlo_span){key.text + skipped, key.length - skipped};
@@ -168,7 +166,7 @@ static void gather_source(gathering *self, const char *source, archive_file *arc
     if (is_archive(value)) {
         require(self, hlo_is_safetensors_path(value)
                           ? hlo_safetensors_open(path_in(value), &archive->weights)
-                          : hlo_npz_open(path_in(value), &archive->npz));
+                          : hlo_npz_open(path_in(value), arena, &archive->npz));
         gather_archive(self, name, selected, archive);
     } else if (colon) {
         require(self, hlo_invalid("%s is no archive, so '%s' selects nothing", value, colon));
@@ -229,7 +227,7 @@ static hloref_error *read_input(const hloref_function *function, const input *fr
         error = hlo_safetensors_read(archive->weights, (int)from->member, wanted, context->heap,
                                      out_tensor);
     else
-        error = hlo_npz_read(&archive->npz, from->member, wanted, context->heap, out_tensor);
+        error = hlo_npz_read(archive->npz, from->member, wanted, context->heap, out_tensor);
     if (error && from->name && !function->argument_names && error->status == HLOREF_INVALID)
         return hlo_error_prefix(
             error,
@@ -257,10 +255,8 @@ hloref_error *hloref_tensor_read_arguments(const hloref_function *function,
         hlo_values_release(out_tensors, (int)count);
     else
         *out_count = count;
-    for (size_t i = 0; self.archives && i < source_count; i++) {
-        hlo_npz_close(&self.archives[i].npz);
+    for (size_t i = 0; self.archives && i < source_count; i++)
         hlo_safetensors_close(self.archives[i].weights);
-    }
     hlo_arena_free(&self.arena);
     return error;
 }

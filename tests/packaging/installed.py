@@ -1,9 +1,10 @@
 """Runs a small model with an installed hloref, through Python and through the command.
 
-With --bundled, the libraries that hloref uses must also come from the same environment.
+Its argument is "wheel" or "source". A wheel must bring its libraries, with their licences.
 """
 
 import importlib.metadata
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -18,7 +19,12 @@ func.func @main(%x: tensor<256x256xf32>, %w: tensor<256x256xf32>) -> tensor<256x
   %z = stablehlo.tanh %y : tensor<256x256xf32>
   return %z : tensor<256x256xf32>
 }"""
-LIBRARIES = ["libsleef", "libmpfr", "libgmp", "libjansson", "libzip", "libopenblas"]
+C_PROGRAM = """
+#include <hloref/hloref.h>
+#include <stdio.h>
+int main(void) { fputs(hloref_version(), stdout); }
+"""
+LIBRARIES = ["libsleef", "libmpfr", "libgmp", "libjansson", "libminizip", "libopenblas"]
 
 home = Path(sys.prefix).resolve()
 package = Path(hloref.__file__).resolve().parent
@@ -39,9 +45,34 @@ command = [home / "bin/hloref", "run", "model.mlir", "--input=inputs.npz", "--ou
 subprocess.run(command, check=True)
 np.testing.assert_array_equal(np.load("z.npy"), result)
 
-if "--bundled" in sys.argv:
+Path("version.c").write_text(C_PROGRAM)
+include, library = hloref.c_library()
+flags = [f"-I{include}", f"-L{library}", "-lhloref", f"-Wl,-rpath,{library}"]
+subprocess.run(["cc", "version.c", "-o", "version", *flags], check=True)
+assert subprocess.check_output("./version", text=True) == hloref.__version__
+for client in (package / "bin/hloref", package / "_core.abi3.so"):
+    assert client.stat().st_size < (library / "libhloref.so.0").stat().st_size / 4, client
+
+if sys.argv[1] == "wheel":
     mapped = {Path(line.split()[-1]) for line in Path("/proc/self/maps").read_text().splitlines()}
     for name in LIBRARIES:
         copies = [path for path in mapped if path.name.startswith(name)]
         assert copies and all(path.is_relative_to(home) for path in copies), (name, copies)
+
+    (licences,) = package.parent.glob("hloref-*.dist-info/licenses")
+    notice = (licences / "README.txt").read_text()
+    bundled = list((package.parent / "hloref.libs").iterdir())
+    for path in bundled:
+        assert not path.name.startswith("libcrypto")
+        (line,) = (line for line in notice.splitlines() if line.startswith(path.name))
+        assert (licences / line.split()[-1] / "copyright").stat().st_size > 0
+    assert "LESSER GENERAL PUBLIC LICENSE" in (licences / "texts/LGPL-3").read_text()
+
+    # The notice says that another build of an LGPL library can take the bundled one's place.
+    (mpfr,) = (path for path in bundled if path.name.startswith("libmpfr"))
+    other = subprocess.check_output(["cc", "-print-file-name=libmpfr.so"], text=True).strip()
+    mpfr.unlink()
+    shutil.copy(other, mpfr)
+    subprocess.run(command, check=True)
+    np.testing.assert_array_equal(np.load("z.npy"), result)
 print(f"hloref {hloref.__version__} works in {home}")

@@ -1,5 +1,5 @@
 /* Stands between hloref and the C library, by the linker's --wrap, to make an allocation fail.
- * What GMP, libzip and jansson allocate for themselves is out of its reach. */
+ * What GMP, minizip and jansson allocate for themselves is out of its reach. */
 #ifndef HLO_TESTS_ROBUSTNESS_FAILING_MEMORY_H
 #define HLO_TESTS_ROBUSTNESS_FAILING_MEMORY_H
 

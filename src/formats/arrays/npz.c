@@ -1,72 +1,110 @@
 #include "formats/arrays/npz.h"
 
+#include <errno.h>
 #include <string.h>
-#include <zip.h>
+#include <unzip.h>
 
 #include "formats/arrays/npy.h"
 
-static ssize_t read_member_bytes(void *member, char *to, size_t bytes)
+enum { EMPTY_ARCHIVE_BYTES = 22, MOST_BYTES_A_READ = 1 << 30 };
+
+struct hlo_npz_member {
+    const char *file_name;
+    int64_t bytes;
+    unz64_file_pos position;
+};
+
+static ssize_t read_member_bytes(void *zip, char *to, size_t bytes)
 {
-    return (ssize_t)zip_fread(member, to, bytes);
+    const int count =
+        unzReadCurrentFile(zip, to, bytes < MOST_BYTES_A_READ ? bytes : MOST_BYTES_A_READ);
+    return count < 0 ? -1 : count;
 }
 
-static hloref_error *read_member(zip_t *archive, zip_uint64_t index, const hlo_type *wanted,
-                                 hlo_heap *heap, hlo_value **out_tensor)
+static hloref_error *read_member(unzFile zip, const struct hlo_npz_member *member,
+                                 const hlo_type *wanted, hlo_heap *heap, hlo_value **out_tensor)
 {
-    zip_stat_t status;
-    zip_file_t *member =
-        zip_stat_index(archive, index, 0, &status) == 0 ? zip_fopen_index(archive, index, 0) : NULL;
-    if (!member)
-        return hlo_invalid("%s", zip_strerror(archive));
-    FILE *stream = fopencookie(member, "r", (cookie_io_functions_t){.read = read_member_bytes});
-    hloref_error *error = stream
-                              ? hlo_npy_read(stream, (int64_t)status.size, wanted, heap, out_tensor)
-                              : hlo_out_of_memory();
-    if (error && stream && ferror(stream)) {
-        hloref_error_free(error);
-        error = hlo_invalid("the archive is damaged: %s", zip_file_strerror(member));
-    }
+    if (unzGoToFilePos64(zip, &member->position) != UNZ_OK || unzOpenCurrentFile(zip) != UNZ_OK)
+        return hlo_invalid("the archive is damaged, or compressed in another way than deflate");
+    FILE *stream = fopencookie(zip, "r", (cookie_io_functions_t){.read = read_member_bytes});
+    hlo_value *tensor = NULL;
+    hloref_error *error =
+        stream ? hlo_npy_read(stream, member->bytes, wanted, heap, &tensor) : hlo_out_of_memory();
+    /* The checksum is known only once the last byte is read. */
+    while (!error && getc(stream) != EOF)
+        continue;
+    const bool is_unreadable = stream && ferror(stream);
     if (stream)
         fclose(stream);
-    zip_fclose(member);
-    return error ? hlo_error_prefix(error, "%.200s: ", status.name) : NULL;
-}
-
-hloref_error *hlo_npz_open(const char *path, hlo_npz *out_archive)
-{
-    int code;
-    zip_t *zip = zip_open(path, ZIP_RDONLY, &code);
-    if (!zip) {
-        zip_error_t problem;
-        zip_error_init_with_code(&problem, code);
-        hloref_error *error = hlo_invalid("cannot open %s: %s", path, zip_error_strerror(&problem));
-        zip_error_fini(&problem);
-        return error;
+    if (unzCloseCurrentFile(zip) == UNZ_CRCERROR || is_unreadable) {
+        hloref_error_free(error);
+        hlo_value_release(tensor);
+        return hlo_invalid("the archive is damaged: %s",
+                           is_unreadable ? "its data does not unpack" : "the CRC does not match");
     }
-    *out_archive = (hlo_npz){path, zip, zip_get_num_entries(zip, 0)};
+    if (!error)
+        *out_tensor = tensor;
+    return error;
+}
+
+static bool list_next_member(hlo_npz *archive, hlo_arena *arena)
+{
+    unzFile zip = archive->zip;
+    unz_file_info64 info;
+    if ((archive->count ? unzGoToNextFile(zip) : unzGoToFirstFile(zip)) != UNZ_OK ||
+        unzGetCurrentFileInfo64(zip, &info, NULL, 0, NULL, 0, NULL, 0) != UNZ_OK ||
+        info.uncompressed_size > INT64_MAX)
+        return false;
+    char *name = HLO_NEW(arena, char, info.size_filename + 1);
+    struct hlo_npz_member member = {name, (int64_t)info.uncompressed_size, {0}};
+    if (unzGetCurrentFileInfo64(zip, NULL, name, info.size_filename, NULL, 0, NULL, 0) != UNZ_OK ||
+        unzGetFilePos64(zip, &member.position) != UNZ_OK)
+        return false;
+    HLO_APPEND(arena, archive->members, archive->count, member);
+    return true;
+}
+
+static void close_zip(void *archive)
+{
+    unzClose(((hlo_npz *)archive)->zip);
+}
+
+hloref_error *hlo_npz_open(const char *path, hlo_arena *arena, hlo_npz **out_archive)
+{
+    hlo_npz *archive = *out_archive = HLO_NEW(arena, hlo_npz, 1);
+    archive->path = path;
+    hlo_arena_on_free(arena, close_zip, archive);
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return hlo_invalid("cannot open %s: %s", path, strerror(errno));
+    /* np.savez with no arrays writes only the closing record, which minizip does not open. */
+    char start[EMPTY_ARCHIVE_BYTES + 1];
+    const bool is_empty = fread(start, 1, sizeof start, file) == EMPTY_ARCHIVE_BYTES &&
+                          memcmp(start, "PK\5\6", 4) == 0;
+    fclose(file);
+    if (is_empty)
+        return NULL;
+    unz_global_info64 whole;
+    archive->zip = unzOpen64(path);
+    if (unzGetGlobalInfo64(archive->zip, &whole) != UNZ_OK)
+        return hlo_invalid("cannot open %s: it is no zip archive, or it is cut short", path);
+    while ((uint64_t)archive->count < whole.number_entry)
+        if (!list_next_member(archive, arena))
+            return hlo_invalid("cannot open %s: the zip archive's list of files is damaged", path);
     return NULL;
 }
 
-hloref_error *hlo_npz_name(const hlo_npz *archive, int64_t index, hlo_span *out_name)
+hlo_span hlo_npz_name(const hlo_npz *archive, int64_t index)
 {
-    const char *name = zip_get_name(archive->zip, (zip_uint64_t)index, 0);
-    if (!name)
-        return hlo_invalid("%s: %s", archive->path, zip_strerror(archive->zip));
-    const char *dot = strrchr(name, '.');
-    *out_name = dot && strcmp(dot, ".npy") == 0 ? (hlo_span){name, (size_t)(dot - name)}
-                                                : hlo_span_of(name);
-    return NULL;
+    const char *name = archive->members[index].file_name, *dot = strrchr(name, '.');
+    return dot && strcmp(dot, ".npy") == 0 ? (hlo_span){name, (size_t)(dot - name)}
+                                           : hlo_span_of(name);
 }
 
 hloref_error *hlo_npz_read(const hlo_npz *archive, int64_t index, const hlo_type *wanted,
                            hlo_heap *heap, hlo_value **out_tensor)
 {
-    hloref_error *error = read_member(archive->zip, (zip_uint64_t)index, wanted, heap, out_tensor);
-    return error ? hlo_error_prefix(error, "%s: ", archive->path) : NULL;
-}
-
-void hlo_npz_close(hlo_npz *archive)
-{
-    if (archive->zip)
-        zip_discard(archive->zip);
+    const struct hlo_npz_member *member = &archive->members[index];
+    hloref_error *error = read_member(archive->zip, member, wanted, heap, out_tensor);
+    return error ? hlo_error_prefix(error, "%s: %.200s: ", archive->path, member->file_name) : NULL;
 }

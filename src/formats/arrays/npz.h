@@ -4,20 +4,19 @@
 
 #include "ir/type.h"
 
-/* The path must outlive it. */
 typedef struct {
     const char *path;
-    struct zip *zip;
-    int64_t count;
+    void *zip;
+    struct hlo_npz_member *members;
+    int count;
 } hlo_npz;
 
-hloref_error *hlo_npz_open(const char *path, hlo_npz *out_archive);
-/* The keyword that np.savez had for an array, or "arr_0", ... It lasts as long as the archive. */
-hloref_error *hlo_npz_name(const hlo_npz *archive, int64_t index, hlo_span *out_name);
+/* The archive stays open until the arena is freed, and the path must last as long. */
+hloref_error *hlo_npz_open(const char *path, hlo_arena *arena, hlo_npz **out_archive);
+/* The keyword that np.savez had for an array, or "arr_0", ... */
+hlo_span hlo_npz_name(const hlo_npz *archive, int64_t index);
 /* As hlo_npy_load. */
 hloref_error *hlo_npz_read(const hlo_npz *archive, int64_t index, const hlo_type *wanted,
                            hlo_heap *heap, hlo_value **out_tensor);
-/* Accepts all zeros. */
-void hlo_npz_close(hlo_npz *archive);
 
 #endif

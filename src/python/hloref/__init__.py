@@ -2,6 +2,7 @@
 
 from hloref import _core, backends, testing
 from hloref.backend_failures import BackendError
+from hloref.c_files import CLibrary, c_library
 from hloref.cases import Case, Suite, load_case, suite
 from hloref.comparison import Comparison, assert_close, compare
 from hloref.divergence import Divergence, Excess
@@ -24,6 +25,7 @@ __all__ = [
     "TracedValue",
     "backends",
     "grade",
+    "CLibrary",
     "Case",
     "CheckError",
     "Comparison",
@@ -41,6 +43,7 @@ __all__ = [
     "UnsupportedError",
     "assert_close",
     "broadcast_shapes",
+    "c_library",
     "compare",
     "info",
     "keep",
