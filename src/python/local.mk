@@ -21,8 +21,7 @@ src_python__core_la_CPPFLAGS = $(AM_CPPFLAGS) $(PYTHON_CPPFLAGS)
 # The library is named as a file, since libtool would add the paths of the build and of the prefix.
 packaged_library = -Wl,.libs/libhloref.so
 EXTRA_src_python__core_la_DEPENDENCIES = libhloref.la
-src_python__core_la_LIBADD = $(packaged_library)
-src_python__core_la_LDFLAGS = -module -avoid-version -rpath $(libdir) \
+src_python__core_la_LDFLAGS = -module -avoid-version -rpath $(libdir) $(packaged_library) \
 	-export-symbols-regex '^PyInit_' -Wl,-rpath,'\$$ORIGIN/lib'
 
 src/python/command: $(hloref_OBJECTS) libhloref.la
