@@ -59,8 +59,7 @@ HLOREF_API const hloref_stage *hloref_passes_stage(const hloref_passes *passes, 
 /* The first stage that differs, or NULL. */
 HLOREF_API const hloref_stage *hloref_passes_culprit(const hloref_passes *passes);
 /* Leaves write errors for the caller to find with ferror or fclose. */
-HLOREF_API void hloref_passes_write(const hloref_passes *passes, bool is_verbose,
-                                    FILE *stream);
+HLOREF_API void hloref_passes_write(const hloref_passes *passes, bool is_verbose, FILE *stream);
 HLOREF_API void hloref_passes_free(hloref_passes *passes);
 
 #ifdef __cplusplus

@@ -163,25 +163,36 @@ static void read_npy(const char *data, size_t size, bool is_pipe, const hlo_type
     fclose(stream);
 }
 
+typedef struct {
+    hlo_path path;
+    hlo_arena arena;
+} npz_reading;
+
+static void read_members(void *data)
+{
+    npz_reading *self = data;
+    hlo_npz *archive;
+    const bool is_open = succeeds(hlo_npz_open(self->path.text, &self->arena, &archive));
+    for (int i = 0; is_open && i < archive->count && i < MOST_ARRAYS; i++) {
+        hlo_value *tensor;
+        (void)hlo_npz_name(archive, i);
+        if (succeeds(hlo_npz_read(archive, i, NULL, small_context()->heap, &tensor))) {
+            write_and_read_back(tensor);
+            hlo_value_release(tensor);
+        }
+    }
+}
+
 static void read_npz(const char *data, size_t size)
 {
     make_folder();
     FILE *file = create_file("arrays.npz");
     fwrite(data, 1, size, file);
     fclose(file);
-    const hlo_path path = hlo_path_in(folder, "arrays.npz");
-    hlo_npz archive = {0};
-    const bool is_open = succeeds(hlo_npz_open(path.text, &archive));
-    for (int i = 0; is_open && i < archive.count && i < MOST_ARRAYS; i++) {
-        hlo_value *tensor;
-        if (succeeds(hlo_npz_name(&archive, i, &(hlo_span){0})) &&
-            succeeds(hlo_npz_read(&archive, i, NULL, small_context()->heap, &tensor))) {
-            write_and_read_back(tensor);
-            hlo_value_release(tensor);
-        }
-    }
-    hlo_npz_close(&archive);
-    unlink(path.text);
+    npz_reading reading = {.path = hlo_path_in(folder, "arrays.npz")};
+    succeeds(hlo_arena_run(&reading.arena, read_members, &reading));
+    hlo_arena_free(&reading.arena);
+    unlink(reading.path.text);
     rmdir(folder);
 }
 
