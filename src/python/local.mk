@@ -22,7 +22,7 @@ src_python__core_la_CPPFLAGS = $(AM_CPPFLAGS) $(PYTHON_CPPFLAGS)
 packaged_library = -Wl,.libs/libhloref.so
 EXTRA_src_python__core_la_DEPENDENCIES = libhloref.la
 src_python__core_la_LDFLAGS = -module -avoid-version -rpath $(libdir) $(packaged_library) \
-	-export-symbols-regex '^PyInit_' -Wl,-rpath,'\$$ORIGIN/lib'
+	-export-symbols-regex '^PyInit_' -Wl,-rpath,'$$ORIGIN/lib'
 
 src/python/command: $(hloref_OBJECTS) libhloref.la
 	$(AM_V_CCLD)$(CC) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $(hloref_OBJECTS) \
