@@ -16,9 +16,9 @@ add_licences() {
         name=$(sed -E 's/-[0-9a-f]{8}\././' <<<"${library##*/}")
         package=$(dpkg --search "*/$name" | sed -n '1s/:.*//p')
         install -D --mode=644 "/usr/share/doc/$package/copyright" "$licences/$package/copyright"
-        dpkg-query --show "$package" \
+        dpkg-query --show \
             --showformat="${library##*/}: \${source:Package}=\${source:Version}, see $package\n" \
-            >>"$licences/README.txt"
+            "$package" >>"$licences/README.txt"
     done
     grep -ohE '/usr/share/common-licenses/[A-Za-z0-9.-]*[A-Za-z0-9]' "$licences"/*/copyright |
         sort -u | xargs cp --dereference --target-directory="$licences/texts"
