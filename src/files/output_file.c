@@ -34,6 +34,13 @@ static hloref_error *require_kind(const char *path, hloref_file_kind kind)
                        path, kinds[kind].name);
 }
 
+/* Such a file is an array even if it is damaged. Names in .xml or .json say less. */
+static bool is_named_as(const char *target, hloref_file_kind kind)
+{
+    const char *ending = strrchr(target, '.');
+    return kind == HLOREF_FILE_NPY && ending && strcmp(ending, ".npy") == 0;
+}
+
 /* Unlike realpath, this also follows a link to a file that does not exist yet. */
 static hlo_path follow_links(const char *path)
 {
@@ -96,7 +103,7 @@ hloref_error *hloref_outputs_open(hloref_outputs *outputs, const char *path, hlo
     for (int standard = STDOUT_FILENO; standard <= STDERR_FILENO; standard++)
         if (fstat(standard, &other) == 0 && hlo_is_same_file(&old, &other))
             return stream_of(fcntl(standard, F_DUPFD_CLOEXEC, 0), path, out_stream);
-    if (S_ISREG(old.st_mode) && old.st_size)
+    if (S_ISREG(old.st_mode) && old.st_size && !is_named_as(target.text, kind))
         HLO_TRY(require_kind(path, kind));
     /* /dev/fd/N may lead to a regular file that has no name to replace. */
     if (!S_ISREG(old.st_mode) || stat(target.text, &other) != 0 || !hlo_is_same_file(&old, &other))

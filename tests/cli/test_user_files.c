@@ -97,6 +97,7 @@ static const struct {
     {RUN "--output-dir new --output new/r --trace new && echo new/*",
      "new/000000.npy new/index.json new/r new/result0.npy\n"},
     {": >empty && " RUN "--output empty && " RUN "--output nine.npy && cmp empty nine.npy", ""},
+    {"echo damaged >r.npy && " RUN "--output r.npy && " RUN "--output r && cmp r r.npy", ""},
     {QUIETLY(
          "hloref check case --junit r; hloref check case case --junit r") "grep -c '<testcase' r",
      "2\n"},
