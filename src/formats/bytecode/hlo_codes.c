@@ -69,5 +69,5 @@ const hlo_bc_record hlo_bc_records[] = {
             "i lhs_component_count", "i rhs_component_count", "i num_primitive_operations",
             "b allow_imprecise_accumulation")},
     {"result_accuracy", {17, 18, -1, 20}, FIELDS("d atol", "d rtol", "i ulps", "a mode")},
-    {NULL},
+    {0},
 };
