@@ -28,7 +28,6 @@ static hloref_error *verify_successors(const hlo_op *op)
     for (int s = op->successor_count - 1; s >= 0; s--) {
         const hlo_ssas arguments = op->successors[s]->arguments;
         first -= arguments.count;
-        HLO_REQUIRE(op->successors[s]->index > 0, "a region's first block cannot be a successor");
         HLO_REQUIRE(first >= 0, "there are too few operands for the successors' arguments");
         for (int i = 0; i < arguments.count; i++)
             HLO_REQUIRE(hlo_types_equal(hlo_operand_type(op, first + i), arguments.items[i]->type),
@@ -77,6 +76,10 @@ static hloref_error *verify_op(const hlo_op *op)
 {
     if (!op->def && (op->dialect & HLO_ANY_HLO))
         return hlo_unsupported("this op is not supported");
+    /* MLIR asks this of unknown ops too. */
+    for (int s = 0; s < op->successor_count; s++)
+        HLO_REQUIRE(op->successors[s]->index > 0, "a region's first block cannot be a successor");
+    HLO_REQUIRE(!op->successor_count || !op->next, "it must be the last in its block");
     if (op->def)
         HLO_TRY(verify_structure(op));
     for (int r = 0; r < op->region_count; r++)
