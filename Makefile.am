@@ -3,7 +3,7 @@ ACLOCAL_AMFLAGS = -I build-aux/m4
 AR_FLAGS = cr
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir) \
-	$(SLEEF_CFLAGS) $(MPFR_CFLAGS) $(OPENBLAS_CFLAGS) $(JANSSON_CFLAGS) $(MINIZIP_CFLAGS)
+	$(SLEEF_CFLAGS) $(MPFR_CFLAGS) $(OPENBLAS_CFLAGS) $(JANSSON_CFLAGS) $(MINIZIP_CFLAGS) $(ZLIB_CFLAGS)
 # A contracted a * b + c would round differently from one machine to the next.
 AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden -pthread \
 	-Wall -Wextra -Wshadow -Wmissing-prototypes $(WERROR)

@@ -27,6 +27,8 @@ HLO_REQUIRE_PACKAGE([MPFR], [mpfr >= 4.0], [libmpfr-dev])
 HLO_REQUIRE_PACKAGE([OPENBLAS], [openblas], [libopenblas-dev])
 HLO_REQUIRE_PACKAGE([JANSSON], [jansson], [libjansson-dev])
 HLO_REQUIRE_PACKAGE([MINIZIP], [minizip], [libminizip-dev])
+# minizip's headers include zlib's, but Debian's package does not bring them.
+HLO_REQUIRE_PACKAGE([ZLIB], [zlib], [zlib1g-dev])
 AS_IF([test -n "$missing_packages"],
     [AC_MSG_ERROR([libraries are missing; on Debian and Ubuntu install$missing_packages])])
 

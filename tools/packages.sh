@@ -2,7 +2,7 @@
 # What ./dev needs from the system, by Debian's names, and how it gets what is missing.
 
 build_packages=(gcc libc6-dev make autoconf automake libtool pkg-config
-    libsleef-dev libopenblas-dev libmpfr-dev libjansson-dev libminizip-dev)
+    libsleef-dev libopenblas-dev libmpfr-dev libjansson-dev libminizip-dev zlib1g-dev)
 test_packages=(g++ check libflint-arb-dev python3)
 python_packages=(python3 python3-dev python3-venv)
 lint_packages=(git clang-format clang-tidy shellcheck python3-venv)
@@ -44,6 +44,7 @@ is_present() {
     libmpfr-dev) pkg-config mpfr ;;
     libjansson-dev) pkg-config jansson ;;
     libminizip-dev) pkg-config minizip ;;
+    zlib1g-dev) pkg-config zlib ;;
     check) pkg-config check ;;
     libflint-arb-dev) has_header cc arb.h ;;
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir)/libclang_rt.fuzzer*" ;;

@@ -3,7 +3,7 @@
 
 portability_folder=build/portability
 arm_packages=(libc6-dev libgcc-s1 libsleef-dev libopenblas-pthread-dev libmpfr-dev libjansson-dev
-    libminizip-dev)
+    libminizip-dev zlib1g-dev)
 
 # Unpacks Debian's arm64 libraries into FOLDER. apt keeps its state there too, not on the host.
 fetch_arm_libraries() {
