@@ -1,12 +1,12 @@
 #include "base/pool.h"
 
 #include <sched.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/environment.h"
+#include "base/signals.h"
 
 /* About 100 microseconds: waking a sleeper costs as much, and ops tend to follow one another. */
 enum { POLLS_BEFORE_SLEEP = 400 };
@@ -108,9 +108,7 @@ static void start_workers(hlo_crew *crew)
     crew->sleepers = 0;
     crew->visitors = 0;
 
-    sigset_t all, saved; /* the host's signals are for the host's threads */
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &saved);
+    const sigset_t signals = hlo_hold_signals(); /* the host's signals are for the host's threads */
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, WORKER_STACK_BYTES);
@@ -122,7 +120,7 @@ static void start_workers(hlo_crew *crew)
         crew->started_count++;
     }
     pthread_attr_destroy(&attributes);
-    pthread_sigmask(SIG_SETMASK, &saved, NULL);
+    hlo_release_signals(&signals);
 }
 
 hloref_error *hlo_pool_create(int thread_count, void (*on_worker_exit)(void), hlo_pool **out_pool)

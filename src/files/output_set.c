@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/signals.h"
 #include "files/folder_switch.h"
 #include "files/stage.h"
 
@@ -22,7 +23,7 @@ struct hloref_outputs {
     struct stat *inputs;
     size_t input_count;
 
-    /* A signal handler may read these, so each is complete before it is counted. */
+    /* A signal handler may read these, so signals wait while one is made and counted. */
     hlo_stage stages[MOST_STAGES];
     _Atomic int stage_count;
     made_folder *_Atomic newest_folder;
@@ -65,16 +66,20 @@ bool hlo_outputs_protects(const hloref_outputs *outputs, const struct stat *file
 static bool make_one_folder(hloref_outputs *outputs, const char *path)
 {
     made_folder *made = malloc(sizeof *made + strlen(path) + 1);
-    if (!made || mkdir(path, 0777) != 0) {
-        const int reason = errno;
-        free(made);
-        errno = reason;
+    if (!made)
         return false;
-    }
     made->older = outputs->newest_folder;
     memcpy(made->path, path, strlen(path) + 1);
-    outputs->newest_folder = made;
-    return true;
+    const sigset_t signals = hlo_hold_signals();
+    const bool is_made = mkdir(path, 0777) == 0;
+    const int reason = errno;
+    if (is_made)
+        outputs->newest_folder = made;
+    else
+        free(made);
+    hlo_release_signals(&signals);
+    errno = reason;
+    return is_made;
 }
 
 hloref_error *hlo_outputs_make_folder(hloref_outputs *outputs, const char *path, bool *out_is_new)
@@ -106,10 +111,14 @@ static const hlo_stage *find_stage(hloref_outputs *outputs, const char *place)
             return stage;
     }
     errno = EMFILE;
-    if (outputs->stage_count == MOST_STAGES ||
-        !hlo_stage_create(place, &outputs->stages[outputs->stage_count]))
+    if (outputs->stage_count == MOST_STAGES)
         return NULL;
-    return &outputs->stages[outputs->stage_count++];
+    hlo_stage *stage = &outputs->stages[outputs->stage_count];
+    const sigset_t signals = hlo_hold_signals();
+    const bool is_made = hlo_stage_create(place, stage);
+    outputs->stage_count += is_made;
+    hlo_release_signals(&signals);
+    return is_made ? stage : NULL;
 }
 
 hloref_error *hlo_outputs_add(hloref_outputs *outputs, const char *path, const char *target,

@@ -14,6 +14,7 @@
 #include "tests/cli/shell.h"
 
 static int changes_left = -1;
+static int folders_before_interrupt = -1;
 static bool has_links = true;
 
 static bool may_change(bool is_link)
@@ -64,7 +65,10 @@ int link(const char *from, const char *to)
 
 int mkdir(const char *path, mode_t mode)
 {
-    return may_change(false) ? mkdirat(AT_FDCWD, path, mode) : -1;
+    const int status = may_change(false) ? mkdirat(AT_FDCWD, path, mode) : -1;
+    if (folders_before_interrupt >= 0 && folders_before_interrupt-- == 0)
+        raise(SIGINT);
+    return status;
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
@@ -198,10 +202,48 @@ START_TEST(without_links_files_may_be_missing_but_never_mix)
 }
 END_TEST
 
+enum { INTERRUPTED = 9 };
+static hloref_outputs *unfinished;
+
+static void discard_and_exit(int number)
+{
+    (void)number;
+    hloref_outputs_discard(unfinished); /* NOLINT(bugprone-signal-handler): it is made for this */
+    _exit(INTERRUPTED);
+}
+
+static bool is_interrupted_in_save(int folders)
+{
+    const pid_t child = fork();
+    ck_assert_int_ge(child, 0);
+    if (child == 0) {
+        signal(SIGINT, discard_and_exit);
+        folders_before_interrupt = folders;
+        _exit(hloref_outputs_create(&unfinished) ||
+              hloref_case_save(cases[0], unfinished, "new/case"));
+    }
+    int status;
+    ck_assert(waitpid(child, &status, 0) == child);
+    ck_assert(status == 0 || (WIFEXITED(status) && WEXITSTATUS(status) == INTERRUPTED));
+    return status != 0;
+}
+
+START_TEST(an_interrupt_just_after_any_new_folder_leaves_nothing)
+{
+    make_cases();
+    int folders = 0;
+    for (; is_interrupted_in_save(folders); folders++)
+        expect_output("find . -name new -o -name '.?*'", "");
+    ck_assert_int_ge(folders, 4);
+    free_cases();
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     use_scratch_folder(tests);
     tcase_add_test(tests, a_case_is_the_old_one_or_the_new_one);
     tcase_add_test(tests, a_first_case_is_whole_or_absent);
     tcase_add_test(tests, without_links_files_may_be_missing_but_never_mix);
+    tcase_add_test(tests, an_interrupt_just_after_any_new_folder_leaves_nothing);
 }
