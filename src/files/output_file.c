@@ -9,18 +9,23 @@
 
 enum { MOST_LINKS = 40, HEAD_BYTES = 512 };
 
-/* A file is of the kind if it starts with `first`, and has `mark` near its start. */
+/* A file is of the kind if it starts with `first`, and has `mark` near its start. Even a damaged
+ * one is, if its name has the `ending`; .xml and .json say too little for that. */
 static const struct {
-    const char *name, *first, *mark;
+    const char *name, *first, *mark, *ending;
 } kinds[] = {
-    [HLOREF_FILE_NPY] = {"a .npy file", "\x93NUMPY", "NUMPY"},
-    [HLOREF_FILE_JUNIT] = {"a JUnit report", "<", "<testsuite"},
-    [HLOREF_FILE_HTML] = {"an HTML page", "<", "<html"},
-    [HLOREF_FILE_JSON_REPORT] = {"a report of hloref", "{\"format_version\"", "\"actual\""},
+    [HLOREF_FILE_NPY] = {"a .npy file", "\x93NUMPY", "NUMPY", ".npy"},
+    [HLOREF_FILE_JUNIT] = {"a JUnit report", "<", "<testsuite", NULL},
+    [HLOREF_FILE_HTML] = {"an HTML page", "<", "<html", NULL},
+    [HLOREF_FILE_JSON_REPORT] = {"a report of hloref", "{\"format_version\"", "\"actual\"", NULL},
 };
 
-static hloref_error *require_kind(const char *path, hloref_file_kind kind)
+/* `target` is `path` with its links followed. */
+static hloref_error *require_kind(const char *path, const char *target, hloref_file_kind kind)
 {
+    const char *ending = strrchr(target, '.');
+    if (ending && kinds[kind].ending && strcmp(ending, kinds[kind].ending) == 0)
+        return NULL;
     char head[HEAD_BYTES + 1] = "";
     FILE *stream = fopen(path, "rbe");
     if (!stream)
@@ -32,13 +37,6 @@ static hloref_error *require_kind(const char *path, hloref_file_kind kind)
         return NULL;
     return hlo_invalid("will not replace %s, which is not %s; remove it or choose another name",
                        path, kinds[kind].name);
-}
-
-/* Such a file is an array even if it is damaged. Names in .xml or .json say less. */
-static bool is_named_as(const char *target, hloref_file_kind kind)
-{
-    const char *ending = strrchr(target, '.');
-    return kind == HLOREF_FILE_NPY && ending && strcmp(ending, ".npy") == 0;
 }
 
 /* Unlike realpath, this also follows a link to a file that does not exist yet. */
@@ -103,8 +101,8 @@ hloref_error *hloref_outputs_open(hloref_outputs *outputs, const char *path, hlo
     for (int standard = STDOUT_FILENO; standard <= STDERR_FILENO; standard++)
         if (fstat(standard, &other) == 0 && hlo_is_same_file(&old, &other))
             return stream_of(fcntl(standard, F_DUPFD_CLOEXEC, 0), path, out_stream);
-    if (S_ISREG(old.st_mode) && old.st_size && !is_named_as(target.text, kind))
-        HLO_TRY(require_kind(path, kind));
+    if (S_ISREG(old.st_mode) && old.st_size)
+        HLO_TRY(require_kind(path, target.text, kind));
     /* /dev/fd/N may lead to a regular file that has no name to replace. */
     if (!S_ISREG(old.st_mode) || stat(target.text, &other) != 0 || !hlo_is_same_file(&old, &other))
         return stream_of(open(path, O_WRONLY | O_TRUNC | O_NOCTTY | O_CLOEXEC), path, out_stream);

@@ -44,7 +44,6 @@ static hloref_error *verify_structure(const hlo_op *op)
     HLO_TRY(verify_count("regions", op->region_count, def->regions));
     HLO_TRY(verify_count("successors", op->successor_count, def->successors));
     HLO_TRY(verify_successors(op));
-    HLO_REQUIRE(!hlo_op_has(op, HLO_TERMINATOR) || !op->next, "it must be the last in its block");
     if (!hlo_op_has(op, HLO_ANY_TYPES)) {
         HLO_TRY(verify_tensors("operand", op->operands));
         HLO_TRY(verify_tensors("result", op->results));
@@ -79,7 +78,8 @@ static hloref_error *verify_op(const hlo_op *op)
     /* MLIR asks this of unknown ops too. */
     for (int s = 0; s < op->successor_count; s++)
         HLO_REQUIRE(op->successors[s]->index > 0, "a region's first block cannot be a successor");
-    HLO_REQUIRE(!op->successor_count || !op->next, "it must be the last in its block");
+    const bool ends_block = op->successor_count || hlo_op_has(op, HLO_TERMINATOR);
+    HLO_REQUIRE(!ends_block || !op->next, "it must be the last in its block");
     if (op->def)
         HLO_TRY(verify_structure(op));
     for (int r = 0; r < op->region_count; r++)
