@@ -27,6 +27,10 @@ typedef struct {
     int process;
 } hlo_run;
 
+/* Which of its right results an op with HLO_HAS_VARIANTS gives. The steady one changes little if
+ * the operands do. Any greater number is the seed of one at random. */
+enum { HLO_USUAL_VARIANT, HLO_STEADY_VARIANT };
+
 /* One execution of one op, as its row's `eval` sees it. Inference has passed on the actual
  * shapes. Whatever `operands` and `results` hold when `eval` returns is released or stored for it,
  * on failure too; it may take an operand over by leaving NULL in its place. */
@@ -37,6 +41,7 @@ struct hlo_step {
     const hlo_type *const *types; /* of the results; static wherever the rule can tell */
     hlo_value **results;          /* NULL at first */
     int successor;                /* which a branch sets */
+    uint64_t variant;             /* which an observer may set, and then puts back */
 
     hlo_run *run;
     const hlo_planned_op *plan;

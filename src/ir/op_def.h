@@ -11,6 +11,7 @@ typedef struct hlo_step hlo_step;               /* exec/execute.h */
 typedef struct hlo_sizing hlo_sizing;           /* infer/size_formula.h */
 typedef struct hlo_size hlo_size;               /* infer/size_formula.h */
 typedef struct hlo_tiler hlo_tiler;             /* exec/tile_program.h */
+typedef struct hlo_signature hlo_signature;     /* infer/linear/lapack_call.h */
 
 /* Bits, so that one row can serve several. */
 enum {
@@ -55,6 +56,7 @@ enum {
     HLO_RIGID_TYPES = 1 << 14, /* its rule holds only for the declared types, not for finer ones */
     HLO_ANY_SHAPES = 1 << 15,  /* like HLO's ops, it stays valid in MLIR if its types are refined */
     HLO_UPDATES = 1 << 16, /* it changes part of an operand, in place if nothing else sees that */
+    HLO_HAS_VARIANTS = 1 << 20, /* many results are right, and a step's `variant` picks one */
 };
 
 /* What kind of op it is. ir/roles.h asks about the groups, so a new role goes into its own. */
@@ -79,8 +81,12 @@ typedef enum {
     /* Each result depends on many elements. */
     HLO_SUMS_PRODUCTS,
     HLO_NORMALIZES,
-    HLO_TRANSFORMS, /* by Fourier */
-    HLO_FACTORIZES,
+    HLO_TRANSFORMS,     /* by Fourier */
+    HLO_FACTORIZES,     /* by elimination */
+    HLO_ORTHOGONALIZES, /* the columns of a matrix */
+    HLO_APPLIES_REFLECTORS,
+    HLO_CONDENSES,    /* a matrix to a similar one with more zeros */
+    HLO_DIAGONALIZES, /* or comes as near to that as Schur's form, by iteration */
     HLO_SOLVES,
     HLO_SORTS,
 
@@ -169,6 +175,7 @@ typedef struct {
     unsigned steering; /* the operands that say which elements it moves, rather than hold them */
     unsigned types;    /* the element classes that it computes on; 0 for any */
     const hlo_attr_schema *attrs;
+    const hlo_signature *signature; /* of a call target for linear algebra */
 
     /* The op that has this one's last operands as attributes or in its type. The attributes are
      * those that only it requires, in the order of its schema. */
@@ -195,6 +202,9 @@ typedef struct {
      * once, unless it is exact. A sum of products counts the terms of one result. */
     const hlo_function_error *error;
     double (*count_terms)(const hlo_step *step);
+    /* Of an op with variants: how far the step's results are from being any of them, as a multiple
+     * of what rounding explains. May be NULL. */
+    hloref_error *(*measure_residual)(const hlo_step *step, double *out_excess);
     const char *summary;
 } hlo_op_def;
 
