@@ -7,6 +7,7 @@
 
 #include "cli/outputs.h"
 #include "cli/progress.h"
+#include "hloref/calls.h"
 
 /* What getopt_long returns. */
 enum { OPERAND = 1, HELP = 'h', MISSING_VALUE = ':', FIRST_OPTION = 256 };
@@ -162,6 +163,13 @@ static void print_announced(void *data, const char *op, int line, const char *la
     fputc('\n', stderr);
 }
 
+static void print_note(void *data, int line, const char *note)
+{
+    (void)data;
+    cli_progress_clear();
+    fprintf(stderr, "line %d: note: %s\n", line, note);
+}
+
 static hloref_status protect_inputs(const cli_call *call)
 {
     for (size_t i = 0; i < call->operands.count; i++)
@@ -178,6 +186,7 @@ static hloref_status set_up_and_run(const cli_command *command, cli_call *call)
     CLI_TRY(protect_inputs(call));
     CLI_TRY(cli_report(hloref_context_create(&call->context)));
     hloref_context_listen(call->context, print_announced, NULL);
+    hloref_context_take_notes(call->context, print_note, NULL);
     for (const cli_option *option = run_options; command->runs_programs && option->name; option++) {
         const char *value = cli_value(call, option->name);
         if (value)

@@ -5,7 +5,10 @@
 #include "base/environment.h"
 #include "base/heap.h"
 #include "base/pool.h"
+#include "hloref/calls.h"
 #include "kernels/kernels.h"
+
+typedef struct hlo_handlers hlo_handlers; /* exec/handlers.h */
 
 typedef enum { HLO_ACCUMULATE_EXACT, HLO_ACCUMULATE_ORDERED, HLO_ACCUMULATE_BLAS } hlo_accumulate;
 
@@ -25,6 +28,9 @@ struct hloref_context {
     bool states_max_packed;
     hloref_listener *listener;
     void *listener_data;
+    hloref_note_taker *note_taker;
+    void *note_taker_data;
+    hlo_handlers *handlers;
     hloref_interrupter *interrupter;
     void *interrupter_data;
 
@@ -32,6 +38,13 @@ struct hloref_context {
     hlo_heap *heap;
     hlo_kernels kernels;
 };
+
+/* For a copy whose runs the user has not asked for. */
+static inline void hlo_context_silence(hloref_context *context)
+{
+    context->listener = NULL;
+    context->note_taker = NULL;
+}
 
 /* Refuses an op that would do more than HLO_MAX_WORK, or than --max-steps allows. Any op must ask
  * whose work is not bounded by the memory that it takes. */

@@ -226,15 +226,15 @@ hloref_error *hlo_run_region(const hlo_step *step, int index, hlo_value *argumen
     return enter_region(*step, &planned->regions[index], arguments, out_results);
 }
 
-hloref_error *hlo_run_function(hlo_run *run, const hlo_function *function, hlo_value *arguments[],
-                               hlo_value *out_results[])
+static hloref_error *run_in_new_frame(hlo_run *run, const hlo_plan *plan,
+                                      const hlo_planned_region *region, hlo_value *arguments[],
+                                      hlo_value *out_results[])
 {
-    const hlo_plan *plan = hlo_program_plan(run->program, function);
     const int count = plan->slot_count + plan->scratch_count;
     const bool is_too_deep = run->call_depth == HLO_MAX_CALL_DEPTH;
     hlo_value **frame = is_too_deep ? NULL : calloc((size_t)count + 1, sizeof *frame);
     if (!frame) {
-        hlo_values_release(arguments, function->arguments.count);
+        hlo_values_release(arguments, region->blocks[0].block->arguments.count);
         return is_too_deep ? hlo_limit("the call depth is over the limit of %d", HLO_MAX_CALL_DEPTH)
                            : hlo_out_of_memory();
     }
@@ -243,8 +243,7 @@ hloref_error *hlo_run_function(hlo_run *run, const hlo_function *function, hlo_v
     const hlo_step step = {
         .context = run->context, .run = run, .slots = frame, .scratch = frame + plan->slot_count};
     run->call_depth++;
-    hloref_error *error = enter_region(
-        step, run->keeps_written_order ? &plan->written_body : &plan->body, arguments, out_results);
+    hloref_error *error = enter_region(step, region, arguments, out_results);
     if (--run->call_depth == 0) {
         hlo_world_free(run->world);
         run->world = NULL;
@@ -252,6 +251,21 @@ hloref_error *hlo_run_function(hlo_run *run, const hlo_function *function, hlo_v
     hlo_values_release(frame, count);
     free(frame);
     return error;
+}
+
+hloref_error *hlo_run_function(hlo_run *run, const hlo_function *function, hlo_value *arguments[],
+                               hlo_value *out_results[])
+{
+    const hlo_plan *plan = hlo_program_plan(run->program, function);
+    return run_in_new_frame(run, plan, run->keeps_written_order ? &plan->written_body : &plan->body,
+                            arguments, out_results);
+}
+
+hloref_error *hlo_run_region_apart(hlo_run *run, const hlo_step *step, int index,
+                                   hlo_value *arguments[], hlo_value *out_results[])
+{
+    return run_in_new_frame(run, hlo_program_plan(run->program, step->op->block->region->function),
+                            &step->plan->regions[index], arguments, out_results);
 }
 
 hloref_error *hlo_check_work(const hloref_context *context, double reads, double multiplications)

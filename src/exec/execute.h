@@ -5,18 +5,25 @@
 #include "exec/context.h"
 #include "exec/plan.h"
 
+typedef struct hlo_run hlo_run;
+
 /* Watches every op of a run, those in regions and callees too. `before` sees the operands, and
  * must retain any that it needs later; `after` sees the results, and may end the run. */
 typedef struct {
     hloref_error *(*before)(void *data, const hlo_step *step);
     hloref_error *(*after)(void *data, const hlo_step *step);
     void *data;
+    /* The processes of a grid take turns, so one may start ops while another waits within one. If
+     * this is set, a process that must wait has it call hlo_yield, and it can put aside what it
+     * knows of that process meanwhile. */
+    hloref_error *(*around_wait)(void *data, hlo_run *run);
+    bool sees_first_process_only;
 } hlo_observer;
 
 typedef struct hlo_world hlo_world; /* exec/world.h */
 
 /* One run on one thread. Set `context` and `program`, and zero the rest. */
-typedef struct {
+struct hlo_run {
     const hloref_context *context;
     const hlo_program *program;
     const hlo_observer *observer; /* may be NULL */
@@ -25,7 +32,7 @@ typedef struct {
     int call_depth;
     hlo_world *world; /* NULL until it is needed */
     int process;
-} hlo_run;
+};
 
 /* Which of its right results an op with HLO_HAS_VARIANTS gives. The steady one changes little if
  * the operands do. Any greater number is the seed of one at random. */
@@ -55,6 +62,10 @@ hloref_error *hlo_run_function(hlo_run *run, const hlo_function *function, hlo_v
                                hlo_value *out_results[]);
 hloref_error *hlo_run_region(const hlo_step *step, int index, hlo_value *arguments[],
                              hlo_value *out_results[]);
+
+/* The same for a region that captures no value, in a frame of its own and on another run. */
+hloref_error *hlo_run_region_apart(hlo_run *run, const hlo_step *step, int index,
+                                   hlo_value *arguments[], hlo_value *out_results[]);
 
 /* Infers and evaluates one op that has no regions, calls or effects. As with a step, the caller
  * releases what both arrays hold afterwards. */

@@ -1,5 +1,6 @@
 core_sources += \
 	src/exec/execute.c \
+	src/exec/handlers.c \
 	src/exec/map.c \
 	src/exec/op_tiles.c \
 	src/exec/plan.c \

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "exec/handlers.h"
 #include "exec/op_tiles.h"
 #include "exec/schedule.h"
 #include "exec/sequence.h"
@@ -18,6 +19,7 @@ struct hlo_program {
     const hlo_module *module;
     const hlo_program *base; /* NULL unless it is derived */
     bool flushes_denormals;
+    atomic_bool needs_handlers; /* some prepared function does */
     function_entry functions[]; /* in the order of their indices */
 };
 
@@ -139,6 +141,8 @@ static void plan_op(planner *self, hlo_planned_op *planned)
     if (error)
         hlo_arena_abandon(arena, hlo_error_in_op(error, op));
 
+    if (hlo_needs_handler(op))
+        HLO_APPEND(arena, self->plan->handled_ops, self->plan->handled_op_count, op);
     if (op->def->tile) {
         planned->tiles =
             hlo_tile_program_keep(arena, hlo_tile_op(&self->tiler, op, self->flushes_denormals));
@@ -289,6 +293,8 @@ static void prepare_with_callees(void *data)
         if (error)
             hlo_arena_abandon(&self->arena, error);
         const hlo_plan *plan = entry->plan;
+        if (plan->handled_op_count)
+            self->program->needs_handlers = true;
         for (int i = 0; i < plan->callee_count; i++)
             enqueue(self, plan->callees[i]);
     }
@@ -304,6 +310,42 @@ hloref_error *hlo_program_prepare(hlo_program *program, const hlo_function *func
     preparation self = {.program = program, .function = function, .kernels = kernels};
     hloref_error *error = hlo_arena_run(&self.arena, prepare_with_callees, &self);
     hlo_arena_free(&self.arena);
+    return error;
+}
+
+static hloref_error *check_handlers(const hlo_program *program, const hloref_context *context,
+                                    const hlo_function *queue[], bool is_queued[])
+{
+    for (int next = 0, count = 1; next < count; next++) {
+        const hlo_plan *plan = hlo_program_plan(program, queue[next]);
+        for (int i = 0; i < plan->handled_op_count; i++) {
+            hloref_error *error = hlo_require_handler(context, plan->handled_ops[i]);
+            if (error)
+                return hlo_error_in_op(error, plan->handled_ops[i]);
+        }
+        for (int i = 0; i < plan->callee_count; i++) {
+            if (!is_queued[plan->callees[i]->index])
+                queue[count++] = plan->callees[i];
+            is_queued[plan->callees[i]->index] = true;
+        }
+    }
+    return NULL;
+}
+
+hloref_error *hlo_program_check_handlers(const hlo_program *program, const hlo_function *function,
+                                         const hloref_context *context)
+{
+    if (!program->needs_handlers)
+        return NULL;
+    const size_t count = (size_t)program->module->function_count;
+    const hlo_function **queue = calloc(count, sizeof *queue + sizeof(bool));
+    if (!queue)
+        return hlo_out_of_memory();
+    bool *is_queued = (bool *)(queue + count);
+    queue[0] = function;
+    is_queued[function->index] = true;
+    hloref_error *error = check_handlers(program, context, queue, is_queued);
+    free(queue);
     return error;
 }
 

@@ -47,6 +47,8 @@ typedef struct {
     hlo_value **first_slots; /* as each call finds them; NULL if all are empty */
     const hlo_function **callees;
     int callee_count;
+    const hlo_op **handled_ops; /* the custom calls that need a handler */
+    int handled_op_count;
 } hlo_plan;
 
 /* The plans of one module's functions, under one setting of --denormals. */
@@ -64,6 +66,9 @@ void hlo_program_free(hlo_program *program);
 /* Plans `function` and all that it may call, unless that is done. */
 hloref_error *hlo_program_prepare(hlo_program *program, const hlo_function *function,
                                   const hlo_kernels *kernels);
+/* Refuses a prepared function that may reach a custom call which the context has no handler for. */
+hloref_error *hlo_program_check_handlers(const hlo_program *program, const hlo_function *function,
+                                         const hloref_context *context);
 /* Of a function that was prepared, or that such a function calls. */
 const hlo_plan *hlo_program_plan(const hlo_program *program, const hlo_function *function);
 

@@ -17,6 +17,12 @@ typedef struct hlo_message {
     hlo_value *value;
 } message;
 
+/* By line, since the optimiser may copy an op. */
+typedef struct hlo_noted_op {
+    struct hlo_noted_op *next;
+    int line;
+} noted_op;
+
 typedef struct {
     hlo_run run;
     const hlo_process_job *job;
@@ -56,9 +62,34 @@ static void empty_mailbox(hlo_mailbox *mailbox)
 
 void hlo_world_free(hlo_world *world)
 {
-    if (world)
-        empty_mailbox(&world->mail);
+    if (!world)
+        return;
+    empty_mailbox(&world->mail);
+    for (noted_op *next; world->noted; world->noted = next) {
+        next = world->noted->next;
+        free(world->noted);
+    }
     free(world);
+}
+
+hloref_error *hlo_note_once(hlo_run *run, const hlo_op *op, const char *note)
+{
+    const hloref_context *context = run->context;
+    if (!context->note_taker)
+        return NULL;
+    HLO_TRY(hlo_world_open(run));
+    for (const noted_op *old = run->world->noted; old; old = old->next)
+        if (old->line == op->place.line)
+            return NULL;
+    noted_op *added = malloc(sizeof *added);
+    if (!added)
+        return hlo_out_of_memory();
+    *added = (noted_op){run->world->noted, op->place.line};
+    run->world->noted = added;
+    hlo_environment *suspended = hlo_callback_begin();
+    context->note_taker(context->note_taker_data, op->place.line, note);
+    hlo_callback_end(suspended);
+    return NULL;
 }
 
 /* Taking turns */

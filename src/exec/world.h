@@ -25,6 +25,7 @@ struct hlo_world {
     int replicas, partitions;
     struct hlo_grid *grid; /* NULL while there is one process */
     hlo_mailbox mail;      /* for any process, and all of it while there is one */
+    struct hlo_noted_op *noted;
     uint64_t rng_state[2];
     enum { HLO_PROBES_UNDECIDED, HLO_PROBES_KEPT, HLO_PROBES_DROPPED } probes;
 };
@@ -32,6 +33,9 @@ struct hlo_world {
 /* Makes run->world, unless it exists. The outermost call frees it as it returns. */
 hloref_error *hlo_world_open(hlo_run *run);
 void hlo_world_free(hlo_world *world);
+
+/* Gives the context's taker a note on the op, unless this run has given one. */
+hloref_error *hlo_note_once(hlo_run *run, const hlo_op *op, const char *note);
 
 /* The rest need the world to be open. */
 

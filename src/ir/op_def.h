@@ -57,6 +57,8 @@ enum {
     HLO_ANY_SHAPES = 1 << 15,  /* like HLO's ops, it stays valid in MLIR if its types are refined */
     HLO_UPDATES = 1 << 16, /* it changes part of an operand, in place if nothing else sees that */
     HLO_HAS_VARIANTS = 1 << 20, /* many results are right, and a step's `variant` picks one */
+    HLO_CALLS_HOST = 1 << 24,  /* a handler that the user registers may run it */
+    HLO_PER_PROCESS = 1 << 25, /* its results depend on which process of a grid runs it */
 };
 
 /* What kind of op it is. ir/roles.h asks about the groups, so a new role goes into its own. */
@@ -127,6 +129,7 @@ typedef enum {
     HLO_CALLS,
     HLO_LOOPS_OVER_SLICES,
     HLO_LOOPS_IN_PARALLEL,
+    HLO_RUNS_ON_SHARDS, /* once on each process of a grid */
     HLO_ENCLOSES, /* ops that a compiler has fused */
     HLO_RUNS_ONCE,
     HLO_CHOOSES_BY_TRUTH,

@@ -1,6 +1,8 @@
 core_sources += \
 	src/ops/control/call_ops.c \
+	src/ops/control/call_options.c \
 	src/ops/control/control_ops.c \
+	src/ops/control/host_calls.c \
 	src/ops/control/scalar_loop.c \
 	src/ops/dialects/arith_ops.c \
 	src/ops/dialects/arith_tiles.c \

@@ -38,6 +38,7 @@ extern const hlo_op_def *const hlo_ops[];
     EACH(hlo_export_ops) \
     EACH(hlo_fft_ops) \
     EACH(hlo_gather_ops) \
+    EACH(hlo_host_call_ops) \
     EACH(hlo_interpreter_ops) \
     EACH(hlo_iree_ops) \
     EACH(hlo_linear_algebra_ops) \

@@ -3,6 +3,7 @@
 
 static PyMethodDef *const method_tables[] = {
     hlopy_array_methods,   //
+    hlopy_call_methods,    //
     hlopy_compare_methods, //
     hlopy_context_methods, //
     hlopy_files_methods,   //

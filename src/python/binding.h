@@ -88,6 +88,7 @@ PyObject *hlopy_shape(int rank, const int64_t *dims);
 /* For binding.c: each file's start-up, and its table of functions. */
 bool hlopy_start_arrays(void);
 extern PyMethodDef hlopy_array_methods[];
+extern PyMethodDef hlopy_call_methods[];
 extern PyMethodDef hlopy_compare_methods[];
 extern PyMethodDef hlopy_context_methods[];
 extern PyMethodDef hlopy_files_methods[];

@@ -37,6 +37,7 @@ int hlopy_to_context(PyObject *object, hloref_context **out_context)
 static void free_context(PyObject *capsule)
 {
     hloref_context_free(PyCapsule_GetPointer(capsule, context_name));
+    Py_XDECREF(PyCapsule_GetContext(capsule));
 }
 
 static bool set_options(hloref_context *context, PyObject *options)

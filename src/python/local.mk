@@ -4,6 +4,7 @@ python_bindings = \
 	src/python/array_binding.c \
 	src/python/binding.c \
 	src/python/binding.h \
+	src/python/call_binding.c \
 	src/python/compare_binding.c \
 	src/python/context_binding.c \
 	src/python/files_binding.c \

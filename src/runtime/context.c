@@ -10,6 +10,8 @@
 
 #include "base/limits.h"
 #include "base/machine.h"
+#include "exec/handlers.h"
+#include "ops/registry.h"
 
 enum { DEFAULT_PACKED_BYTES = 1 << 30 };
 
@@ -50,6 +52,8 @@ hloref_error *hloref_context_create(hloref_context **out_context)
     use_isa(context, hlo_isa_best());
     hloref_error *error = hlo_heap_create(&context->heap);
     if (!error)
+        error = hlo_handlers_create(&context->handlers);
+    if (!error)
         error = use_threads(context, hlo_usable_cpus());
     if (error)
         hloref_context_free(context);
@@ -62,6 +66,7 @@ void hloref_context_free(hloref_context *context)
 {
     if (!context)
         return;
+    hlo_handlers_free(context->handlers);
     hlo_pool_free(context->pool);
     hlo_heap_release(context->heap);
     free(context);
@@ -152,6 +157,21 @@ void hloref_context_listen(hloref_context *context, hloref_listener *listener, v
 {
     context->listener = listener;
     context->listener_data = data;
+}
+
+void hloref_context_take_notes(hloref_context *context, hloref_note_taker *taker, void *data)
+{
+    context->note_taker = taker;
+    context->note_taker_data = data;
+}
+
+hloref_error *hloref_context_register_call(hloref_context *context, const char *target,
+                                           hloref_call_handler *handler, void *data)
+{
+    const hlo_op_def *row = hlo_op_table_find(hlo_ops, HLO_CALL_TARGET, hlo_span_of(target));
+    if (row && !(row->traits & HLO_CALLS_HOST))
+        return hlo_invalid("hloref runs @%s itself, so it takes no handler", target);
+    return hlo_handlers_set(context->handlers, target, (hlo_handler){handler, data});
 }
 
 void hloref_context_interrupt_by(hloref_context *context, hloref_interrupter *interrupter,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/environment.h"
-#include "exec/context.h"
+#include "exec/handlers.h"
 #include "ir/type_text.h"
 #include "runtime/handles.h"
 
@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     const hloref_module *module;
     const hlo_module *module_to_run;
-    const hlo_kernels *kernels;
+    const hloref_context *context;
     FILE *stream;
     hlo_arena arena;
     hlo_names tallies_by_name;
@@ -84,9 +84,10 @@ static hloref_error *count_op(hlo_op *op, void *data)
     return NULL;
 }
 
-static hloref_error *check_op(const hlo_op *op, const hlo_kernels *kernels)
+static hloref_error *check_op(const hlo_op *op, const hloref_context *context)
 {
-    HLO_TRY(hlo_check_support(op, kernels));
+    HLO_TRY(hlo_check_support(op, &context->kernels));
+    HLO_TRY(hlo_require_handler(context, op));
     for (const hlo_attr_schema *entry = op->def->attrs; entry && entry->name; entry++) {
         const hlo_attr *attr = hlo_get(op->attrs, entry->name);
         if (attr && attr->function && !attr->function->body.block_count)
@@ -98,7 +99,7 @@ static hloref_error *check_op(const hlo_op *op, const hlo_kernels *kernels)
 static hloref_error *print_if_unsupported(hlo_op *op, void *data)
 {
     inspection *job = data;
-    hloref_error *error = check_op(op, job->kernels);
+    hloref_error *error = check_op(op, job->context);
     if (!error || error == hlo_out_of_memory())
         return error;
     job->unsupported_count++;
@@ -157,7 +158,7 @@ static void inspect(void *data)
 hloref_error *hloref_module_inspect(const hloref_module *module, const hloref_context *context,
                                     FILE *stream)
 {
-    inspection job = {.module = module, .kernels = &context->kernels, .stream = stream};
+    inspection job = {.module = module, .context = context, .stream = stream};
     hlo_environment environment;
     hlo_environment_enter(&environment);
     hloref_error *error = hlo_module_to_run((hloref_module *)module, false, &job.module_to_run);

@@ -71,7 +71,8 @@ hloref_error *hlo_literal_entry(const hloref_function *function, const hloref_co
         &module->programs[context->computes_in_f64][context->flushes_denormals];
     HLO_TRY(ensure_program(place, ir, context->flushes_denormals));
     *out_entry = (hlo_entry_point){*place, ir->functions[function->ir->index]};
-    return hlo_program_prepare(*place, out_entry->function, &context->kernels);
+    HLO_TRY(hlo_program_prepare(*place, out_entry->function, &context->kernels));
+    return hlo_program_check_handlers(*place, out_entry->function, context);
 }
 
 static bool has_dynamic_shape(const hlo_type *type)

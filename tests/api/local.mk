@@ -1,4 +1,5 @@
 api_tests = \
+	tests/api/test_calls \
 	tests/api/test_host \
 	tests/api/test_memory \
 	tests/api/test_tensors \
@@ -11,6 +12,7 @@ check_LTLIBRARIES += tests/api/libclient.la
 tests_api_libclient_la_SOURCES = tests/api/client.c tests/api/client.h
 api_test_libraries = tests/api/libclient.la $(test_libraries)
 
+tests_api_test_calls_LDADD = $(api_test_libraries)
 tests_api_test_host_LDADD = $(api_test_libraries)
 tests_api_test_memory_LDADD = $(api_test_libraries)
 tests_api_test_tensors_LDADD = $(api_test_libraries)

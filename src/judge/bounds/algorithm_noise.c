@@ -68,6 +68,8 @@ bool hlo_rounds_many_times(const hlo_op *op)
     const hlo_role role = hlo_role_of(op);
     if (!op->def || op->def->tile || (role != HLO_QUANTIZES && !gives_floats(op)))
         return false;
+    if (hlo_op_has(op, HLO_CALLS_HOST)) /* a backend has its own kernel for it */
+        return true;
     if (!body_of(op))
         return hlo_row_of(op)->accuracy != HLO_EXACT && role != HLO_DRAWS_NUMBERS;
     bool rounds = false;

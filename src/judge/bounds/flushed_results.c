@@ -55,7 +55,7 @@ static hloref_error *run_both(const hloref_function *function, const hloref_cont
     if (!results)
         return hlo_out_of_memory();
     hloref_context quiet = *context;
-    quiet.listener = NULL;
+    hlo_context_silence(&quiet);
     quiet.max_steps = MOST_STEPS;
     hloref_error *error = hloref_function_run(function, &quiet, flushed, input_count, results);
     if (!error)

@@ -149,7 +149,7 @@ static hloref_error *after_noise(void *data, const hlo_step *step)
 static watcher watcher_of(const hlo_bounds_job *job, const hlo_survey *survey)
 {
     watcher self = {.job = job, .context = *job->context};
-    self.context.listener = NULL;
+    hlo_context_silence(&self.context);
     self.most_steps = survey ? STEP_FACTOR * survey->steps + SPARE_STEPS : UINT64_MAX;
     return self;
 }

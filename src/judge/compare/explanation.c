@@ -158,7 +158,7 @@ hloref_error *hlo_explain_failure(const hlo_bounds_job *job, const hlo_compared 
     search self = {job, results, .context = *job->context};
     self.bounds = calloc((size_t)count + 1, sizeof *self.bounds);
     self.golden = calloc((size_t)count + 1, sizeof *self.golden);
-    self.context.listener = NULL;
+    hlo_context_silence(&self.context);
     if (self.context.max_steps > MOST_STEPS)
         self.context.max_steps = MOST_STEPS;
     if (self.context.interrupter)

@@ -209,7 +209,7 @@ static hloref_error *diagnose(const hloref_function *function, hlo_examiner exam
     hlo_search self = {examiner, function, .diagnosis = calloc(1, sizeof *self.diagnosis)};
     if (!self.diagnosis)
         return hlo_out_of_memory();
-    self.examiner.context.listener = NULL;
+    hlo_context_silence(&self.examiner.context);
     self.examiner.slack = 1;
     hlo_environment saved;
     hlo_environment_enter(&saved);

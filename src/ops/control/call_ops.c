@@ -3,6 +3,7 @@
 #include "formats/mlir_text/syntax_hooks.h"
 #include "infer/control/call_rules.h"
 #include "infer/system/custom_call_rules.h"
+#include "ops/control/host_calls.h"
 #include "ops/registry.h"
 
 static hloref_error *eval_call(hlo_step *step)
@@ -18,15 +19,12 @@ static hloref_error *check_region_return(const hlo_op *op)
 
 static hloref_error *check_call_target(const hlo_op *op)
 {
-    if (!op->target)
-        return hlo_unsupported("the target @%s is not supported",
-                               hlo_get_text(op->attrs, "call_target_name", ""));
-    return op->target->check_support ? op->target->check_support(op) : NULL;
+    return op->target && op->target->check_support ? op->target->check_support(op) : NULL;
 }
 
 static hloref_error *eval_custom_call(hlo_step *step)
 {
-    return step->op->target->eval(step);
+    return step->op->target ? step->op->target->eval(step) : hlo_eval_host_call(step);
 }
 
 #define PASSES_ANYTHING(op_name, op_dialects)                       \
@@ -56,7 +54,8 @@ const hlo_op_def hlo_call_ops[] = {
      .regions = HLO_AT_LEAST(0), .syntax = "$name %* @ attrs :function",
      .hook = &hlo_composite_syntax, .infer = hlo_infer_call, .eval = eval_call,
      .summary = "The CHLO op of that name, or else its decomposition"},
-    {PASSES_ANYTHING("custom_call", HLO_CORE),
+    {HLO_OP("custom_call", HLO_CORE, HLO_AT_LEAST(0), HLO_AT_LEAST(0)),
+     .traits = HLO_ANY_TYPES | HLO_QUANTIZED | HLO_SIDE_EFFECT | HLO_EXACT_TYPE | HLO_CALLS_HOST,
      .attrs = HLO_SCHEMA(HLO_REQUIRED("call_target_name", HLO_ATTR_STRING), {.name = "api_version"},
                          {.name = "backend_config"}, {.name = "called_computations"},
                          {.name = "custom_call_schedule"}, {.name = "has_side_effect"},
@@ -64,6 +63,6 @@ const hlo_op_def hlo_call_ops[] = {
                          {.name = "result_layouts"}, {.name = "result_tilings"}),
      .syntax = "@ ( %* ) attrs :function", .hook = &hlo_call_target_syntax,
      .infer = hlo_infer_custom_call, .check_support = check_call_target, .eval = eval_custom_call,
-     .summary = "One of the targets in this table"},
+     .summary = "One of the targets in this table, or one that has a handler"},
     {0},
 };

@@ -5,11 +5,13 @@ from hloref.backend_failures import BackendError
 from hloref.c_files import CLibrary, c_library
 from hloref.cases import Case, Suite, load_case, suite
 from hloref.comparison import Comparison, assert_close, compare
+from hloref.custom_calls import register_custom_call
 from hloref.divergence import Divergence, Excess
 from hloref.errors import CheckError, Error, InvalidError, LimitError, UnsupportedError
 from hloref.grading import grade
 from hloref.isolation import Isolated
 from hloref.keeping import keep
+from hloref.listening import Message
 from hloref.module import Module, load, parse
 from hloref.options import RunOptions, info
 from hloref.passes import Passes, Stage, judge_passes
@@ -33,6 +35,7 @@ __all__ = [
     "Excess",
     "InvalidError",
     "LimitError",
+    "Message",
     "Module",
     "Passes",
     "RunOptions",
@@ -52,6 +55,7 @@ __all__ = [
     "load_case",
     "load_safetensors",
     "parse",
+    "register_custom_call",
     "suite",
     "testing",
 ]

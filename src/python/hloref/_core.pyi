@@ -17,6 +17,10 @@ Settings: TypeAlias = tuple[tuple[bytes, bytes], ...]
 
 version: str
 
+# call_binding.c
+def register_call(context: Context, target: bytes, dispatch: object, /) -> None: ...
+def connect_context(context: Context, hearer: object, parent: Context = ..., /) -> None: ...
+
 # compare_binding.c
 def compare_arrays(
     actual: tuple[Any, ...],

@@ -29,7 +29,25 @@ class LimitError(Error):
 BY_STATUS = {1: CheckError, 2: InvalidError, 3: UnsupportedError, 4: LimitError}
 
 
-def from_status(status: int, message: bytes, line: int, diagnostic: bytes | None) -> Error:
+# A handler may fail on another thread than the run's, and only its text passes through C.
+_causes: list[tuple[str, BaseException]] = []
+
+
+def hold_cause(failure: BaseException) -> str:
+    """Keeps a handler's exception for the error that it leads to, and gives its text."""
+    text = f"{type(failure).__name__}: {failure}".encode(errors="backslashreplace").decode()
+    _causes[:] = [("".join(max(c, " ") for c in text[:60]), failure)]
+    return text
+
+
+def from_status(status: int, message: bytes, line: int, diagnostic: bytes | None) -> BaseException:
     """Translates an error of the C library. Its text may quote any bytes of a program."""
     shown = (diagnostic or b"").decode(errors="backslashreplace").rstrip("\n")
-    return BY_STATUS[status](message.decode(errors="backslashreplace"), line or None, shown)
+    error = BY_STATUS[status](message.decode(errors="backslashreplace"), line or None, shown)
+    for text, cause in _causes[:]:
+        if text in error.message:
+            _causes.clear()
+            if not isinstance(cause, Exception):  # such as Ctrl-C
+                return cause
+            error.__cause__ = cause
+    return error

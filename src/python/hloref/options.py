@@ -5,10 +5,11 @@ from typing import Literal, TypedDict
 
 from hloref import _core
 from hloref.errors import InvalidError
+from hloref.listening import Hearer, Listener
 
 
 class RunOptions(TypedDict, total=False):
-    """The command's run options. None means the default."""
+    """The command's run options, and who gets what a program prints. None means the default."""
 
     threads: int | None
     isa: Literal["generic", "avx2", "avx512", "neon"] | None
@@ -18,18 +19,25 @@ class RunOptions(TypedDict, total=False):
     max_memory: int | str | None
     max_packed: int | str | None
     max_steps: int | None
+    listener: Listener | None
 
 
-def _create(*options: tuple[str, str]) -> "_core.Context":
+# Its handlers of custom calls serve every other context too.
+_default = _core.create_context()
+_core.connect_context(_default, Hearer())
+
+
+def _create(*options: tuple[str, str], listener: Listener | None = None) -> "_core.Context":
     for name, value in options:
         if not value.isprintable():
             raise InvalidError(f"{name}: {value!r} is not one of its values")
-    return _core.create_context(*((name.replace("_", "-"), value) for name, value in options))
+    context = _core.create_context(*((name.replace("_", "-"), value) for name, value in options))
+    _core.connect_context(context, Hearer(listener), _default)
+    return context
 
 
 # A context keeps its threads and its freed memory, so a second run on it starts warm.
 _reuse = functools.lru_cache(maxsize=8)(_create)
-_default = _create()
 
 
 def context_for(options: RunOptions) -> "_core.Context":
@@ -38,7 +46,11 @@ def context_for(options: RunOptions) -> "_core.Context":
     if not RunOptions.__optional_keys__.issuperset(options):
         unknown = min(options.keys() - RunOptions.__optional_keys__)
         raise InvalidError(f"there is no option named {unknown!r}")
-    chosen = [(name, str(value)) for name, value in options.items() if value is not None]
+    chosen = [(n, str(value)) for n, value in options.items() if value is not None and n != "listener"]
+    if (listener := options.get("listener")) is not None:
+        if not callable(listener):
+            raise InvalidError(f"listener: {listener!r} is not callable")
+        return _create(*chosen, listener=listener)
     if not chosen:
         return _default
     # On a shared context, the results of earlier runs would count against the limit.
