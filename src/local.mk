@@ -13,4 +13,5 @@ include src/runtime/local.mk
 include src/judge/local.mk
 include src/api/local.mk
 include src/cli/local.mk
+include src/pjrt/local.mk
 include src/python/local.mk

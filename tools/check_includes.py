@@ -27,7 +27,7 @@ LAYERS = [
     "src/api",
 ]
 # These use the library as any other program would.
-CLIENTS = ["src/cli", "src/python"]
+CLIENTS = ["src/cli", "src/pjrt", "src/python"]
 
 ROOT = Path(__file__).resolve().parent.parent
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')

@@ -4,6 +4,7 @@
 
 #include "base/environment.h"
 #include "formats/arrays/npy.h"
+#include "hloref/devices.h"
 #include "ir/tensor_text.h"
 #include "tensor/forms.h"
 #include "tensor/layout.h"
@@ -148,6 +149,20 @@ hloref_error *hloref_tensor_keep(const hloref_tensor *tensor, hloref_tensor **ou
     }
     kept->forms = forms;
     kept->owns_data = false; /* so that no op writes over it */
+    *out_kept = kept;
+    return NULL;
+}
+
+hloref_error *hloref_tensor_keep_in_place(const hloref_tensor *tensor, hloref_tensor **out_kept)
+{
+    hlo_value *kept;
+    HLO_TRY(hlo_tensor_wrap(tensor->element, tensor->rank, tensor->dims, tensor->strides,
+                            tensor->data, &kept));
+    kept->forms = calloc(1, sizeof *kept->forms);
+    if (!kept->forms) {
+        hlo_value_release(kept);
+        return hlo_out_of_memory();
+    }
     *out_kept = kept;
     return NULL;
 }

@@ -10,6 +10,7 @@ core_sources += \
 	src/runtime/module_loading.c \
 	src/runtime/module_rewrites.c \
 	src/runtime/modules.c \
+	src/runtime/placement.c \
 	src/runtime/position.c \
 	src/runtime/profile.c \
 	src/runtime/program_formats.c \

@@ -46,8 +46,8 @@ static bool unwrap(hlo_op *op, const char *name, const char *attrs_key)
     return true;
 }
 
-/* Exports wrap a CHLO op in a composite, or an MHLO op in a custom call. A decomposition rounds
- * at each step, so the op itself is what runs. */
+/* Exports wrap a CHLO op in a composite, or an MHLO op in a custom call. The JAX platform puts
+ * either in a custom call. A decomposition rounds at each step, so the op itself is what runs. */
 static void resolve_wrapper(hlo_op *op)
 {
     if (strcmp(op->def->name, "composite") == 0) {
@@ -56,7 +56,9 @@ static void resolve_wrapper(hlo_op *op)
             unwrap(op, name, "composite_attributes");
     } else if (strcmp(op->def->name, "custom_call") == 0) {
         const char *name = hlo_get_text(op->attrs, "call_target_name", "");
-        if (strncmp(name, "mhlo.", strlen("mhlo.")) != 0 || !unwrap(op, name, "mhlo.attributes"))
+        const bool names_op = strncmp(name, "mhlo.", strlen("mhlo.")) == 0 ||
+                              strncmp(name, "chlo.", strlen("chlo.")) == 0;
+        if (!names_op || !unwrap(op, name, "mhlo.attributes"))
             op->target =
                 hlo_op_table_find(hlo_op_module(op)->table, HLO_CALL_TARGET, hlo_span_of(name));
     }
