@@ -12,6 +12,7 @@ core_sources =
 kernel_sources =
 isa_libraries =
 bin_PROGRAMS =
+lib_LTLIBRARIES = libhloref.la
 check_PROGRAMS =
 EXTRA_PROGRAMS =
 EXTRA_LTLIBRARIES =
@@ -30,14 +31,13 @@ libcore_la_SOURCES = $(core_sources)
 libcore_la_LIBADD = $(isa_libraries) $(SLEEF_LIBS) $(MPFR_LIBS) $(JANSSON_LIBS) $(MINIZIP_LIBS) \
 	$(LINKED_OPENBLAS_LIBS) -ldl -lm
 
-lib_LTLIBRARIES = libhloref.la
 libhloref_la_SOURCES =
 libhloref_la_LIBADD = libcore.la
 # current:revision:age, raised at a release by the rules in libtool's manual.
 libhloref_la_LDFLAGS = -no-undefined -version-info 0:0:0
 pkginclude_HEADERS = include/hloref/hloref.h include/hloref/compare.h include/hloref/golden.h include/hloref/trace.h \
 	include/hloref/diverge.h include/hloref/outputs.h include/hloref/process.h \
-	include/hloref/calls.h include/hloref/passes.h include/hloref/weights.h
+	include/hloref/calls.h include/hloref/devices.h include/hloref/passes.h include/hloref/weights.h
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = hloref.pc

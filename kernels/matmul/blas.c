@@ -40,13 +40,23 @@ static void *load(void)
 #define FIND(library, name) (&(name))
 #endif
 
+/* Fortran takes addresses, and after them the length of each text. A routine ignores the arguments
+ * that it has no use for, so one type serves all. */
+typedef const void *address;
+typedef void lapack_fn(address, address, address, address, address, address, address, address,
+                       address, address, address, address, address, address, address, address,
+                       address, address);
+#define DECLARE_ROUTINE(name, real, complex) extern lapack_fn real, complex;
+HLO_LAPACK_ROUTINES(DECLARE_ROUTINE)
+
 /* OpenBLAS has one thread setting and one table of buffers for the whole process. */
 static struct {
     pthread_mutex_t mutex;
     pthread_cond_t has_room;
     void *library;
     int open_count, call_count, host_thread_count;
-} shared = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, NULL, 0, 0, 1};
+    lapack_fn *lapack[HLO_LAPACK_ROUTINE_COUNT][2];
+} shared = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .host_thread_count = 1};
 
 static void forget_other_threads(void)
 {
@@ -85,6 +95,18 @@ static int calls_that_fit(int wanted)
     return 0;
 }
 
+#define FIND_ROUTINE(name, real, complex)                      \
+    shared.lapack[HLO_##name][0] = FIND(shared.library, real); \
+    shared.lapack[HLO_##name][1] = FIND(shared.library, complex);
+
+static bool find_lapack(void)
+{
+    if (!shared.lapack[0][0]) {
+        HLO_LAPACK_ROUTINES(FIND_ROUTINE)
+    }
+    return shared.lapack[0][0];
+}
+
 static bool open_while_locked(hlo_blas *blas)
 {
 #ifdef HLO_OPENBLAS_SONAME
@@ -96,6 +118,7 @@ static bool open_while_locked(hlo_blas *blas)
     blas->most_calls = calls_that_fit(most_calls(FIND(shared.library, openblas_get_config)()));
     if (!blas->most_calls)
         return false;
+    blas->has_lapack = find_lapack();
     blas->sgemm = (void (*)(void))FIND(shared.library, cblas_sgemm);
     blas->dgemm = (void (*)(void))FIND(shared.library, cblas_dgemm);
     blas->set_thread_count = FIND(shared.library, openblas_set_num_threads);
@@ -131,21 +154,41 @@ void hlo_blas_close(hlo_blas *blas)
              (gemm)->depth, 1, (gemm)->lhs.data, (gemm)->lhs.step, (gemm)->rhs.data,               \
              (gemm)->rhs.step, (gemm)->adds, (gemm)->result, (gemm)->result_step)
 
-void hlo_blas_multiply(const hlo_blas *blas, const hlo_gemm *gemm)
+static void begin_call(const hlo_blas *blas)
 {
     pthread_mutex_lock(&shared.mutex);
     while (shared.call_count >= blas->most_calls)
         pthread_cond_wait(&shared.has_room, &shared.mutex);
     shared.call_count++;
     pthread_mutex_unlock(&shared.mutex);
+}
 
-    if (gemm->is_f64)
-        CALL_GEMM(((__typeof__(&cblas_dgemm))blas->dgemm), gemm);
-    else
-        CALL_GEMM(((__typeof__(&cblas_sgemm))blas->sgemm), gemm);
-
+static void end_call(void)
+{
     pthread_mutex_lock(&shared.mutex);
     shared.call_count--;
     pthread_cond_broadcast(&shared.has_room);
     pthread_mutex_unlock(&shared.mutex);
+}
+
+void hlo_blas_multiply(const hlo_blas *blas, const hlo_gemm *gemm)
+{
+    begin_call(blas);
+    if (gemm->is_f64)
+        CALL_GEMM(((__typeof__(&cblas_dgemm))blas->dgemm), gemm);
+    else
+        CALL_GEMM(((__typeof__(&cblas_sgemm))blas->sgemm), gemm);
+    end_call();
+}
+
+void hlo_blas_call_lapack(const hlo_blas *blas, hlo_lapack_routine routine, bool is_complex,
+                          const void *const arguments[], int count)
+{
+    address a[HLO_LAPACK_ARGUMENTS];
+    for (int i = 0; i < HLO_LAPACK_ARGUMENTS; i++)
+        a[i] = i < count ? arguments[i] : (address)1;
+    begin_call(blas);
+    shared.lapack[routine][is_complex](a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9],
+                                       a[10], a[11], a[12], a[13], a[14], a[15], a[16], a[17]);
+    end_call();
 }

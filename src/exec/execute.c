@@ -292,6 +292,18 @@ hloref_error *hlo_step_create_result(hlo_step *step, int index)
                              &step->results[index]);
 }
 
+hloref_error *hlo_step_create_open_result(hlo_step *step, int index)
+{
+    HLO_TRY(hlo_step_create_result(step, index));
+    const hlo_value *result = step->results[index];
+    const hlo_element part = hlo_element_part(result->element);
+    memset(result->data, 0, hlo_tensor_bytes(result));
+    for (size_t at = 0; step->variant && at < hlo_tensor_bytes(result);
+         at += hlo_element_bytes(part))
+        hlo_store_bits(part, result->data + at, UINT64_MAX);
+    return NULL;
+}
+
 hloref_error *hlo_eval_identity(hlo_step *step)
 {
     for (int i = 0; i < step->op->results.count; i++)

@@ -14,10 +14,8 @@ typedef struct {
     hloref_error *(*after)(void *data, const hlo_step *step);
     void *data;
     /* The processes of a grid take turns, so one may start ops while another waits within one. If
-     * this is set, a process that must wait has it call hlo_yield, and it can put aside what it
-     * knows of that process meanwhile. */
+     * this is set, it must call hlo_wait_for_others, and can put aside what it knows meanwhile. */
     hloref_error *(*around_wait)(void *data, hlo_run *run);
-    bool sees_first_process_only;
 } hlo_observer;
 
 typedef struct hlo_world hlo_world; /* exec/world.h */
@@ -34,10 +32,6 @@ struct hlo_run {
     int process;
 };
 
-/* Which of its right results an op with HLO_HAS_VARIANTS gives. The steady one changes little if
- * the operands do. Any greater number is the seed of one at random. */
-enum { HLO_USUAL_VARIANT, HLO_STEADY_VARIANT };
-
 /* One execution of one op, as its row's `eval` sees it. Inference has passed on the actual
  * shapes. Whatever `operands` and `results` hold when `eval` returns is released or stored for it,
  * on failure too; it may take an operand over by leaving NULL in its place. */
@@ -48,7 +42,7 @@ struct hlo_step {
     const hlo_type *const *types; /* of the results; static wherever the rule can tell */
     hlo_value **results;          /* NULL at first */
     int successor;                /* which a branch sets */
-    uint64_t variant;             /* which an observer may set, and then puts back */
+    int variant;                  /* 0 but in the error model; see HLO_HAS_VARIANTS */
 
     hlo_run *run;
     const hlo_planned_op *plan;
@@ -77,6 +71,8 @@ hloref_error *hlo_evaluate_again(const hlo_step *step, hlo_value *operands[], hl
 
 /* Makes results[index], in row-major order and with arbitrary contents. */
 hloref_error *hlo_step_create_result(hlo_step *step, int index);
+/* The same for a result that may hold anything: zeros, or other bits in a variant. */
+hloref_error *hlo_step_create_open_result(hlo_step *step, int index);
 
 /* The `eval` of an op whose results are its first operands. */
 hloref_error *hlo_eval_identity(hlo_step *step);

@@ -123,7 +123,7 @@ static void note_progress(const hlo_run *run)
         run->world->grid->idle_turns = 0;
 }
 
-static hloref_error *wait_for_others(hlo_run *run)
+hloref_error *hlo_wait_for_others(hlo_run *run)
 {
     grid *all = run->world->grid;
     if (!all || ++all->idle_turns > all->live_count)
@@ -180,8 +180,10 @@ static hlo_value *take(hlo_mailbox *mailbox, hlo_address address)
 
 hloref_error *hlo_receive(hlo_run *run, hlo_address address, hlo_value **out_value)
 {
+    const hlo_observer *observer = run->observer;
     while (!(*out_value = take(mailbox_for(run, address), address)))
-        HLO_TRY(wait_for_others(run));
+        HLO_TRY(observer && observer->around_wait ? observer->around_wait(observer->data, run)
+                                                  : hlo_wait_for_others(run));
     note_progress(run);
     return NULL;
 }
@@ -206,7 +208,9 @@ static void *run_process(void *data)
     if (!all->error) {
         const hlo_process_job *job = self->job;
         hloref_error *error =
-            hlo_run_function(&self->run, job->function, job->arguments, job->results);
+            job->function
+                ? hlo_run_function(&self->run, job->function, job->arguments, job->results)
+                : hlo_run_region_apart(&self->run, job->step, 0, job->arguments, job->results);
         if (all->error)
             hloref_error_free(error);
         else
@@ -269,6 +273,7 @@ hloref_error *hlo_run_grid(hlo_run *run, int replicas, int partitions, const hlo
     all->count = count;
     all->steps = run->steps;
     world->grid = all;
+    world->is_mesh = !jobs[0].function;
     world->replicas = replicas;
     world->partitions = partitions;
 

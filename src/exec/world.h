@@ -24,6 +24,7 @@ typedef struct {
 struct hlo_world {
     int replicas, partitions;
     struct hlo_grid *grid; /* NULL while there is one process */
+    bool is_mesh;          /* the grid runs the body of a manual computation */
     hlo_mailbox mail;      /* for any process, and all of it while there is one */
     struct hlo_noted_op *noted;
     uint64_t rng_state[2];
@@ -45,10 +46,14 @@ hloref_error *hlo_receive(hlo_run *run, hlo_address address, hlo_value **out_val
 /* The message after `skipped` older ones, which stays where it is; NULL if there is none. */
 const hlo_value *hlo_peek_message(const hlo_run *run, hlo_address address, int64_t skipped);
 
-/* One process: its function, and where its arguments and results lie. */
+/* Lets the other processes run until it is this one's turn again. */
+hloref_error *hlo_wait_for_others(hlo_run *run);
+
+/* One process: what it runs, and where its arguments and results lie. */
 typedef struct {
     const hlo_function *function;
     hlo_value **arguments, **results;
+    const hlo_step *step; /* without a function, the process runs this one's first region */
 } hlo_process_job;
 
 /* Runs replicas * partitions jobs to their end, and returns the first error of any. */

@@ -17,6 +17,7 @@ core_sources += \
 	src/infer/linear/dot_rules.c \
 	src/infer/linear/labels.c \
 	src/infer/linear/lapack_rules.c \
+	src/infer/linear/matrix_calls.c \
 	src/infer/linear/solve_rules.c \
 	src/infer/movement/indexing.c \
 	src/infer/movement/indexing_rules.c \
@@ -35,6 +36,7 @@ core_sources += \
 	src/infer/system/collective_rules.c \
 	src/infer/system/custom_call_rules.c \
 	src/infer/system/interpreter_rules.c \
+	src/infer/system/manual_rule.c \
 	src/infer/system/mhlo_rules.c \
 	src/infer/system/quantized_rules.c \
 	src/infer/system/token_rules.c

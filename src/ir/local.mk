@@ -7,8 +7,9 @@ core_sources += \
 	src/ir/op_def.c \
 	src/ir/raw_data.c \
 	src/ir/roles.c \
-	src/ir/scopes.c \
 	src/ir/schema.c \
+	src/ir/scopes.c \
+	src/ir/sharding.c \
 	src/ir/tensor_text.c \
 	src/ir/type.c \
 	src/ir/type_checks.c \

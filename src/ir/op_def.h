@@ -11,7 +11,7 @@ typedef struct hlo_step hlo_step;               /* exec/execute.h */
 typedef struct hlo_sizing hlo_sizing;           /* infer/size_formula.h */
 typedef struct hlo_size hlo_size;               /* infer/size_formula.h */
 typedef struct hlo_tiler hlo_tiler;             /* exec/tile_program.h */
-typedef struct hlo_signature hlo_signature;     /* infer/linear/lapack_call.h */
+typedef struct hlo_signature hlo_signature;     /* infer/linear/matrix_calls.h */
 
 /* Bits, so that one row can serve several. */
 enum {
@@ -56,9 +56,8 @@ enum {
     HLO_RIGID_TYPES = 1 << 14, /* its rule holds only for the declared types, not for finer ones */
     HLO_ANY_SHAPES = 1 << 15,  /* like HLO's ops, it stays valid in MLIR if its types are refined */
     HLO_UPDATES = 1 << 16, /* it changes part of an operand, in place if nothing else sees that */
-    HLO_HAS_VARIANTS = 1 << 20, /* many results are right, and a step's `variant` picks one */
-    HLO_CALLS_HOST = 1 << 24,  /* a handler that the user registers may run it */
-    HLO_PER_PROCESS = 1 << 25, /* its results depend on which process of a grid runs it */
+    HLO_HAS_VARIANTS = 1 << 17, /* many results are right, and a step's `variant` picks one */
+    HLO_CALLS_HOST = 1 << 18,   /* a handler that the user registers may run it */
 };
 
 /* What kind of op it is. ir/roles.h asks about the groups, so a new role goes into its own. */
@@ -83,12 +82,9 @@ typedef enum {
     /* Each result depends on many elements. */
     HLO_SUMS_PRODUCTS,
     HLO_NORMALIZES,
-    HLO_TRANSFORMS,     /* by Fourier */
-    HLO_FACTORIZES,     /* by elimination */
-    HLO_ORTHOGONALIZES, /* the columns of a matrix */
-    HLO_APPLIES_REFLECTORS,
-    HLO_CONDENSES,    /* a matrix to a similar one with more zeros */
-    HLO_DIAGONALIZES, /* or comes as near to that as Schur's form, by iteration */
+    HLO_TRANSFORMS, /* by Fourier */
+    HLO_FACTORIZES, /* by elimination */
+    HLO_ROTATES,    /* matrices by unitary ones, so each element errs by a share of the whole */
     HLO_SOLVES,
     HLO_SORTS,
 
@@ -125,11 +121,14 @@ typedef enum {
     HLO_READS_RANK,
     HLO_BROADCASTS_SHAPES,
 
+    /* Its region runs on each process of a grid. They take turns, so a search or a trace sees one
+     * op. */
+    HLO_RUNS_ON_SHARDS,
+
     /* It runs other ops. From HLO_RUNS_ONCE on, its values go through them by links. */
     HLO_CALLS,
     HLO_LOOPS_OVER_SLICES,
     HLO_LOOPS_IN_PARALLEL,
-    HLO_RUNS_ON_SHARDS, /* once on each process of a grid */
     HLO_ENCLOSES, /* ops that a compiler has fused */
     HLO_RUNS_ONCE,
     HLO_CHOOSES_BY_TRUTH,
@@ -148,6 +147,7 @@ typedef enum {
     HLO_CORRECTLY_ROUNDED,
     HLO_ROUNDED_OR_1_ULP, /* correctly rounded up to f32, within 1 ULP in f64 */
     HLO_REPRODUCIBLE,
+    HLO_BY_LAPACK, /* in f64, whose last bits depend on the CPU and on the library */
 } hlo_accuracy;
 
 /* The most that a right backend's value r of an element-wise function of x may be off by, in
@@ -205,9 +205,6 @@ typedef struct {
      * once, unless it is exact. A sum of products counts the terms of one result. */
     const hlo_function_error *error;
     double (*count_terms)(const hlo_step *step);
-    /* Of an op with variants: how far the step's results are from being any of them, as a multiple
-     * of what rounding explains. May be NULL. */
-    hloref_error *(*measure_residual)(const hlo_step *step, double *out_excess);
     const char *summary;
 } hlo_op_def;
 

@@ -35,6 +35,9 @@ core_sources += \
 	src/ops/linear/fold_contraction.c \
 	src/ops/linear/inner_product.c \
 	src/ops/linear/inner_product.h \
+	src/ops/linear/lapack_batch.c \
+	src/ops/linear/lapack_ops.c \
+	src/ops/linear/lapack_routines.c \
 	src/ops/linear/linear_algebra_ops.c \
 	src/ops/linear/operands.c \
 	src/ops/linear/packed_columns.c \
@@ -79,6 +82,7 @@ core_sources += \
 	src/ops/system/export_ops.c \
 	src/ops/system/interpreter_ops.c \
 	src/ops/system/iree_ops.c \
+	src/ops/system/manual_computation.c \
 	src/ops/system/mhlo_ops.c \
 	src/ops/system/process_groups.c \
 	src/ops/system/quantized_ops.c \

@@ -52,6 +52,7 @@ void hloref_print_ops(FILE *stream)
         [HLO_CORRECTLY_ROUNDED] = "correctly rounded",
         [HLO_ROUNDED_OR_1_ULP] = "correctly rounded; f64 within 1 ULP",
         [HLO_REPRODUCIBLE] = "reproducible",
+        [HLO_BY_LAPACK] = "LAPACK in f64",
     };
     fputs("| Op | Dialects | Element types | Accuracy on real types | Meaning |\n", stream);
     fputs("|---|---|---|---|---|\n", stream);

@@ -41,6 +41,7 @@ extern const hlo_op_def *const hlo_ops[];
     EACH(hlo_host_call_ops) \
     EACH(hlo_interpreter_ops) \
     EACH(hlo_iree_ops) \
+    EACH(hlo_lapack_ops) \
     EACH(hlo_linear_algebra_ops) \
     EACH(hlo_maths_ops) \
     EACH(hlo_memref_ops) \

@@ -7,6 +7,7 @@ core_sources += \
 	src/passes/optimize/product_operands.c \
 	src/passes/optimize/product_operands.h \
 	src/passes/optimize/tables.c \
+	src/passes/propagation.c \
 	src/passes/rewrite/analysis.c \
 	src/passes/rewrite/editing.c \
 	src/passes/rewrite/expand_broadcasts.c \

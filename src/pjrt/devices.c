@@ -229,9 +229,9 @@ static pjrt_error *get_device_text(pjrt_list_query *query)
 static pjrt_error *get_device_memories(pjrt_list_query *query)
 {
     const pjrt_device *device = query->self;
-    return pjrt_answer_list(
-        query, &device->client->memory_list[(size_t)device->id * PJRT_MEMORY_KINDS],
-        PJRT_MEMORY_KINDS);
+    return pjrt_answer_list(query,
+                            &device->client->memory_list[(size_t)device->id * PJRT_MEMORY_KINDS],
+                            PJRT_MEMORY_KINDS);
 }
 
 static pjrt_error *get_default_memory(pjrt_pointer_query *query)

@@ -19,7 +19,7 @@ typedef struct {
         int launch_id;
         const int64_t *retained; /* the arguments that must not be donated */
         size_t retained_count;
-    } *options;
+    } * options;
     pjrt_buffer *const *const *arguments; /* by device */
     size_t device_count, argument_count;
     pjrt_buffer **const *results;
@@ -149,10 +149,9 @@ static pjrt_error *run_program(run *self)
     PJRT_TRY(hold_arguments(self));
     PJRT_TRY(join_arguments(self));
     choose_inputs(self);
-    PJRT_TRY(pjrt_adopt(hloref_function_run_donating(self->program->function,
-                                                     self->program->context, self->inputs,
-                                                     self->is_lent, self->input_count,
-                                                     self->outputs)));
+    PJRT_TRY(pjrt_adopt(
+        hloref_function_run_donating(self->program->function, self->program->context, self->inputs,
+                                     self->is_lent, self->input_count, self->outputs)));
     return deliver_results(self);
 }
 

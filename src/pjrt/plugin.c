@@ -65,10 +65,10 @@ typedef struct {
     size_t count;
 } attribute_query;
 
-#define VERSION_ATTRIBUTE(text, major, minor)                                                  \
-    {                                                                                          \
-        {sizeof(pjrt_named_value), NULL}, text, sizeof(text) - 1, PJRT_INTEGERS,               \
-            .integers = (const int64_t[]){major, minor, 0}, .count = 3                         \
+#define VERSION_ATTRIBUTE(text, major, minor)                                    \
+    {                                                                            \
+        {sizeof(pjrt_named_value), NULL}, text, sizeof(text) - 1, PJRT_INTEGERS, \
+            .integers = (const int64_t[]){major, minor, 0}, .count = 3           \
     }
 
 /* The host writes each program in a version of StableHLO between these. */

@@ -1,6 +1,7 @@
 /* What the files of the plugin share: errors, events and their parts of the function table.
  *
- * All work is done by the time that a function returns, so every event is ready and has no error. */
+ * All work is done by the time that a function returns, so every event is ready and has no error.
+ */
 #ifndef HLO_PJRT_PLUGIN_H
 #define HLO_PJRT_PLUGIN_H
 
@@ -37,7 +38,10 @@ typedef struct {
     pjrt_function *function;
 } pjrt_entry;
 
-#define PJRT_ENTRY(slot, function) {slot, (pjrt_function *)(function)}
+#define PJRT_ENTRY(slot, function)        \
+    {                                     \
+        slot, (pjrt_function *)(function) \
+    }
 
 extern const pjrt_entry pjrt_error_entries[], pjrt_client_entries[], pjrt_buffer_entries[],
     pjrt_transfer_entries[], pjrt_program_entries[], pjrt_execution_entries[];

@@ -89,7 +89,7 @@ typedef struct {
         size_t size;
         const char *format;
         size_t format_length;
-    } *code;
+    } * code;
     const char *options;
     size_t options_size;
     pjrt_program *program;
@@ -98,7 +98,8 @@ typedef struct {
 static pjrt_error *read_program(const compilation *request, pjrt_program *program)
 {
     const int format_length = (int)request->code->format_length;
-    if (format_length != strlen("mlir") || memcmp(request->code->format, "mlir", format_length) != 0)
+    if (format_length != strlen("mlir") ||
+        memcmp(request->code->format, "mlir", format_length) != 0)
         return pjrt_fail(PJRT_UNIMPLEMENTED, "programs in the format '%.*s' are not supported",
                          format_length, request->code->format);
     PJRT_TRY(pjrt_read_devices(request->client, request->options, request->options_size,

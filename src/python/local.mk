@@ -1,5 +1,5 @@
-# `make python` leaves in python/ the package as the wheel holds it. Its extension and its command
-# share the one library in its folder lib.
+# `make python` leaves in python/ the package as the wheel holds it. Its extension, its command
+# and its plugin share the one library in its folder lib.
 python_bindings = \
 	src/python/array_binding.c \
 	src/python/binding.c \
@@ -25,17 +25,23 @@ EXTRA_src_python__core_la_DEPENDENCIES = libhloref.la
 src_python__core_la_LDFLAGS = -module -avoid-version -rpath $(libdir) $(packaged_library) \
 	-export-symbols-regex '^PyInit_' -Wl,-rpath,'$$ORIGIN/lib'
 
+src/python/plugin: $(src_pjrt_libhloref_pjrt_la_OBJECTS) libhloref.la
+	$(AM_V_CCLD)$(CC) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -shared -o $@ src/pjrt/.libs/*.o \
+		$(packaged_library) -Wl,-rpath,'$$ORIGIN'
+
 src/python/command: $(hloref_OBJECTS) libhloref.la
 	$(AM_V_CCLD)$(CC) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $(hloref_OBJECTS) \
 		$(packaged_library) -Wl,-rpath,'$$ORIGIN/../lib' -lm
 
 # Files are replaced, not overwritten, since a running Python may have them loaded. A wheel cannot
 # hold a symbolic link, so libhloref.so is a script that tells the linker the library's name.
-python: src/python/_core.la src/python/command
+python: src/python/_core.la src/python/command src/python/plugin
 	$(AM_V_GEN)rm -rf python && $(MKDIR_P) python/hloref && cd python/hloref && \
+		ln -s '$(abs_srcdir)/src/python/jax_plugins' .. && \
 		mkdir bin lib include include/hloref && \
 		cp ../../src/python/.libs/_core.so _core.abi3.so && \
 		cp ../../src/python/command bin/hloref && \
+		cp ../../src/python/plugin lib/libhloref_pjrt.so && \
 		. ../../libhloref.la && cp ../../.libs/$$dlname lib && \
 		echo "INPUT($$dlname)" >lib/libhloref.so && \
 		cp '$(abs_srcdir)'/include/hloref/*.h include/hloref && \
@@ -43,7 +49,7 @@ python: src/python/_core.la src/python/command
 		ln -s "$$from"/*.py "$$from"/*.pyi "$$from/py.typed" .
 
 clean-local:
-	rm -rf python src/python/_core.la src/python/command
+	rm -rf python src/python/_core.la src/python/command src/python/plugin
 
 .PHONY: python
-EXTRA_DIST += src/python/hloref src/python/scripts
+EXTRA_DIST += src/python/hloref src/python/jax_plugins src/python/scripts

@@ -1,8 +1,10 @@
 /* How a function's arguments and results lie on devices. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "hloref/devices.h"
 #include "ir/type_text.h"
+#include "passes/propagation.h"
 #include "runtime/handles.h"
 
 typedef struct {
@@ -18,7 +20,52 @@ static hlo_fields attributes_of(const hlo_function *function, const char *list, 
     return index < dicts.count ? dicts.items[index].value->fields : (hlo_fields){0};
 }
 
-static hloref_port *describe_ports(placer *self, hlo_types types, const char *list)
+/* NULL for each that states none. On one device no sharding matters. */
+static const hlo_sharding **stated_shardings(placer *self, int count, const char *list)
+{
+    const hlo_sharding **shardings = HLO_NEW(&self->arena, const hlo_sharding *, count);
+    for (int i = 0; self->device_count > 1 && i < count; i++) {
+        const hlo_fields attrs = attributes_of(self->function, list, i);
+        if (strstr(hlo_get_text(attrs, "mhlo.sharding", ""), "devices="))
+            hlo_arena_abandon(&self->arena,
+                              hlo_unsupported("GSPMD's shardings are not supported; use Shardy's"));
+        shardings[i] =
+            hlo_read_shardings(&self->arena, self->function->module, hlo_get(attrs, "sdy.sharding"))
+                .items;
+        if (shardings[i] && shardings[i]->is_unreduced)
+            hlo_arena_abandon(&self->arena,
+                              hlo_unsupported("an unreduced argument or result is not supported"));
+    }
+    return shardings;
+}
+
+static bool cuts_evenly(const placer *self, const hlo_sharding *sharding, const hlo_type *type)
+{
+    bool fits = sharding->rank == type->rank && (size_t)sharding->mesh.size == self->device_count;
+    for (int d = 0; fits && d < type->rank; d++)
+        fits = type->dims[d] % hlo_sharding_parts(sharding, d) == 0;
+    return fits;
+}
+
+static void cut_port(placer *self, const hlo_sharding *sharding, hloref_port *port)
+{
+    size_t *shards = HLO_NEW(&self->arena, size_t, self->device_count);
+    for (int d = 0; d < sharding->rank; d++) {
+        port->parts[d] = hlo_sharding_parts(sharding, d);
+        port->shard_count *= (size_t)port->parts[d];
+        for (int position = 0; position < sharding->mesh.size; position++) {
+            size_t *shard = &shards[hlo_mesh_device(&sharding->mesh, position)];
+            *shard = *shard * (size_t)port->parts[d] +
+                     (size_t)hlo_sharding_part_at(sharding, d, position);
+        }
+    }
+    port->shard_of_device = shards;
+}
+
+/* `derived` may be NULL. */
+static hloref_port *describe_ports(placer *self, hlo_types types, const char *list,
+                                   const hlo_sharding *const stated[],
+                                   const hlo_sharding *const derived[])
 {
     hloref_port *ports = HLO_NEW(&self->arena, hloref_port, types.count);
     const size_t *first_shard = HLO_NEW(&self->arena, size_t, self->device_count);
@@ -42,6 +89,13 @@ static hloref_port *describe_ports(placer *self, hlo_types types, const char *li
             port->type.shape.dims[d] = type->dims[d];
             port->parts[d] = 1;
         }
+        const hlo_sharding *sharding = stated[i] || !derived ? stated[i] : derived[i];
+        if (sharding && sharding->cut_count && cuts_evenly(self, sharding, type))
+            cut_port(self, sharding, port);
+        else if (stated[i] && stated[i]->cut_count)
+            hlo_arena_abandon(&self->arena,
+                              hlo_invalid("its sharding does not cut %s evenly over %zu devices",
+                                          HLO_TYPE_TEXT(type), self->device_count));
     }
     return ports;
 }
@@ -50,14 +104,16 @@ static void place(void *data)
 {
     placer *self = data;
     const hlo_function *function = self->function;
-    if (self->device_count > 1)
-        hlo_arena_abandon(&self->arena, hlo_unsupported("several devices are not supported"));
+    const hlo_sharding **arguments = stated_shardings(self, function->arguments.count, "arg_attrs");
+    const hlo_sharding **results = stated_shardings(self, function->results.count, "res_attrs");
+    const hlo_sharding **derived =
+        self->device_count > 1 ? hlo_propagate_shardings(&self->arena, function, arguments) : NULL;
     self->placement = (hloref_placement){
         .name = function->module->name ? function->module->name : function->name,
         .argument_count = (size_t)function->arguments.count,
         .result_count = (size_t)function->results.count,
-        .arguments = describe_ports(self, function->arguments, "arg_attrs"),
-        .results = describe_ports(self, function->results, "res_attrs"),
+        .arguments = describe_ports(self, function->arguments, "arg_attrs", arguments, NULL),
+        .results = describe_ports(self, function->results, "res_attrs", results, derived),
     };
 }
 

@@ -124,7 +124,7 @@ hloref_error *hloref_function_profile(const hloref_function *function, hloref_co
     if (!results)
         return hlo_out_of_memory();
     profile self = {0};
-    const hlo_observer observer = {start_op, finish_op, &self};
+    const hlo_observer observer = {start_op, finish_op, .data = &self};
     hloref_error *error = NULL;
     for (int run = 0; run < runs && !error; run++) {
         self.running = NULL;

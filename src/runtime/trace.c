@@ -137,8 +137,8 @@ hloref_error *hloref_function_trace(const hloref_function *function, hloref_cont
         return hlo_invalid("stop-at must be nan or nonfinite, not '%.200s'", stop_at);
     HLO_TRY(refuse_specials(&self, NULL, "argument", inputs, (int)input_count, self.stops));
     hloref_error *error = hlo_run_watched(function, context, HLO_RUN_IN_WRITTEN_ORDER,
-                                          &(hlo_observer){before_op, after_op, &self}, inputs,
-                                          input_count, out_results);
+                                          &(hlo_observer){before_op, after_op, .data = &self},
+                                          inputs, input_count, out_results);
     free(self.position.levels);
     return error;
 }

@@ -169,7 +169,7 @@ static bool run_literally(trial *self, const hloref_context *context)
         if (!succeeds(make_input(self->function->arguments.types.items[i], context->heap,
                                  &self->random, &self->inputs[i])))
             return false;
-    const hlo_observer observer = {before_op, after_op, &(int64_t){0}};
+    const hlo_observer observer = {before_op, after_op, .data = &(int64_t){0}};
     return succeeds(hlo_run_watched(self->function, context, HLO_RUN_LITERAL, &observer,
                                     self->inputs, (size_t)self->input_count, self->results));
 }

@@ -92,7 +92,7 @@ START_TEST(they_count_steps_as_the_evaluator_does)
     hloref_context *context = context_with(NULL, NULL);
     hlo_value *results[4];
     uint64_t steps;
-    must(run_loop(context, &(hlo_observer){note_steps, note_steps, &steps}, 100, results));
+    must(run_loop(context, &(hlo_observer){note_steps, note_steps, .data = &steps}, 100, results));
     hlo_values_release(results, 4);
     context->max_steps = steps;
     must(run_loop(context, NULL, 100, results));

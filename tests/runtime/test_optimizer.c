@@ -412,11 +412,12 @@ START_TEST(no_optimisation_changes_a_bit)
         must(hloref_module_find_function(module, NULL, &function));
         hoard kept = {0};
         must(hlo_run_watched(function, context, HLO_RUN_IN_WRITTEN_ORDER,
-                             &(hlo_observer){keep_results, keep_results, &kept}, inputs, ARGUMENTS,
-                             expected));
+                             &(hlo_observer){keep_results, keep_results, .data = &kept}, inputs,
+                             ARGUMENTS, expected));
         for (hlo_run_mode mode = HLO_RUN_OPTIMIZED; mode <= HLO_RUN_LITERAL; mode++)
-            must_give(function, context, mode, &(hlo_observer){count_step, count_step, &seen[mode]},
-                      inputs, expected, text);
+            must_give(function, context, mode,
+                      &(hlo_observer){count_step, count_step, .data = &seen[mode]}, inputs,
+                      expected, text);
         /* An observer keeps a loop on scalars in the evaluator. */
         must_give(function, context, HLO_RUN_OPTIMIZED, NULL, inputs, expected, text);
         hlo_values_release(kept.values, kept.count);
@@ -563,7 +564,7 @@ START_TEST(a_table_changes_no_bit)
     for (hlo_run_mode mode = HLO_RUN_OPTIMIZED; mode <= HLO_RUN_LITERAL; mode++) {
         tally seen = {0};
         must(hlo_run_watched(hloref_module_function(module, 0), context, mode,
-                             &(hlo_observer){count_step, count_step, &seen}, values, 1,
+                             &(hlo_observer){count_step, count_step, .data = &seen}, values, 1,
                              &values[1 + mode]));
         ck_assert_int_eq(seen.tables > 0, mode == HLO_RUN_OPTIMIZED);
     }

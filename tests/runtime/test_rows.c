@@ -49,7 +49,7 @@ static void check_row(const hlo_op_def *row)
     require(row->infer && row->summary && row->dialects, row,
             "needs a rule, a summary and a dialect");
     require(row->role || is_plain || (!is_hlo && !rounds), row, "needs a role");
-    require(row->role >= HLO_CALLS || !(row->traits & HLO_CONTROL_FLOW), row,
+    require(row->role >= HLO_RUNS_ON_SHARDS || !(row->traits & HLO_CONTROL_FLOW), row,
             "needs a role of control flow");
     require(!row->tile || !row->eval, row, "has both `tile` and `eval`");
     require(!hlo_role_moves_elements(row->role) || !rounds, row, "cannot both move and round");

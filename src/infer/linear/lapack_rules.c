@@ -4,23 +4,17 @@
 
 #include "infer/linear/solve_rules.h"
 #include "infer/size_formula.h"
+#include "ir/custom_call.h"
 
 static bool is_ffi(const hlo_op *op)
 {
     return hlo_op_has(op, HLO_TYPED_FFI);
 }
 
-/* Without the shapes of the results. */
-static int64_t argument_count(const hlo_op *op)
-{
-    const hlo_attr *shapes = hlo_get(op->attrs, "indices_of_shape_operands");
-    return op->operands.count - (shapes && shapes->tensor ? shapes->tensor->count : 0);
-}
-
 static hloref_error *require_arguments(const hlo_op *op, int count)
 {
-    HLO_REQUIRE(argument_count(op) == count, "@%s takes %d operands, not %" PRId64,
-                op->target->name, count, argument_count(op));
+    HLO_REQUIRE(hlo_call_argument_count(op) == count, "@%s takes %d operands, not %" PRId64,
+                op->target->name, count, hlo_call_argument_count(op));
     return NULL;
 }
 
@@ -30,10 +24,7 @@ static hloref_error *read_option(const hlo_op *op, hlo_value *const values[], co
 {
     const int64_t count = (int64_t)strlen(letters);
     if (is_ffi(op)) {
-        const hlo_attr *config = hlo_get(op->attrs, "mhlo.backend_config");
-        config = config ? config : hlo_get(op->attrs, "backend_config");
-        const hlo_attr *code =
-            config && config->kind == HLO_ATTR_DICT ? hlo_get(config->fields, key) : NULL;
+        const hlo_attr *code = hlo_get(hlo_call_config(op), key);
         HLO_REQUIRE(code && code->integer == (char)code->integer &&
                         memchr(letters, (int)code->integer, (size_t)count),
                     "backend_config must give %s as the code of one of the letters %s", key,
@@ -58,19 +49,22 @@ hloref_error *hlo_read_potrf(const hlo_op *op, hlo_value *const values[], hlo_la
 {
     *out_call = (hlo_lapack_call){.a = is_ffi(op) ? 0 : 3};
     HLO_TRY(require_arguments(op, out_call->a + 1));
-    return read_option(op, values, "uplo", 0, "UL", &out_call->uplo);
+    const hlo_attr *is_lower = hlo_get(hlo_call_config(op), "lower"); /* as the GPUs have it */
+    out_call->uplo = !is_lower ? '\0' : is_lower->integer ? 'L' : 'U';
+    return is_lower ? NULL : read_option(op, values, "uplo", 0, "UL", &out_call->uplo);
 }
 
 hloref_error *hlo_read_getrf(const hlo_op *op, hlo_lapack_call *out_call)
 {
-    *out_call = (hlo_lapack_call){.a = is_ffi(op) || argument_count(op) == 1 ? 0 : 3};
+    *out_call = (hlo_lapack_call){.a = is_ffi(op) || hlo_call_argument_count(op) == 1 ? 0 : 3};
     return require_arguments(op, out_call->a + 1);
 }
 
 hloref_error *hlo_read_trsm(const hlo_op *op, hlo_value *const values[], hlo_lapack_call *out_call)
 {
-    *out_call = is_ffi(op) ? (hlo_lapack_call){.a = 0, .alpha = argument_count(op) == 3 ? 2 : -1}
-                           : (hlo_lapack_call){.a = 8, .alpha = 7};
+    *out_call = is_ffi(op)
+                    ? (hlo_lapack_call){.a = 0, .alpha = hlo_call_argument_count(op) == 3 ? 2 : -1}
+                    : (hlo_lapack_call){.a = 8, .alpha = 7};
     HLO_TRY(require_arguments(op, out_call->alpha == 2 ? 3 : out_call->a + 2));
     HLO_TRY(read_option(op, values, "side", 0, "RL", &out_call->side));
     HLO_TRY(read_option(op, values, "uplo", 1, "UL", &out_call->uplo));

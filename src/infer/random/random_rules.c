@@ -1,6 +1,8 @@
 #include "infer/random/random_rules.h"
 
 #include "infer/dialects/dynamic_shape_rules.h"
+#include "infer/reduce/reduce_rules.h"
+#include "ir/custom_call.h"
 
 static bool chooses(const hlo_op *op, const char *key, const char *choice)
 {
@@ -61,4 +63,17 @@ hloref_error *hlo_infer_dynamic_rng_bit_generator(hlo_inference *in)
     HLO_TRY(infer_state(in));
     return hlo_infer_requested_shape(
         &(hlo_inference){op, in->operands, in->values, in->results + 1});
+}
+
+hloref_error *hlo_infer_threefry(hlo_inference *in)
+{
+    HLO_TRY(hlo_require_tensors(in->op));
+    HLO_REQUIRE(hlo_call_argument_count(in->op) == 4, "it takes two keys and two counters");
+    for (int i = 0; i < 4; i++)
+        HLO_REQUIRE(in->operands[i]->element == HLO_U32, "operand %d must be of ui32, but is %s", i,
+                    HLO_TYPE_TEXT(in->operands[i]));
+    HLO_TRY(hlo_infer_common_shape("the operands:", in, 4, &in->results[0]));
+    hlo_type_copy_element(&in->results[0], in->operands[0]);
+    in->results[1] = in->results[0];
+    return NULL;
 }

@@ -12,5 +12,6 @@ hloref_error *hlo_infer_rng(hlo_inference *in);
 /* These accept a state of any rank and element type, as StableHLO's verifier does. */
 hloref_error *hlo_infer_rng_bit_generator(hlo_inference *in);
 hloref_error *hlo_infer_dynamic_rng_bit_generator(hlo_inference *in);
+hloref_error *hlo_infer_threefry(hlo_inference *in);
 
 #endif

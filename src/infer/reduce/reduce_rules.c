@@ -2,6 +2,7 @@
 
 #include "infer/movement/movement_checks.h"
 #include "infer/reduce/reducer_rule.h"
+#include "ir/custom_call.h"
 
 hloref_error *hlo_require_tensors(const hlo_op *op)
 {
@@ -88,12 +89,11 @@ hloref_error *hlo_infer_reduce(hlo_inference *in)
 
 /* The region takes `copies` scalars in a row for each operand. */
 static hloref_error *require_element_arguments(const char *what, const hlo_inference *in,
-                                               int copies)
+                                               int input_count, int copies)
 {
-    const hlo_ssas arguments = hlo_region_arguments(in->op->regions[0]);
-    HLO_REQUIRE(arguments.count == copies * in->op->operands.count,
-                "%s must take %d arguments, not %d", what, copies * in->op->operands.count,
-                arguments.count);
+    const hlo_ssas arguments = hlo_region_arguments(hlo_applied_region(in->op));
+    HLO_REQUIRE(arguments.count == copies * input_count, "%s must take %d arguments, not %d", what,
+                copies * input_count, arguments.count);
     for (int i = 0; i < arguments.count; i++)
         HLO_TRY(hlo_require_scalar_of(what, arguments.items[i]->type, in->operands[i / copies]));
     return NULL;
@@ -111,7 +111,7 @@ hloref_error *hlo_infer_map(hlo_inference *in)
     HLO_REQUIRE(lists_all, "(C3) dimensions must list every dimension in order, but is %s",
                 HLO_INTEGERS_TEXT(dimensions.items, dimensions.count));
 
-    HLO_TRY(require_element_arguments("(C4) the computation", in, 1));
+    HLO_TRY(require_element_arguments("(C4) the computation", in, op->operands.count, 1));
     const hlo_ssas returned = hlo_region_exit(op->regions[0])->operands;
     HLO_REQUIRE(returned.count == 1, "(C4) the computation must return one value, not %d",
                 returned.count);
@@ -131,7 +131,7 @@ hloref_error *hlo_infer_sort(hlo_inference *in)
     const int64_t dimension = hlo_get_integer(op->attrs, "dimension", -1);
     HLO_REQUIRE(shape.rank == HLO_UNRANKED || (dimension >= -shape.rank && dimension < shape.rank),
                 "(C4) dimension %" PRId64 " is out of range for rank %d", dimension, shape.rank);
-    HLO_TRY(require_element_arguments("(C5) the comparator", in, 2));
+    HLO_TRY(require_element_arguments("(C5) the comparator", in, op->operands.count, 2));
     for (int i = 0; i < op->results.count; i++) {
         hlo_type_copy_element(&in->results[i], in->operands[i]);
         hlo_type_copy_shape(&in->results[i], &shape);
@@ -139,17 +139,27 @@ hloref_error *hlo_infer_sort(hlo_inference *in)
     return hlo_require_predicate_result("(C5) the comparator", op->regions[0]);
 }
 
+static hloref_error *read_k(const hlo_inference *in, int index, int64_t *out_k)
+{
+    HLO_TRY(hlo_require_indices("k", in->operands[index]));
+    HLO_TRY(hlo_require_rank("k", in->operands[index], 0));
+    const hlo_value *k = in->values[index];
+    *out_k = k ? hlo_load_index(k->element, k->data) : HLO_DYNAMIC;
+    HLO_REQUIRE(!k || *out_k >= 0, "k must not be negative, but is %" PRId64, *out_k);
+    return NULL;
+}
+
 static hloref_error *find_k(const hlo_inference *in, int64_t *out_k)
 {
     *out_k = hlo_get_integer(in->op->attrs, "k", 0);
-    if (in->op->target) {
+    if (in->op->target)
         HLO_TRY(hlo_require_tensors(in->op));
-        HLO_TRY(hlo_require_indices("k", in->operands[1]));
-        HLO_TRY(hlo_require_rank("k", in->operands[1], 0));
-        const hlo_value *k = in->values[1];
-        *out_k = k ? hlo_load_index(k->element, k->data) : HLO_DYNAMIC;
-        if (!k)
-            return NULL;
+    if (hlo_op_has(in->op, HLO_READS_VALUES))
+        return read_k(in, 1, out_k);
+    if (in->op->target) { /* whose result alone tells */
+        const hlo_type *values = &in->results[0];
+        *out_k = values->rank > 0 ? values->dims[values->rank - 1] : HLO_DYNAMIC;
+        return NULL;
     }
     HLO_REQUIRE(*out_k >= 0, "k must not be negative, but is %" PRId64, *out_k);
     return NULL;
@@ -177,5 +187,41 @@ hloref_error *hlo_infer_top_k(hlo_inference *in)
     }
     *indices = hlo_tensor_type(HLO_I32, 0, NULL);
     hlo_type_copy_shape(indices, values);
+    return NULL;
+}
+
+/* Without aggregation it gives more than k elements, and only its type says how many. */
+hloref_error *hlo_infer_approx_top_k(hlo_inference *in)
+{
+    const hlo_op *op = in->op;
+    const hlo_fields config = hlo_call_config(op);
+    const int count = op->results.count;
+    const bool takes_k = hlo_op_has(op, HLO_READS_VALUES);
+    HLO_TRY(hlo_require_tensors(op));
+    HLO_REQUIRE(hlo_call_argument_count(op) == 2 * count + takes_k,
+                "each result must have an input and an initial value");
+    HLO_REQUIRE(hlo_applied_region(op), "called_computations must name one defined function");
+    HLO_TRY(require_element_arguments("the comparator", in, count, 2));
+    HLO_TRY(hlo_require_predicate_result("the comparator", hlo_applied_region(op)));
+    hlo_type shape;
+    HLO_TRY(hlo_infer_common_shape("the inputs:", in, count, &shape));
+    int64_t k = hlo_get_integer(config, "top_k", -1);
+    if (takes_k)
+        HLO_TRY(read_k(in, 2 * count, &k));
+    HLO_REQUIRE(takes_k || k >= 0, "backend_config must give top_k");
+    int64_t d = hlo_get_integer(config, "reduction_dim", -1);
+    HLO_TRY(hlo_require_dimensions("reduction_dim", (hlo_integers){&d, 1}, shape.rank));
+    if (shape.rank != HLO_UNRANKED) {
+        if (!hlo_get_integer(config, "aggregate_to_topk", true))
+            k = in->results[0].rank == shape.rank ? in->results[0].dims[d] : HLO_DYNAMIC;
+        HLO_REQUIRE(hlo_size_may_fit(k, &shape, (int)d),
+                    "the inputs have fewer than %" PRId64 " elements along reduction_dim", k);
+        shape.dims[d] = k;
+        hlo_type_set_bound(&shape, (int)d, HLO_DYNAMIC);
+    }
+    for (int i = 0; i < count; i++) {
+        hlo_type_copy_element(&in->results[i], in->operands[i]);
+        hlo_type_copy_shape(&in->results[i], &shape);
+    }
     return NULL;
 }

@@ -7,8 +7,9 @@
 hloref_error *hlo_infer_reduce(hlo_inference *in);
 hloref_error *hlo_infer_map(hlo_inference *in);
 hloref_error *hlo_infer_sort(hlo_inference *in);
-/* Also of the custom call whose second operand is k. */
+/* Also of the custom calls, which have k as their second operand or only in their types. */
 hloref_error *hlo_infer_top_k(hlo_inference *in);
+hloref_error *hlo_infer_approx_top_k(hlo_inference *in);
 
 /* Of dimensions that have passed. */
 static inline uint32_t hlo_dimension_bits(hlo_integers dimensions)

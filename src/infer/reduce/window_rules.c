@@ -121,25 +121,16 @@ static hloref_error *infer_windows(const hlo_inference *in, hlo_type *shape)
     return NULL;
 }
 
-const hlo_region *hlo_window_reducer(const hlo_op *op)
-{
-    if (!op->target)
-        return op->regions[0];
-    const hlo_fields called = hlo_get_fields(op->attrs, "called_computations");
-    const hlo_function *function = called.count == 1 ? called.items[0].value->function : NULL;
-    return function && hlo_region_exit(&function->body) ? &function->body : NULL;
-}
-
 hloref_error *hlo_infer_reduce_window(hlo_inference *in)
 {
     const hlo_op *op = in->op;
     const hlo_reduction_constraints names = {"(C1)", "(C2)", "(C3) an input and its initial value",
                                              "(C13) the body"};
-    HLO_REQUIRE(hlo_window_reducer(op), "called_computations must name one defined function");
+    HLO_REQUIRE(hlo_applied_region(op), "called_computations must name one defined function");
     HLO_TRY(hlo_require_tensors(op));
     hlo_type shape;
     HLO_TRY(hlo_infer_reduction(in, op->operands.count - (op->target ? LIST_COUNT : 0),
-                                hlo_window_reducer(op), names, &shape));
+                                hlo_applied_region(op), names, &shape));
     HLO_TRY(infer_windows(in, &shape));
     return hlo_shape_reduction(in, &shape);
 }

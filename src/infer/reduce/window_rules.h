@@ -3,6 +3,7 @@
 #define HLO_INFER_REDUCE_WINDOW_RULES_H
 
 #include "infer/infer.h"
+#include "ir/custom_call.h"
 
 /* The window along one dimension. Any sum of two or three of these fits, and so does the span. */
 typedef struct {
@@ -17,9 +18,6 @@ static inline int64_t hlo_window_span(hlo_window window)
 /* Reads the windows of an op that has passed inference, from its attributes or its operands. */
 void hlo_read_windows(const hlo_op *op, hlo_value *const operands[], int rank,
                       hlo_window out_windows[]);
-
-/* The op's region, or the body of the function that the custom call names. */
-const hlo_region *hlo_window_reducer(const hlo_op *op);
 
 /* Also of the custom call whose last five operands give the windows. */
 hloref_error *hlo_infer_reduce_window(hlo_inference *in);

@@ -120,6 +120,7 @@ void hlo_modernize_hlo_form(hlo_op *op)
         if (exit && exit->dialect == op->dialect && exit->operands.count == 1)
             flatten_operands(exit->block->last);
     }
-    if (is_one_of(op, gave_tuples) || (op->target && op->target->results > 1))
+    if (is_one_of(op, gave_tuples) ||
+        (op->target && (op->target->results > 1 || op->target->role == HLO_COMPUTES)))
         flatten_result(op);
 }

@@ -33,7 +33,8 @@ typedef struct {
     double absolute; /* for each value that is not zero */
     bool is_exact;   /* only the declared type's rounding is left */
 
-    /* Each element of a transform also errs by a share of the root mean square of its row. */
+    /* Each element of a transform also errs by a share of the root mean square of its row. After
+     * rotations the whole matrix is one such row. */
     const double *row_sizes;
     int64_t row_length;
 } reach_rule;
@@ -58,7 +59,7 @@ static bool gives_floats(const hlo_op *op)
 static const hlo_region *body_of(const hlo_op *op)
 {
     const hlo_role role = hlo_role_of(op);
-    return role == HLO_REDUCES_WINDOWS ? hlo_window_reducer(op)
+    return role == HLO_REDUCES_WINDOWS ? hlo_applied_region(op)
            : role == HLO_MAPS          ? op->regions[0]
                                        : hlo_combiner(op);
 }
@@ -123,6 +124,9 @@ static double count_terms(const hlo_step *step)
             if (step->operands[i]->rank >= 2)
                 longest = (double)step->operands[i]->dims[step->operands[i]->rank - 1];
         return 4 + longest / 2;
+    case HLO_ROTATES:
+        return 48 +
+               8 * (double)hlo_greater(first->dims[first->rank - 1], first->dims[first->rank - 2]);
     case HLO_QUANTIZES:
         return 2;
     default:
@@ -200,13 +204,34 @@ static hlo_element partial_element(const hlo_op *op, unsigned allowed)
     return hlo_element_is_narrow(declared) && !stays_narrow ? HLO_F32 : declared;
 }
 
+/* The type of the components of a product that splits its operands, or none. */
+static hlo_element component_element(const hlo_op *op)
+{
+    const hlo_fields algorithm = hlo_get_fields(op->attrs, "algorithm");
+    return hlo_get_integer(algorithm, "num_primitive_operations", 1) > 1
+               ? hlo_get(algorithm, "lhs_precision_type")->type->element
+               : HLO_NO_ELEMENT;
+}
+
+/* Three products keep two components of each operand, and six keep three. What they drop may have
+ * one sign throughout, so it does not shrink in a long sum. */
+static double reach_of_splitting(const hlo_op *op)
+{
+    if (!component_element(op))
+        return 0;
+    const double epsilon = hlo_grain_of(component_element(op)).epsilon;
+    const int64_t products =
+        hlo_get_integer(hlo_get_fields(op->attrs, "algorithm"), "num_primitive_operations", 1);
+    return epsilon * epsilon * (products == 3 ? 1 : products == 6 ? epsilon : 0);
+}
+
 static double relative_reach(const hlo_op *op, const hlo_algorithm_noise *state)
 {
     const hlo_element partial = partial_element(op, state->allowed);
     const bool is_tree =
         hlo_element_is_narrow(partial) && body_of(op) && !(state->allowed & HLO_ALLOW_NARROW_SUMS);
     const double terms = is_tree ? hlo_smaller(state->terms, NARROW_RUN) : state->terms;
-    return reach_per_term * sqrt(terms) * hlo_grain_of(partial).epsilon;
+    return reach_per_term * sqrt(terms) * hlo_grain_of(partial).epsilon + reach_of_splitting(op);
 }
 
 /* Counts, masks and one-hot vectors sum exactly, and often go on to be compared or to index. */
@@ -218,7 +243,8 @@ static bool sums_exactly(const hlo_step *step, const hlo_algorithm_noise *state,
         return false;
     int room = hlo_elements[partial_element(op, state->allowed)].format.mantissa_bits + 1;
     room -= state->terms > 1 ? ilogb(state->terms - 0.5) + 1 : 0;
-    const hlo_element coarse = coarse_element(op, state->allowed);
+    const hlo_element coarse =
+        component_element(op) ? component_element(op) : coarse_element(op, state->allowed);
     const int most = coarse ? hlo_elements[coarse].format.mantissa_bits + 1 : room;
     for (int i = first; i < end && room >= 0; i++) {
         const int bits = significant_bits(step->operands[i], room);
@@ -255,13 +281,14 @@ static void find_reaches(const void *data, hlo_noise_tile *tile)
     }
 }
 
-static hloref_error *measure_rows(const hlo_step *step, const hlo_value *tensor, reach_rule *rule,
-                                  double **out_sizes)
+static hloref_error *measure_rows(const hlo_step *step, const hlo_algorithm_noise *state,
+                                  const hlo_value *tensor, reach_rule *rule, double **out_sizes)
 {
-    rule->row_length = 1;
+    rule->row_length =
+        state->matrix_count ? hlo_greater(tensor->count / state->matrix_count, 1) : 1;
     for (int d = hlo_get_integers(step->op->attrs, "fft_length").count; d > 0; d--)
         rule->row_length *= tensor->dims[tensor->rank - d];
-    const size_t rows = (size_t)(tensor->count / rule->row_length);
+    const size_t rows = (size_t)hlo_divide_up(tensor->count, rule->row_length);
     HLO_TRY(hlo_heap_alloc(step->context->heap, rows, sizeof **out_sizes, (void **)out_sizes));
     double *sizes = memset(*out_sizes, 0, rows * sizeof *sizes);
     const double share = 1 / sqrt((double)rule->row_length);
@@ -305,8 +332,9 @@ static hloref_error *shake(const hlo_step *step, const hlo_algorithm_noise *stat
     rule.stored = hlo_grain_of((*tensor)->element);
     rule.grain = hlo_grain_of(declared);
     double *sizes = NULL;
-    hloref_error *error =
-        hlo_role_of(step->op) == HLO_TRANSFORMS ? measure_rows(step, *tensor, &rule, &sizes) : NULL;
+    hloref_error *error = hlo_role_of(step->op) == HLO_TRANSFORMS || state->matrix_count
+                              ? measure_rows(step, state, *tensor, &rule, &sizes)
+                              : NULL;
     const hlo_shaking shaking = shaking_by(state, &rule, declared, place);
     if (!error)
         error = hlo_shake(step->context, &shaking, tensor);
@@ -349,6 +377,10 @@ hloref_error *hlo_shake_operands(const hlo_step *step, hlo_algorithm_noise *stat
         end = op->results.count;
     } else if (role == HLO_SUMS_PRODUCTS) {
         end = 1 + (end > 1);
+    } else if (role == HLO_ROTATES) {
+        state->matrix_count = 1;
+        for (int d = 0; d < step->operands[0]->rank - 2; d++)
+            state->matrix_count *= step->operands[0]->dims[d];
     }
     state->is_exact = sums_exactly(step, state, first, end);
     if (state->is_exact || role == HLO_TRANSFORMS)

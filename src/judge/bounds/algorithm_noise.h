@@ -16,7 +16,8 @@ typedef struct {
     hlo_noise noise;
     unsigned allowed;
     double terms;
-    bool is_exact; /* a sum, in every order */
+    int64_t matrix_count; /* of an op that rotates */
+    bool is_exact;        /* a sum, in every order */
     hlo_scatter_targets scatter;
 } hlo_algorithm_noise;
 

@@ -40,7 +40,8 @@ hloref_error *hlo_chooser_start(hlo_chooser *chooser, const hlo_step *step, hlo_
 {
     const hlo_op *op = step->op;
     if (liberties.marking == HLO_MARK_NONE ||
-        !(has_open_order(op) || hlo_may_be_unspecified(op, liberties.marking)))
+        !(has_open_order(op) || hlo_op_has(op, HLO_HAS_VARIANTS) ||
+          hlo_may_be_unspecified(op, liberties.marking)))
         return NULL;
     *chooser =
         (hlo_chooser){.liberties = liberties,
@@ -89,12 +90,25 @@ static hloref_error *choose_marked(const hlo_chooser *chooser, const hlo_step *s
     return error;
 }
 
+static hloref_error *choose_variant(const hlo_chooser *chooser, const hlo_step *step,
+                                    hlo_choice choice)
+{
+    hlo_step other = *step;
+    other.variant = (int)choice;
+    hlo_values_release(step->results, step->op->results.count);
+    return hlo_evaluate_again(&other, chooser->operands, step->results);
+}
+
 hloref_error *hlo_choose(const hlo_chooser *chooser, const hlo_step *step, hlo_choice choice,
                          bool *has_found)
 {
     const hlo_op *op = step->op;
     if (!chooser->is_active)
         return NULL;
+    if (hlo_op_has(op, HLO_HAS_VARIANTS)) {
+        *has_found = true;
+        return choice == HLO_CHOOSE_SAME ? NULL : choose_variant(chooser, step, choice);
+    }
     if (hlo_role_of(op) == HLO_SCATTERS)
         return hlo_reorder_updates(chooser, step, choice, has_found);
     if (hlo_role_of(op) == HLO_SORTS && op->region_count)

@@ -344,7 +344,7 @@ hloref_error *hlo_mark_open_order(const hlo_chooser *chooser, const hlo_step *st
     }
     if (role == HLO_SUMS_PRODUCTS)
         return mark_overflows(chooser, step, marks);
-    const hlo_region *body = role == HLO_REDUCES ? op->regions[0] : hlo_window_reducer(op);
+    const hlo_region *body = role == HLO_REDUCES ? op->regions[0] : hlo_applied_region(op);
     bool counts_inits;
     HLO_TRY(counts_initial_values(chooser, step, body, &counts_inits));
     if (counts_inits && chooser->operands[0]->count)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "exec/world.h"
 #include "ir/roles.h"
 #include "judge/bounds/algorithm_noise.h"
 #include "judge/bounds/elementwise_noise.h"
@@ -11,6 +12,16 @@
 
 /* A change may make a loop take more turns, but not without end. */
 enum { STEP_FACTOR = 4, SPARE_STEPS = 1000 };
+
+/* The op that a process is running, unless it only runs others. All zeros is none. */
+typedef struct {
+    const hlo_op *op;
+    int depth; /* of the ops in its body, which its own error covers */
+    enum { EXACT, ELEMENTWISE, ALGORITHM } rounding;
+    hlo_value *operands[2];
+    hlo_algorithm_noise algorithm;
+    hlo_chooser chooser;
+} running_op;
 
 typedef struct {
     const hlo_bounds_job *job;
@@ -22,14 +33,7 @@ typedef struct {
     hlo_noise noise;
     hlo_choice choice;
     bool flushes_inputs;
-
-    /* Of the op that is running, unless it is a call, a loop or a branch. */
-    const hlo_op *op;
-    int depth; /* of the ops in its body, which its own error covers */
-    enum { EXACT, ELEMENTWISE, ALGORITHM } rounding;
-    hlo_value *operands[2];
-    hlo_algorithm_noise algorithm;
-    hlo_chooser chooser;
+    running_op now;
 } watcher;
 
 static hloref_error *count_step(watcher *self)
@@ -41,41 +45,54 @@ static hloref_error *count_step(watcher *self)
 /* Whether the op is one to act on as it starts. */
 static bool enter(watcher *self, const hlo_op *op)
 {
-    if (self->op) {
-        self->depth++;
+    if (self->now.op) {
+        self->now.depth++;
         return false;
     }
-    if (hlo_is_control(op) || !op->results.count)
+    if (hlo_is_control(op) || hlo_role_of(op) == HLO_RUNS_ON_SHARDS || !op->results.count)
         return false;
-    self->op = op;
-    self->rounding = hlo_rounds_elementwise(op)  ? ELEMENTWISE
-                     : hlo_rounds_many_times(op) ? ALGORITHM
-                                                 : EXACT;
+    self->now.op = op;
+    self->now.rounding = hlo_rounds_elementwise(op)  ? ELEMENTWISE
+                         : hlo_rounds_many_times(op) ? ALGORITHM
+                                                     : EXACT;
     return true;
 }
 
 static bool leave(watcher *self)
 {
-    if (self->depth) {
-        self->depth--;
+    if (self->now.depth) {
+        self->now.depth--;
         return false;
     }
-    const bool was_entered = self->op != NULL;
-    self->op = NULL;
+    const bool was_entered = self->now.op != NULL;
+    self->now.op = NULL;
     return was_entered;
 }
 
 static void forget_op(watcher *self)
 {
-    hlo_values_release(self->operands, 2);
-    hlo_scatter_targets_free(&self->algorithm.scatter);
-    hlo_chooser_free(&self->chooser);
+    hlo_values_release(self->now.operands, 2);
+    hlo_scatter_targets_free(&self->now.algorithm.scatter);
+    hlo_chooser_free(&self->now.chooser);
+}
+
+static hloref_error *around_wait(void *data, hlo_run *run)
+{
+    watcher *self = data;
+    const running_op waiting = self->now;
+    self->now = (running_op){0};
+    hloref_error *error = hlo_wait_for_others(run);
+    forget_op(self); /* of a process that has failed */
+    self->now = waiting;
+    if (error)
+        forget_op(self);
+    return error;
 }
 
 /* A window is left out, since a cumulative sum in the written order may take quadratic time. */
 static bool sums_in_any_order(const watcher *self, const hlo_op *op)
 {
-    return self->rounding == ALGORITHM &&
+    return self->now.rounding == ALGORITHM &&
            (hlo_role_of(op) == HLO_SUMS_PRODUCTS || hlo_role_of(op) == HLO_REDUCES);
 }
 
@@ -85,10 +102,10 @@ static hloref_error *before_choice(void *data, const hlo_step *step)
     HLO_TRY(count_step(self));
     if (!enter(self, step->op))
         return NULL;
-    self->survey.roundings += self->rounding != EXACT;
-    self->survey.rounds_many_times |= self->rounding == ALGORITHM;
+    self->survey.roundings += self->now.rounding != EXACT;
+    self->survey.rounds_many_times |= self->now.rounding == ALGORITHM;
     self->survey.sums |= sums_in_any_order(self, step->op);
-    return hlo_chooser_start(&self->chooser, step, self->job->liberties);
+    return hlo_chooser_start(&self->now.chooser, step, self->job->liberties);
 }
 
 static hloref_error *after_choice(void *data, const hlo_step *step)
@@ -96,7 +113,7 @@ static hloref_error *after_choice(void *data, const hlo_step *step)
     watcher *self = data;
     if (!leave(self))
         return NULL;
-    HLO_TRY(hlo_choose(&self->chooser, step, self->choice, &self->survey.has_choices));
+    HLO_TRY(hlo_choose(&self->now.chooser, step, self->choice, &self->survey.has_choices));
     forget_op(self);
     return NULL;
 }
@@ -105,7 +122,7 @@ static hloref_error *after_choice(void *data, const hlo_step *step)
 static hlo_noise noise_of_step(const watcher *self)
 {
     hlo_noise noise = self->noise;
-    if (noise.kind != HLO_TYPICAL_NOISE || self->rounding == ALGORITHM)
+    if (noise.kind != HLO_TYPICAL_NOISE || self->now.rounding == ALGORITHM)
         noise.seed = hlo_mix_bits(noise.seed + self->survey.steps);
     return noise;
 }
@@ -116,8 +133,8 @@ static hloref_error *before_noise(void *data, const hlo_step *step)
     HLO_TRY(count_step(self));
     if (!enter(self, step->op))
         return NULL;
-    for (int i = 0; self->rounding == ELEMENTWISE && i < step->op->operands.count; i++)
-        self->operands[i] = hlo_value_retain(step->operands[i]);
+    for (int i = 0; self->now.rounding == ELEMENTWISE && i < step->op->operands.count; i++)
+        self->now.operands[i] = hlo_value_retain(step->operands[i]);
     if (self->noise.kind == HLO_NO_NOISE) {
         self->ordered = *(self->usual = step->context);
         self->ordered.accumulate = HLO_ACCUMULATE_ORDERED;
@@ -126,9 +143,9 @@ static hloref_error *before_noise(void *data, const hlo_step *step)
             ((hlo_step *)step)->context = &self->ordered;
         return NULL;
     }
-    self->algorithm = (hlo_algorithm_noise){.noise = noise_of_step(self),
-                                            .allowed = self->job->liberties.allowed};
-    return self->rounding == ALGORITHM ? hlo_shake_operands(step, &self->algorithm) : NULL;
+    self->now.algorithm = (hlo_algorithm_noise){.noise = noise_of_step(self),
+                                                .allowed = self->job->liberties.allowed};
+    return self->now.rounding == ALGORITHM ? hlo_shake_operands(step, &self->now.algorithm) : NULL;
 }
 
 static hloref_error *after_noise(void *data, const hlo_step *step)
@@ -138,10 +155,10 @@ static hloref_error *after_noise(void *data, const hlo_step *step)
         return NULL;
     if (self->noise.kind == HLO_NO_NOISE)
         ((hlo_step *)step)->context = self->usual;
-    if (self->rounding == ELEMENTWISE)
-        HLO_TRY(hlo_shake_elementwise(step, self->operands, noise_of_step(self)));
-    else if (self->rounding == ALGORITHM && self->noise.kind != HLO_NO_NOISE)
-        HLO_TRY(hlo_shake_results(step, &self->algorithm));
+    if (self->now.rounding == ELEMENTWISE)
+        HLO_TRY(hlo_shake_elementwise(step, self->now.operands, noise_of_step(self)));
+    else if (self->now.rounding == ALGORITHM && self->noise.kind != HLO_NO_NOISE)
+        HLO_TRY(hlo_shake_results(step, &self->now.algorithm));
     forget_op(self);
     return NULL;
 }
@@ -193,7 +210,8 @@ hloref_error *hlo_survey_run(const hlo_bounds_job *job, hlo_survey *out_survey)
         return hlo_out_of_memory();
     watcher self = watcher_of(job, NULL);
     hloref_error *error =
-        run(&self, job->function, &(hlo_observer){before_choice, after_choice, &self}, results);
+        run(&self, job->function, &(hlo_observer){before_choice, after_choice, &self, around_wait},
+            results);
     hlo_values_release(results, count);
     free(results);
     *out_survey = self.survey;
@@ -213,8 +231,8 @@ hloref_error *hlo_run_with_choice(const hlo_bounds_job *job, const hlo_survey *s
 {
     watcher self = watcher_of(job, survey);
     self.choice = choice;
-    return forgive(
-        run(&self, job->function, &(hlo_observer){before_choice, after_choice, &self}, results));
+    return forgive(run(&self, job->function,
+                       &(hlo_observer){before_choice, after_choice, &self, around_wait}, results));
 }
 
 static hloref_error *run_widened(watcher *self, const hloref_function *widened,
@@ -223,7 +241,7 @@ static hloref_error *run_widened(watcher *self, const hloref_function *widened,
     self->context.computes_in_f64 = false;
     self->context.accumulate = HLO_ACCUMULATE_EXACT;
     return forgive(run(self, widened ? widened : self->job->function,
-                       &(hlo_observer){before_noise, after_noise, self}, results));
+                       &(hlo_observer){before_noise, after_noise, self, around_wait}, results));
 }
 
 hloref_error *hlo_run_with_noise(const hlo_bounds_job *job, const hlo_survey *survey,

@@ -516,7 +516,7 @@ static hloref_error *run(follower *self, hlo_value *out_results[])
         failed->message = whole->message;
     }
     HLO_TRY(hlo_run_watched(search->function, &self->examiner->context, HLO_RUN_IN_WRITTEN_ORDER,
-                            &(hlo_observer){before_op, after_op, self}, whole->inputs,
+                            &(hlo_observer){before_op, after_op, .data = self}, whole->inputs,
                             (size_t)whole->input_count, out_results));
     return report_unexplained(self, NULL);
 }

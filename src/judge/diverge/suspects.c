@@ -159,7 +159,7 @@ static hloref_error *find_effect(hlo_suspect *suspect, const hloref_function *fu
                    .most_steps = 4 * whole->examiner->steps + SPARE_STEPS};
     hloref_error *error =
         hlo_run_watched(function, &whole->examiner->context, HLO_RUN_IN_WRITTEN_ORDER,
-                        &(hlo_observer){before_step, after_step, &self}, whole->inputs,
+                        &(hlo_observer){before_step, after_step, .data = &self}, whole->inputs,
                         (size_t)whole->input_count, results);
     if (!error) {
         error = hlo_trial_measure(whole, results, &suspect->effect);

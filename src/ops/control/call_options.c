@@ -79,8 +79,9 @@ hloref_option hlo_call_options(hlo_arena *arena, const hlo_op *op)
         config.value = hlo_get(op->attrs, "mhlo.backend_config");
     const bool is_dict = config.value && config.value->kind == HLO_ATTR_DICT;
     return convert_fields(&(converter){.arena = arena}, HLOREF_OPTION_DICT,
-                          is_dict ? config.value->fields
-                                  : (hlo_fields){&config, config.value && config.value->text.length});
+                          is_dict
+                              ? config.value->fields
+                              : (hlo_fields){&config, config.value && config.value->text.length});
 }
 
 const hloref_option *hloref_option_find(const hloref_option *dict, const char *name)

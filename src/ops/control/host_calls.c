@@ -203,10 +203,11 @@ hloref_error *hlo_eval_host_call(hlo_step *step)
     return error;
 }
 
-#define HOST_CALLBACK(target)                                                                    \
-    HLO_OP(target, HLO_CALL_TARGET, HLO_AT_LEAST(0), HLO_AT_LEAST(0)),                           \
-        .traits = HLO_ANY_TYPES | HLO_QUANTIZED | HLO_SIDE_EFFECT | HLO_EXACT_TYPE | HLO_CALLS_HOST, \
-        .infer = hlo_infer_declared, .eval = hlo_eval_host_call,                                 \
+#define HOST_CALLBACK(target)                                                                  \
+    HLO_OP(target, HLO_CALL_TARGET, HLO_AT_LEAST(0), HLO_AT_LEAST(0)),                         \
+        .traits =                                                                              \
+            HLO_ANY_TYPES | HLO_QUANTIZED | HLO_SIDE_EFFECT | HLO_EXACT_TYPE | HLO_CALLS_HOST, \
+        .infer = hlo_infer_declared, .eval = hlo_eval_host_call,                               \
         .summary = "A host callback: skipped if it has no results"
 
 const hlo_op_def hlo_host_call_ops[] = {

@@ -6,8 +6,6 @@
 #include "ops/linear/contraction.h"
 #include "ops/linear/factorization.h"
 #include "ops/linear/operands.h"
-#include "ops/reduce/arrange.h"
-#include "tensor/layout.h"
 
 typedef struct batch_job batch_job;
 struct batch_job {
@@ -21,27 +19,6 @@ struct batch_job {
     hlo_value *work, *triangles; /* in f64 and row-major order */
     int64_t count, task_count;   /* of matrices */
 };
-
-static hloref_error *transpose_matrices(hlo_value **tensor)
-{
-    return hlo_move_dimension(tensor, (*tensor)->rank - 1, (*tensor)->rank - 2);
-}
-
-/* Gives a row-major copy in f64, which the caller releases after a failure too. */
-static hloref_error *widen(const hloref_context *context, hlo_value *tensor, bool transposes,
-                           hlo_value **out_wide)
-{
-    *out_wide = hlo_value_retain(tensor);
-    if (transposes)
-        HLO_TRY(transpose_matrices(out_wide));
-    HLO_TRY(hlo_convert_in_place(
-        context, out_wide, hlo_element_is(tensor->element, HLO_COMPLEX) ? HLO_C128 : HLO_F64));
-    hlo_value *copy;
-    HLO_TRY(hlo_tensor_unshared(context->heap, *out_wide, &copy));
-    hlo_value_release(*out_wide);
-    *out_wide = copy;
-    return NULL;
-}
 
 static hlo_matrix matrix_at(const hlo_value *tensor, int64_t index)
 {
@@ -80,8 +57,8 @@ static hloref_error *compute(hlo_step *step, batch_job *job, hlo_value *operand,
         triangles ? triangles->dims[triangles->rank - 1] : hlo_lesser(sizes[0], sizes[1]);
     HLO_TRY(hlo_check_work(context, 0, (double)operand->count * (double)order / 2));
     if (triangles)
-        HLO_TRY(widen(context, triangles, false, &job->triangles));
-    HLO_TRY(widen(context, operand, job->is_transposed, &job->work));
+        HLO_TRY(hlo_working_copy(context, triangles, false, &job->triangles));
+    HLO_TRY(hlo_working_copy(context, operand, job->is_transposed, &job->work));
     const hlo_matrix first = matrix_at(job->work, 0);
     job->count = job->work->count / (first.rows * first.columns);
     job->task_count = 1 + HLO_LEAST_TASK_WORK / 16 / (first.rows * first.columns) / first.rows;
@@ -90,7 +67,7 @@ static hloref_error *compute(hlo_step *step, batch_job *job, hlo_value *operand,
     else
         run_task(job, 0, 0);
     if (job->is_transposed)
-        HLO_TRY(transpose_matrices(&job->work));
+        HLO_TRY(hlo_transpose_matrices(&job->work));
     HLO_TRY(hlo_convert_in_place(context, &job->work, operand->element));
     step->results[0] = hlo_value_retain(job->work);
     return NULL;
@@ -169,7 +146,9 @@ hloref_error *hlo_cholesky_batch(hlo_step *step, hlo_value *a, bool is_lower, in
 static void factor_lu(const batch_job *job, int64_t index, hlo_matrix x)
 {
     int32_t *pivots = job->pivots + index * hlo_lesser(x.rows, x.columns);
-    job->infos[index] = (int32_t)hlo_factor_lu(job->context, x, pivots);
+    const int64_t failure = hlo_factor_lu(job->context, x, pivots);
+    if (job->infos)
+        job->infos[index] = (int32_t)failure;
 }
 
 hloref_error *hlo_lu_batch(hlo_step *step, hlo_value *a, int32_t *out_pivots, int32_t *out_infos)

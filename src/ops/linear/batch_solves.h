@@ -18,7 +18,8 @@ hloref_error *hlo_solve_batch(hlo_step *step, hlo_value *a, hlo_value *b,
  * other triangle becomes zero, and a matrix that is not positive definite becomes NaN. */
 hloref_error *hlo_cholesky_batch(hlo_step *step, hlo_value *a, bool is_lower, int32_t *out_infos);
 
-/* As LAPACK's getrf. Neither function writes the infos of empty matrices. */
+/* As LAPACK's getrf; `out_infos` may be NULL. Neither function writes the infos of empty matrices.
+ */
 hloref_error *hlo_lu_batch(hlo_step *step, hlo_value *a, int32_t *out_pivots, int32_t *out_infos);
 
 #endif

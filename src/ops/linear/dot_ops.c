@@ -200,11 +200,6 @@ hloref_error *hlo_check_precision_support(const hlo_op *op)
 static hloref_error *check_dot_general_support(const hlo_op *op)
 {
     const hlo_fields algorithm = hlo_get_fields(op->attrs, "algorithm");
-    const int64_t operations = hlo_get_integer(algorithm, "num_primitive_operations", 1);
-    if (operations > 1)
-        return hlo_unsupported(
-            "the algorithm %s_x%" PRId64 ", which splits its operands, is not supported",
-            hlo_elements[hlo_get(algorithm, "lhs_precision_type")->type->element].name, operations);
     if (algorithm.count && hlo_element_is(hlo_result_type(op, 0)->element, HLO_COMPLEX))
         return hlo_unsupported("an algorithm is not supported on complex numbers");
     return hlo_check_precision_support(op);

@@ -1,11 +1,11 @@
 /* cholesky, triangular_solve, and the calls of LAPACK that JAX emits for them and for LU. */
-#include <string.h>
-
 #include <math.h>
+#include <string.h>
 
 #include "infer/linear/lapack_rules.h"
 #include "infer/linear/solve_rules.h"
 #include "ops/linear/batch_solves.h"
+#include "ops/linear/lapack_batch.h"
 #include "ops/registry.h"
 
 static hloref_error *eval_cholesky(hlo_step *step)
@@ -106,34 +106,69 @@ static hloref_error *eval_trsm(hlo_step *step)
     return hlo_solve_batch(step, step->operands[call.a], step->operands[call.a + 1], options);
 }
 
-/* Each matrix lies in Fortran's order, and the batches in C's. */
-static bool is_lapack_layout(const hlo_value *layout, bool is_matrix)
+/* Applies the swaps of each matrix, which count from 0, to the numbers of its rows. */
+static hloref_error *order_rows(hlo_step *step, const hlo_value *swaps, int index)
 {
-    for (int64_t i = 0; i < layout->count; i++) {
-        const int64_t place = is_matrix && layout->count >= 2 && i < 2 ? 1 - i : i;
-        if (hlo_load_integer(layout->element, hlo_tensor_element(layout, i)) !=
-            layout->count - 1 - place)
-            return false;
-    }
-    return true;
-}
-
-/* In any other layout LAPACK would see other matrices than the program's tensors. */
-static hloref_error *check_layouts(const hlo_op *op)
-{
-    for (int side = 0; side < 2; side++) {
-        const hlo_fields layouts =
-            hlo_get_fields(op->attrs, side ? "result_layouts" : "operand_layouts");
-        bool fits = layouts.count > 0;
-        for (int i = 0; i < layouts.count; i++)
-            fits &= is_lapack_layout(layouts.items[i].value->tensor, !side || i == 0);
-        if (!fits)
-            return hlo_unsupported("@%s is supported only with column-major layouts",
-                                   op->target->name);
+    HLO_TRY(hlo_step_create_result(step, index));
+    const hlo_value *orders = step->results[index];
+    const int64_t rows = orders->dims[orders->rank - 1], count = swaps->dims[swaps->rank - 1];
+    HLO_REQUIRE(count <= rows, "there are more pivots than rows");
+    for (int64_t matrix = 0; rows && matrix < orders->count / rows; matrix++) {
+        int32_t *order = (int32_t *)orders->data + matrix * rows;
+        for (int64_t i = 0; i < rows; i++)
+            order[i] = (int32_t)i;
+        for (int64_t i = 0; i < count; i++) {
+            const int64_t other =
+                hlo_load_integer(HLO_I32, hlo_tensor_element(swaps, matrix * count + i));
+            if (other < 0 || other >= rows)
+                continue;
+            const int32_t moved = order[i];
+            order[i] = order[other];
+            order[other] = moved;
+        }
     }
     return NULL;
 }
 
+static hloref_error *eval_pivots_to_permutation(hlo_step *step)
+{
+    return order_rows(step, step->operands[0], 0);
+}
+
+static hloref_error *eval_lu_decomposition(hlo_step *step)
+{
+    HLO_TRY(hlo_step_create_result(step, 1));
+    int32_t *pivots = (int32_t *)step->results[1]->data;
+    HLO_TRY(hlo_lu_batch(step, step->operands[0], pivots, NULL));
+    for (int64_t i = 0; i < step->results[1]->count; i++)
+        pivots[i]--;
+    return order_rows(step, step->results[1], 2);
+}
+
+static hloref_error *check_layouts(const hlo_op *op)
+{
+    bool fits = true;
+    for (int i = 0; i < op->operands.count; i++)
+        fits &= hlo_has_layout(op, false, i, true);
+    for (int i = 0; i < op->results.count; i++)
+        fits &= hlo_has_layout(op, true, i, i == 0);
+    HLO_REQUIRE_MEANING(fits, "@%s is supported only with column-major layouts", op->target->name);
+    return NULL;
+}
+
+static const hlo_signature lu_decomposition = {.operands = {HLO_MATRIX},
+                                               .results = {HLO_MATRIX, HLO_PIVOTS, HLO_ROW_ORDER}};
+static const hlo_signature pivots_to_permutation = {.operands = {HLO_GIVEN_PIVOTS},
+                                                    .results = {HLO_ROW_ORDER}};
+
+#define PERMUTATION(target)                                                        \
+    {                                                                              \
+        HLO_OP(target, HLO_CALL_TARGET, HLO_AT_LEAST(1), 1),                       \
+            .role = HLO_COMPUTES, .traits = HLO_READS_VALUES, .types = HLO_SIGNED, \
+            .signature = &pivots_to_permutation, .infer = hlo_infer_matrix_call,   \
+            .eval = eval_pivots_to_permutation,                                    \
+            .summary = "The order of the rows after LU's swaps"                    \
+    }
 #define TARGET(target, classes, ...)                                                      \
     {                                                                                     \
         .name = (target), .dialects = HLO_CALL_TARGET, .operands = HLO_AT_LEAST(1),       \
@@ -152,6 +187,10 @@ static hloref_error *check_layouts(const hlo_op *op)
         TARGET(library "_d" ending, HLO_FLOAT, __VA_ARGS__),   \
         TARGET(library "_c" ending, HLO_COMPLEX, __VA_ARGS__), \
         TARGET(library "_z" ending, HLO_COMPLEX, __VA_ARGS__)
+#define ON_EACH_PLATFORM(ending, ...)                                     \
+    FOR_EACH_TYPE("lapack", ending, __VA_ARGS__),                         \
+        TARGET("cusolver_" ending, HLO_FLOAT | HLO_COMPLEX, __VA_ARGS__), \
+        TARGET("hipsolver_" ending, HLO_FLOAT | HLO_COMPLEX, __VA_ARGS__)
 
 const hlo_op_def hlo_linear_algebra_ops[] = {
     {HLO_OP("cholesky", HLO_CORE, 1, 1), .role = HLO_FACTORIZES, .types = HLO_FLOAT | HLO_COMPLEX,
@@ -171,10 +210,15 @@ const hlo_op_def hlo_linear_algebra_ops[] = {
           .choices = HLO_CHOICES("TRANSPOSE_INVALID", "NO_TRANSPOSE", "TRANSPOSE", "ADJOINT")}),
      .infer = hlo_infer_triangular_solve, .eval = eval_triangular_solve,
      .accuracy = HLO_REPRODUCIBLE, .summary = "Solves triangular systems of equations"},
-    FOR_EACH_TYPE("lapack", "potrf_ffi", POTRF, FFI,
-                  .summary = "Cholesky factors, and where each failed"),
-    FOR_EACH_TYPE("lapack", "getrf_ffi", GETRF, FFI,
-                  .summary = "LU factors, with partial pivoting"),
+    ON_EACH_PLATFORM("potrf_ffi", POTRF, FFI, .summary = "Cholesky factors, and where each failed"),
+    ON_EACH_PLATFORM("getrf_ffi", GETRF, FFI, .summary = "LU factors, with partial pivoting"),
+    {HLO_OP("LuDecomposition", HLO_CALL_TARGET, HLO_AT_LEAST(1), 3), .role = HLO_FACTORIZES,
+     .types = HLO_FLOAT | HLO_COMPLEX, .signature = &lu_decomposition,
+     .infer = hlo_infer_matrix_call, .size = hlo_matrix_call_size, .eval = eval_lu_decomposition,
+     .count_terms = count_getrf_terms, .accuracy = HLO_REPRODUCIBLE,
+     .summary = "LU factors, with partial pivoting"},
+    PERMUTATION("cu_lu_pivots_to_permutation"),
+    PERMUTATION("hip_lu_pivots_to_permutation"),
     FOR_EACH_TYPE("lapack", "trsm_ffi", TRSM, FFI,
                   .summary = "Solves triangular systems of equations"),
     FOR_EACH_TYPE("lapack", "potrf", POTRF, BEFORE_FFI,

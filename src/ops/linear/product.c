@@ -166,16 +166,21 @@ void hlo_product_clear(const hlo_product *product)
     memset(product->tensors[HLO_RESULT]->data, 0, hlo_tensor_bytes(product->tensors[HLO_RESULT]));
 }
 
-/* An algorithm names the types that the operands and the sums are rounded to. */
+/* An algorithm names the types that the operands and the sums are rounded to. One that splits its
+ * operands only imitates the type of the sums, and how it splits them is left open. */
 static hloref_error *apply_algorithm(hlo_fields algorithm, hlo_product *product)
 {
     if (!algorithm.count || product->context->computes_in_f64)
         return NULL;
     product->rounded_element = hlo_get(algorithm, "accumulation_type")->type->element;
-    HLO_TRY(hlo_convert_in_place(product->context, &product->tensors[HLO_LHS],
-                                 hlo_get(algorithm, "lhs_precision_type")->type->element));
-    return hlo_convert_in_place(product->context, &product->tensors[HLO_RHS],
-                                hlo_get(algorithm, "rhs_precision_type")->type->element);
+    const bool splits = hlo_get_integer(algorithm, "num_primitive_operations", 1) > 1;
+    for (hlo_party party = HLO_LHS; party <= HLO_RHS; party++) {
+        const char *name = party == HLO_LHS ? "lhs_precision_type" : "rhs_precision_type";
+        HLO_TRY(hlo_convert_in_place(product->context, &product->tensors[party],
+                                     splits ? product->rounded_element
+                                            : hlo_get(algorithm, name)->type->element));
+    }
+    return NULL;
 }
 
 static hloref_error *prepare_operands(hlo_product *product)

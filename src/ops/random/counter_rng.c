@@ -2,24 +2,11 @@
 
 void hlo_threefry(uint64_t key, uint64_t first, hlo_random_words *out_words)
 {
-    static const int rotations[8] = {13, 15, 26, 6, 17, 29, 16, 24};
-    const uint32_t low = (uint32_t)key, high = (uint32_t)(key >> 32);
-    const uint32_t keys[3] = {low, high, low ^ high ^ 0x1BD11BDAU};
     for (uint32_t i = 0; i < HLO_RNG_COUNTERS; i++) {
         const uint32_t count = (uint32_t)first + i;
-        uint32_t x = count + low, y = (uint32_t)(first >> 32) + (count < i) + high;
-#pragma GCC unroll 20
-        for (uint32_t round = 1; round <= 20; round++) {
-            const int bits = rotations[(round - 1) % 8];
-            x += y;
-            y = (y << bits | y >> (32 - bits)) ^ x;
-            if (round % 4 == 0) {
-                x += keys[round / 4 % 3];
-                y += keys[(round / 4 + 1) % 3] + round / 4;
-            }
-        }
-        out_words->of[0][i] = x;
-        out_words->of[1][i] = y;
+        hlo_threefry_block((uint32_t)key, (uint32_t)(key >> 32), count,
+                           (uint32_t)(first >> 32) + (count < i), &out_words->of[0][i],
+                           &out_words->of[1][i]);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "infer/random/random_rules.h"
 #include "ops/random/distributions.h"
 #include "ops/random/random_bits.h"
+#include "ops/reduce/arrange.h"
 #include "ops/registry.h"
 
 /* The counter belongs to the run, so every run draws the same numbers. */
@@ -46,6 +47,29 @@ static hloref_error *eval_rng_bit_generator(hlo_step *step)
     return NULL;
 }
 
+/* The operands are the halves of the keys, and then those of the counters. */
+static hloref_error *eval_threefry(hlo_step *step)
+{
+    const uint32_t *words[4];
+    for (int i = 0; i < 4; i++) {
+        HLO_TRY(hlo_make_row_major(step->context->heap, &step->operands[i]));
+        words[i] = (const uint32_t *)step->operands[i]->data;
+    }
+    HLO_TRY(hlo_step_create_result(step, 0));
+    HLO_TRY(hlo_step_create_result(step, 1));
+    uint32_t *x = (uint32_t *)step->results[0]->data, *y = (uint32_t *)step->results[1]->data;
+    for (int64_t i = 0; i < step->results[0]->count && !hlo_should_stop(step->context->pool, i);
+         i++)
+        hlo_threefry_block(words[0][i], words[1][i], words[2][i], words[3][i], &x[i], &y[i]);
+    return NULL;
+}
+
+#define THREEFRY(target)                                                              \
+    {                                                                                 \
+        HLO_OP(target, HLO_CALL_TARGET, HLO_AT_LEAST(4), 2),                          \
+            .role = HLO_COMPUTES, .types = HLO_UNSIGNED, .infer = hlo_infer_threefry, \
+            .eval = eval_threefry, .summary = "Threefry of each key and counter"      \
+    }
 #define CHOICE(key, ...)               \
     HLO_SCHEMA({.name = (key),         \
                 .kind = HLO_ATTR_ENUM, \
@@ -90,5 +114,7 @@ const hlo_op_def hlo_random_ops[] = {
      .infer = hlo_infer_dynamic_rng_bit_generator,
      .eval = eval_rng_bit_generator,
      .summary = "rng_bit_generator, with an operand for the shape"},
+    THREEFRY("cu_threefry2x32_ffi"),
+    THREEFRY("hip_threefry2x32_ffi"),
     {0},
 };

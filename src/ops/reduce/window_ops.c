@@ -106,7 +106,7 @@ static hloref_error *eval_reduce_window(hlo_step *step)
     hlo_window windows[HLO_MAX_RANK];
     hlo_read_windows(step->op, step->operands, step->operands[0]->rank, windows);
     hlo_reducer reducer;
-    HLO_TRY(hlo_reducer_of(step, hlo_window_reducer(step->op), &reducer));
+    HLO_TRY(hlo_reducer_of(step, hlo_applied_region(step->op), &reducer));
 
     /* Each prefix extends the one before, so long as the padding before it changes nothing. A
      * suffix does so only if the order is ours to choose. */
@@ -133,7 +133,7 @@ static hloref_error *eval_reduce_window(hlo_step *step)
 
 static hloref_error *check_reduce_window(const hlo_op *op)
 {
-    return hlo_check_reducer_support(hlo_window_reducer(op));
+    return hlo_check_reducer_support(hlo_applied_region(op));
 }
 
 /* select_and_scatter has all but the first two. */

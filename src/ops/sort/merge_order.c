@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "exec/region_tiles.h"
+#include "ir/custom_call.h"
 #include "ops/reduce/arrange.h"
 
 enum { LANES = 128, LANE_BYTES = LANES * 16 };
@@ -52,7 +53,7 @@ static void take_one_each(const merge_job *job, merge lanes[], int64_t count, vo
         heads[0][i] = job->from[lanes[i].right];
         heads[1][i] = job->from[lanes[i].left];
     }
-    for (int i = 0; i < 2 * job->step->op->operands.count; i++) {
+    for (int i = 0; i < 2 * job->step->op->results.count; i++) {
         const hlo_value *operand = job->step->operands[i / 2];
         hlo_pick(arguments[i], operand->data, heads[i % 2], count,
                  hlo_element_bytes(operand->element));
@@ -71,7 +72,7 @@ static void take_one_each(const merge_job *job, merge lanes[], int64_t count, vo
 static void merge_task(void *data, int64_t index, int worker)
 {
     const merge_job *job = data;
-    const int argument_count = 2 * job->step->op->operands.count;
+    const int argument_count = 2 * job->step->op->results.count;
     char *buffers = job->scratch + (size_t)worker * job->worker_bytes;
     void **arguments = (void **)(buffers + (size_t)argument_count * LANE_BYTES);
     for (int i = 0; i < argument_count; i++)
@@ -93,7 +94,7 @@ static void merge_task(void *data, int64_t index, int worker)
 static hloref_error *merge_levels(merge_job *job, int64_t *out_places)
 {
     const int64_t count = job->step->operands[0]->count;
-    const size_t argument_count = 2 * (size_t)job->step->op->operands.count;
+    const size_t argument_count = 2 * (size_t)job->step->op->results.count;
     hlo_heap *heap = job->step->context->heap;
     job->worker_bytes = (argument_count * (LANE_BYTES + sizeof(void *)) + 63) / 64 * 64;
     const size_t scratch_bytes =
@@ -121,6 +122,6 @@ static hloref_error *merge_levels(merge_job *job, int64_t *out_places)
 hloref_error *hlo_order_by_comparator(const hlo_step *step, int64_t length, int64_t *out_places)
 {
     merge_job job = {.step = step, .length = length};
-    HLO_TRY(hlo_body_open(step, 0, &job.body));
+    HLO_TRY(hlo_body_open_region(step, hlo_applied_region(step->op), &job.body));
     return hlo_body_finish(job.body, merge_levels(&job, out_places));
 }

@@ -1,5 +1,6 @@
 /* sort and top_k. Both find where each result element comes from, and then fetch it. */
 #include "infer/reduce/reduce_rules.h"
+#include "ir/custom_call.h"
 #include "ops/reduce/arrange.h"
 #include "ops/registry.h"
 #include "ops/sort/key_order.h"
@@ -9,8 +10,8 @@ static hloref_error *order_rows(const hlo_step *step, int64_t *out_places)
 {
     const hlo_value *first = step->operands[0];
     const int64_t length = first->dims[first->rank - 1];
-    hlo_sort_keys keys;
-    hloref_error *error = hlo_comparator_keys(step, &keys);
+    hlo_sort_keys keys = {0};
+    hloref_error *error = step->op->target ? NULL : hlo_comparator_keys(step, &keys);
     if (!error)
         error = keys.count ? hlo_order_by_keys(step->context, &keys, first->count / length, length,
                                                length, out_places)
@@ -33,7 +34,7 @@ static void fetch(const hlo_step *step, int index, const int64_t *places)
 static hloref_error *sort_rows(hlo_step *step, int64_t *places)
 {
     HLO_TRY(order_rows(step, places));
-    for (int i = 0; i < step->op->operands.count; i++) {
+    for (int i = 0; i < step->op->results.count; i++) {
         const hlo_value *operand = step->operands[i];
         HLO_TRY(hlo_tensor_create(step->context->heap, operand->element, operand->rank,
                                   operand->dims, &step->results[i]));
@@ -53,20 +54,48 @@ static hloref_error *with_places(hlo_step *step, int64_t count,
     return error;
 }
 
-static hloref_error *eval_sort(hlo_step *step)
+static hloref_error *sort_along(hlo_step *step, int dimension)
 {
     const int last = step->operands[0]->rank - 1;
-    const int written = (int)hlo_get_integer(step->op->attrs, "dimension", -1);
-    const int dimension = written < 0 ? written + last + 1 : written;
     if (step->operands[0]->count == 0 || step->operands[0]->dims[dimension] == 1)
         return hlo_eval_identity(step);
-    for (int i = 0; i < step->op->operands.count; i++) {
+    for (int i = 0; i < step->op->results.count; i++) {
         HLO_TRY(hlo_move_dimension(&step->operands[i], dimension, last));
         HLO_TRY(hlo_make_row_major(step->context->heap, &step->operands[i]));
     }
     HLO_TRY(with_places(step, step->operands[0]->count, sort_rows));
     for (int i = 0; i < step->op->results.count; i++)
         HLO_TRY(hlo_move_dimension(&step->results[i], last, dimension));
+    return NULL;
+}
+
+static hloref_error *eval_sort(hlo_step *step)
+{
+    const int written = (int)hlo_get_integer(step->op->attrs, "dimension", -1);
+    return sort_along(step, written < 0 ? written + step->operands[0]->rank : written);
+}
+
+/* The exact answer is one that every recall allows. A variant takes ties in the other order, and
+ * misses the first element if the call may miss any. */
+static hloref_error *eval_approx_top_k(hlo_step *step)
+{
+    const hlo_fields config = hlo_call_config(step->op);
+    const int dimension = (int)hlo_get_integer(config, "reduction_dim", 0);
+    HLO_REQUIRE_MEANING(hlo_type_is_static(step->types[0]),
+                        "without aggregate_to_topk, the results must have static sizes");
+    const int64_t kept = step->types[0]->dims[dimension];
+    const bool may_miss = hlo_get_float(config, "recall_target", 1) < 1 &&
+                          !hlo_get_integer(config, "is_fallback", false) &&
+                          kept < step->operands[0]->dims[dimension];
+    for (int i = 0; step->variant && step->operands[i]->count && i < step->op->results.count; i++)
+        HLO_TRY(hlo_flip(&step->operands[i], dimension));
+    HLO_TRY(sort_along(step, dimension));
+    for (int i = 0; i < step->op->results.count; i++) {
+        const hlo_value *sorted = step->results[i];
+        const bool skips = step->variant && may_miss && sorted->count;
+        HLO_TRY(hlo_restride(&step->results[i], skips ? sorted->strides[dimension] : 0,
+                             sorted->rank, step->types[i]->dims, sorted->strides));
+    }
     return NULL;
 }
 
@@ -101,6 +130,9 @@ static hloref_error *eval_top_k(hlo_step *step)
 }
 
 #define TOP_K .results = 2, .role = HLO_SORTS, .infer = hlo_infer_top_k, .eval = eval_top_k
+#define APPROX_TOP_K(target)                                           \
+    HLO_OP(target, HLO_CALL_TARGET, HLO_AT_LEAST(2), HLO_AT_LEAST(1)), \
+        .role = HLO_COMPUTES, .infer = hlo_infer_approx_top_k, .eval = eval_approx_top_k
 #define K_AND(flag) \
     HLO_SCHEMA(HLO_REQUIRED("k", HLO_ATTR_INTEGER), {.name = (flag), .kind = HLO_ATTR_BOOL})
 
@@ -119,5 +151,11 @@ const hlo_op_def hlo_sort_ops[] = {
      .summary = "The k largest or smallest elements of each row, and their indices"},
     {TOP_K, .name = "stablehlo.dynamic_top_k", .dialects = HLO_CALL_TARGET, .operands = 2,
      .traits = HLO_READS_VALUES, .summary = "top_k, with an operand for k"},
+    {TOP_K, .name = "TopK", .dialects = HLO_CALL_TARGET, .operands = 1,
+     .summary = "top_k, as XLA's passes write it"},
+    {APPROX_TOP_K("ApproxTopK"), .traits = HLO_HAS_VARIANTS,
+     .summary = "The first k elements in the comparator's order, with full recall"},
+    {APPROX_TOP_K("stablehlo.dynamic_approx_top_k"), .traits = HLO_HAS_VARIANTS | HLO_READS_VALUES,
+     .summary = "ApproxTopK, with an operand for k"},
     {0},
 };

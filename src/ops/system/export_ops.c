@@ -37,6 +37,12 @@ static hloref_error *check_one_shard(const hlo_op *op)
     return NULL;
 }
 
+static hloref_error *eval_allocate_buffer(hlo_step *step)
+{
+    HLO_REQUIRE_MEANING(step->types[0]->kind == HLO_TENSOR, "@AllocateBuffer must give a tensor");
+    return hlo_step_create_open_result(step, 0);
+}
+
 #define UNCHANGED                                                                              \
     .role = HLO_PASSES_ON, .traits = HLO_ANY_TYPES | HLO_QUANTIZED, .eval = hlo_eval_identity, \
     .summary = "No effect"
@@ -55,6 +61,9 @@ const hlo_op_def hlo_export_ops[] = {
     {HLO_OP("shape_assertion", HLO_CALL_TARGET, HLO_AT_LEAST(1), 0), .role = HLO_ASSERTS,
      .traits = HLO_SIDE_EFFECT, .infer = hlo_infer_shape_assertion, .eval = eval_shape_assertion,
      .summary = "Stops the run with its message unless its operand is true"},
+    {HLO_OP("AllocateBuffer", HLO_CALL_TARGET, 0, 1), .role = HLO_GENERATES,
+     .traits = HLO_HAS_VARIANTS, .infer = hlo_infer_declared, .eval = eval_allocate_buffer,
+     .summary = "A tensor with any contents, which here are zeros"},
     ANNOTATION("Sharding"),
     ANNOTATION("LayoutConstraint"),
     ANNOTATION("annotate_device_placement"),

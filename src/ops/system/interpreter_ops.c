@@ -43,7 +43,7 @@ static hloref_error *eval_run_parallel(hlo_step *step)
     hlo_process_job jobs[HLO_MAX_PROCESSES];
     hlo_value **arguments = step->operands, **results = step->results;
     for (int i = 0; i < shape.replicas * shape.partitions; i++) {
-        jobs[i] = (hlo_process_job){hlo_grid_program(step->op, i), arguments, results};
+        jobs[i] = (hlo_process_job){hlo_grid_program(step->op, i), arguments, results, NULL};
         arguments += jobs[i].function->arguments.count;
         results += jobs[i].function->results.count;
     }

@@ -3,14 +3,17 @@
 #include "exec/world.h"
 #include "formats/mlir_text/syntax_hooks.h"
 #include "infer/system/custom_call_rules.h"
+#include "infer/system/manual_rule.h"
 #include "ops/registry.h"
 #include "ops/system/enclosure.h"
+#include "ops/system/manual_computation.h"
 
-/* Shardy's own interpreter gives each process of a grid one shard, and moves the shards. */
+/* Such a grid gives each process one shard, which means something only after Shardy's passes. */
 static hloref_error *eval_collective(hlo_step *step)
 {
-    if (step->run->world && step->run->world->grid)
-        return hlo_unsupported("Shardy's collectives are not supported on a grid of processes");
+    if (step->run->world && step->run->world->grid && !step->run->world->is_mesh)
+        return hlo_unsupported(
+            "Shardy's collectives are not supported under interpreter.run_parallel");
     return hlo_eval_identity(step);
 }
 
@@ -59,5 +62,15 @@ const hlo_op_def hlo_shardy_ops[] = {
      .attrs = HLO_SCHEMA(HLO_REQUIRED("name", HLO_ATTR_STRING), {.name = "in_shardings"},
                          {.name = "out_shardings"}),
      .syntax = "< $name > ( %* ) @ attrs :function", .hook = &hlo_shardy_computation_syntax},
+    {HLO_OP("manual_computation", HLO_SDY, HLO_AT_LEAST(0), HLO_AT_LEAST(0)), .regions = 1,
+     .role = HLO_RUNS_ON_SHARDS,
+     .traits = HLO_ANY_TYPES | HLO_QUANTIZED | HLO_CONTROL_FLOW | HLO_SIDE_EFFECT,
+     .attrs = HLO_SCHEMA({.name = "in_shardings", .required = true},
+                         {.name = "out_shardings", .required = true},
+                         {.name = "manual_axes", .required = true}),
+     .syntax = "( %* ) @ attrs :function", .hook = &hlo_shardy_computation_syntax,
+     .infer = hlo_infer_manual_computation, .eval = hlo_eval_manual_computation,
+     .accuracy = HLO_REPRODUCIBLE,
+     .summary = "Runs its region on the shards of each device of a mesh"},
     {0},
 };

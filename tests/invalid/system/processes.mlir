@@ -228,7 +228,7 @@ func.func @main(%x: tensor<2xf32>) {
 }
 
 // -----
-// expect: Shardy's collectives are not supported on a grid
+// expect: Shardy's collectives are not supported under interpreter.run_parallel
 // status: 3
 sdy.mesh @mesh = <["x"=2]>
 func.func private @shard(%x: tensor<2xf32>) -> tensor<2xf32> {

@@ -31,7 +31,7 @@ static void parse_collective(hlo_parser *p, hlo_op *op)
     parse_stripped(p, op, "out_sharding", "#sdy.sharding", "");
 }
 
-/* in_shardings=[...] out_shardings=[...] (%a: T) {...} */
+/* in_shardings=[...] out_shardings=[...] manual_axes={...} (%a: T) {...} */
 static void parse_computation(hlo_parser *p, hlo_op *op)
 {
     static const char *const names[] = {"in_shardings", "out_shardings"};
@@ -40,6 +40,10 @@ static void parse_computation(hlo_parser *p, hlo_op *op)
             hlo_expect(p, "=");
             parse_stripped(p, op, names[i], "#sdy.sharding_per_value<", ">");
         }
+    }
+    if (hlo_accept(p, "manual_axes")) {
+        hlo_expect(p, "=");
+        parse_stripped(p, op, "manual_axes", "#sdy<manual_axes", ">");
     }
     hlo_arguments arguments = {0};
     hlo_expect(p, "(");
