@@ -77,8 +77,44 @@ static PyObject *describe_context(PyObject *Py_UNUSED(core), PyObject *object)
     return hlopy_text_close(&text, NULL);
 }
 
+static int raise_again(void *exception)
+{
+    PyErr_SetObject((PyObject *)Py_TYPE((PyObject *)exception), exception);
+    Py_DECREF((PyObject *)exception);
+    return -1;
+}
+
+/* JAX would replace the signal's exception by one of its own, so Python raises it afterwards. */
+static bool has_signal_raised_for_later(void *unused)
+{
+    if (!hlopy_has_signal_raised(unused))
+        return false;
+    const PyGILState_STATE state = PyGILState_Ensure();
+    PyObject *type, *exception, *traceback;
+    PyErr_Fetch(&type, &exception, &traceback);
+    PyErr_NormalizeException(&type, &exception, &traceback);
+    if (Py_AddPendingCall(raise_again, exception) != 0)
+        Py_XDECREF(exception);
+    Py_XDECREF(type);
+    Py_XDECREF(traceback);
+    PyGILState_Release(state);
+    return true;
+}
+
+/* Gives the address for the PJRT plugin, which may use the context until the process ends. */
+static PyObject *lend_context(PyObject *Py_UNUSED(core), PyObject *object)
+{
+    hloref_context *context;
+    if (!hlopy_to_context(object, &context))
+        return NULL;
+    hloref_context_interrupt_by(context, has_signal_raised_for_later, NULL);
+    Py_INCREF(object);
+    return PyLong_FromVoidPtr(context);
+}
+
 PyMethodDef hlopy_context_methods[] = {
     {"create_context", create_context, METH_VARARGS, NULL},
     {"describe_context", describe_context, METH_O, NULL},
+    {"lend_context", lend_context, METH_O, NULL},
     {0},
 };

@@ -27,7 +27,7 @@ _default = _core.create_context()
 _core.connect_context(_default, Hearer())
 
 
-def _create(*options: tuple[str, str], listener: Listener | None = None) -> "_core.Context":
+def create_context(*options: tuple[str, str], listener: Listener | None = None) -> "_core.Context":
     for name, value in options:
         if not value.isprintable():
             raise InvalidError(f"{name}: {value!r} is not one of its values")
@@ -37,7 +37,7 @@ def _create(*options: tuple[str, str], listener: Listener | None = None) -> "_co
 
 
 # A context keeps its threads and its freed memory, so a second run on it starts warm.
-_reuse = functools.lru_cache(maxsize=8)(_create)
+_reuse = functools.lru_cache(maxsize=8)(create_context)
 
 
 def context_for(options: RunOptions) -> "_core.Context":
@@ -46,15 +46,17 @@ def context_for(options: RunOptions) -> "_core.Context":
     if not RunOptions.__optional_keys__.issuperset(options):
         unknown = min(options.keys() - RunOptions.__optional_keys__)
         raise InvalidError(f"there is no option named {unknown!r}")
-    chosen = [(n, str(value)) for n, value in options.items() if value is not None and n != "listener"]
+    chosen = [
+        (n, str(value)) for n, value in options.items() if value is not None and n != "listener"
+    ]
     if (listener := options.get("listener")) is not None:
         if not callable(listener):
             raise InvalidError(f"listener: {listener!r} is not callable")
-        return _create(*chosen, listener=listener)
+        return create_context(*chosen, listener=listener)
     if not chosen:
         return _default
     # On a shared context, the results of earlier runs would count against the limit.
-    return _create(*chosen) if options.get("max_memory") else _reuse(*chosen)
+    return create_context(*chosen) if options.get("max_memory") else _reuse(*chosen)
 
 
 def info() -> dict[str, str]:
