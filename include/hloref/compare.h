@@ -1,5 +1,5 @@
-/* Compares results with their golden values, and reports how they differ. docs/compare.md gives the
- * rules and the JSON. The conventions are those of hloref.h. */
+/* Compares results with their golden values, and reports how they differ. docs/testing.md gives the
+ * rules, and docs/case-format.md the JSON. The conventions are those of hloref.h. */
 #ifndef HLOREF_COMPARE_H
 #define HLOREF_COMPARE_H
 

@@ -202,7 +202,7 @@ HLOREF_API hloref_error *hloref_module_print_source(const hloref_module *module,
  * is HLOREF_UNSUPPORTED, and nothing is written then. */
 HLOREF_API hloref_error *hloref_module_write_portable(const hloref_module *module,
                                                       const char *version, FILE *stream);
-/* For a jax.export, writes the pytrees of @main as JSON: see docs/formats.md. For others, nothing.
+/* For a jax.export, writes the pytrees of @main as JSON: see docs/c-api.md. For others, nothing.
  */
 HLOREF_API hloref_error *hloref_module_print_pytrees(const hloref_module *module, FILE *stream);
 

@@ -1,4 +1,4 @@
-/* Writing files without losing any. docs/files.md gives the rules. The conventions are those of
+/* Writing files without losing any. docs/commands.md gives the rules. The conventions are those of
  * hloref.h. */
 #ifndef HLOREF_OUTPUTS_H
 #define HLOREF_OUTPUTS_H

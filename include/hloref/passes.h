@@ -1,5 +1,5 @@
 /* Names the compiler pass that changed a program's values, from dumps of the program after each
- * pass. docs/passes.md gives the rules. The conventions are those of hloref.h. */
+ * pass. docs/testing.md gives the rules. The conventions are those of hloref.h. */
 #ifndef HLOREF_PASSES_H
 #define HLOREF_PASSES_H
 

@@ -1,6 +1,11 @@
 /* Complex functions of finite operands. Each formula is written once (formulas.h) and evaluated in
  * three number systems, the cheapest first. A system declines when range or cancellation defeats
- * it, so a result that is given is within 1/4 ULP before it is rounded. */
+ * it, so a result that is given is within 1/4 ULP before it is rounded.
+ *
+ * Doubles serve complex<f32> until a sum loses over 20 bits or an exponential overflows.
+ * Double-double serves complex<f64> until a sum loses over 14 bits, a value leaves 2^-900 to 2^900,
+ * or an angle exceeds 2^40. MPFR takes the rest, and doubles its precision while fewer than 70 bits
+ * remain. Only log1p, expm1, logistic and pow have sums that can cancel. */
 #ifndef HLO_KERNELS_COMPLEX_FINITE_H
 #define HLO_KERNELS_COMPLEX_FINITE_H
 

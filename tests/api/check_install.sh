@@ -44,9 +44,9 @@ done
 read -ra compile <<<"$CC $CFLAGS -Wall -Wextra -Werror"
 cc() { command "${compile[@]}" "$@"; }
 c++() { command "${compile[@]}" "$@" -lstdc++; }
-blocks c >example.c
-blocks c++ >example.cc
-blocks mlir >exp.mlir
+awk -F '`' '/^Save this as `/ { file = $2 }
+    /^```/ { if (inside) file = ""; inside = !inside; next }
+    inside && file { print >file }' "$page"
 diff <(eval "$(blocks sh)") <(blocks text)
 
 command=$(find "$stage" -type f -name hloref)

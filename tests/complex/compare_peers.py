@@ -1,4 +1,4 @@
-"""Prints the table of docs/complex.md: the worst error of hloref, XLA and NumPy on the same inputs.
+"""Prints a table of the worst complex error of hloref, XLA and NumPy on the same inputs.
 
 Usage: compare_peers.py MEASURE_COMPLEX [COUNT]. Needs jax, numpy and scipy.
 """

@@ -157,7 +157,7 @@ static double add_striped(double total, const double *terms, int64_t count)
     return total + stripes[0];
 }
 
-/* The order that docs/reductions.md states. Overwrites the terms. */
+/* The order that ops/reduce/kernel_fold.h states. Overwrites the terms. */
 static double sum_as_documented(double init, double *terms, int64_t count, int64_t row,
                                 bool is_last)
 {

@@ -1,5 +1,5 @@
 /* The error model: how far a right backend may be from the golden values. Every verdict without a
- * stated tolerance comes from here. docs/verdicts.md describes it for users. */
+ * stated tolerance comes from here. docs/testing.md describes it for users. */
 #ifndef HLO_JUDGE_BOUNDS_BOUNDS_H
 #define HLO_JUDGE_BOUNDS_BOUNDS_H
 

@@ -1,5 +1,5 @@
 /* The findings of a comparison as JSON, from which the text and the page are written.
- * docs/compare.md specifies it.
+ * docs/case-format.md specifies it.
  *
  * A function that returns JSON returns NULL without memory. One that takes JSON takes it over, and
  * passes a NULL on, so that a caller need only look at the last outcome. */

@@ -1,4 +1,4 @@
-/* The error's growth op by op, in a bounded number of points. docs/diverge.md specifies its JSON.
+/* The error's growth op by op, in a bounded number of points. docs/case-format.md gives its JSON.
  */
 #ifndef HLO_JUDGE_DIVERGE_GROWTH_H
 #define HLO_JUDGE_DIVERGE_GROWTH_H

@@ -1,5 +1,12 @@
-/* Reductions by one commutative op, on the fold kernels. Their order, which docs/reductions.md
- * states, depends on the shape alone. */
+/* Reductions by one commutative op, on the fold kernels. Their order depends on the shape alone.
+ *
+ * A row is the last stretch of reduced dimensions, disregarding those of size 1. The terms are cut
+ * into segments of at most 4,096: as many whole rows as fit, or pieces of one longer row. A segment
+ * adds its terms in order, but if no kept dimension follows the row, each row or piece is first
+ * summed in the stripes of kernels/reduce/fold.h. A sole segment starts from the initial value.
+ * Otherwise the segments' sums are the terms of one row, to which these rules apply again.
+ *
+ * A window of reduce_window is one row. Unless it is the only window, kept dimensions follow it. */
 #ifndef HLO_OPS_REDUCE_KERNEL_FOLD_H
 #define HLO_OPS_REDUCE_KERNEL_FOLD_H
 

@@ -25,7 +25,7 @@ hloref_error *hlo_reduce(const hlo_reducer *reducer, uint32_t reduced);
  * reduction of all steps so far. */
 hloref_error *hlo_reduce_running(const hlo_reducer *reducer, int dimension);
 
-/* Whether a fold may start from the far end, as docs/reductions.md says of cumulative windows. */
+/* Whether a fold may start from the far end, as docs/semantics.md says of cumulative windows. */
 bool hlo_reducer_may_run_backwards(const hlo_reducer *reducer);
 /* Whether the initial values, reduced with themselves, come out unchanged. */
 hloref_error *hlo_reducer_keeps_inits(const hlo_reducer *reducer, bool *out_keeps);

@@ -1,4 +1,4 @@
-"""Compares results with golden values. docs/compare.md gives the rules and the findings."""
+"""Compares results with golden values. docs/testing.md gives the rules."""
 
 import functools
 import json

@@ -1,4 +1,4 @@
-"""Writing files through the library, which loses none. docs/files.md gives the rules."""
+"""Writing files through the library, which loses none. docs/commands.md gives the rules."""
 
 import contextlib
 import os
