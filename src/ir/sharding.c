@@ -71,8 +71,18 @@ static reader start_reading(hlo_arena *arena, const hlo_module *module, const hl
     return (reader){arena, module, text, text + strcspn(text, brackets)};
 }
 
-static void check_device_ids(const reader *self, const hlo_mesh *mesh)
+static void add_axis(const reader *self, hlo_mesh *mesh, hlo_span name, int64_t size)
 {
+    if (size < 1 || size > MOST_MESH_SIZE / mesh->size || mesh->axis_count == MOST_AXES)
+        refuse(self, "the mesh is empty or too large");
+    mesh->size *= (int)size;
+    HLO_APPEND(self->arena, mesh->axes, mesh->axis_count, (hlo_mesh_axis){name, (int)size, 0});
+}
+
+static void finish_mesh(const reader *self, hlo_mesh *mesh)
+{
+    for (int i = 0, stride = mesh->size; i < mesh->axis_count; i++)
+        mesh->axes[i].stride = stride /= mesh->axes[i].size;
     if (!mesh->device_ids.count)
         return;
     if (mesh->device_ids.count != mesh->size)
@@ -80,7 +90,7 @@ static void check_device_ids(const reader *self, const hlo_mesh *mesh)
     bool *is_seen = HLO_NEW(self->arena, bool, mesh->size);
     for (int i = 0; mesh->axis_count && i < mesh->size; i++) {
         const int64_t id = mesh->device_ids.items[i];
-        if (id >= mesh->size || is_seen[id])
+        if (id < 0 || id >= mesh->size || is_seen[id])
             refuse(self, "the ids must number the devices");
         is_seen[id] = true;
     }
@@ -93,16 +103,10 @@ static hlo_mesh read_mesh(reader *self)
     expect(self, "<");
     expect(self, "[");
     while (has_more(self, mesh.axis_count, "]")) {
-        hlo_mesh_axis axis = {.name = read_quoted(self)};
+        const hlo_span name = read_quoted(self);
         expect(self, "=");
-        axis.size = read_number(self, 1);
-        if (axis.size > MOST_MESH_SIZE / mesh.size || mesh.axis_count == MOST_AXES)
-            refuse(self, "the mesh is too large");
-        mesh.size *= axis.size;
-        HLO_APPEND(self->arena, mesh.axes, mesh.axis_count, axis);
+        add_axis(self, &mesh, name, read_number(self, 1));
     }
-    for (int i = 0, stride = mesh.size; i < mesh.axis_count; i++)
-        mesh.axes[i].stride = stride /= mesh.axes[i].size;
     if (accept(self, ",")) {
         expect(self, "device_ids");
         expect(self, "=");
@@ -112,18 +116,12 @@ static hlo_mesh read_mesh(reader *self)
                        read_number(self, 0));
     }
     expect(self, ">");
-    check_device_ids(self, &mesh);
+    finish_mesh(self, &mesh);
     return mesh;
 }
 
-static hlo_mesh find_mesh(reader *self)
+static hlo_mesh find_mesh(const reader *self, hlo_span name)
 {
-    expect(self, "@");
-    hlo_span name = {self->at, strcspn(self->at, ", \t\r\n>")};
-    if (*self->at == '"')
-        name = read_quoted(self);
-    else
-        self->at += name.length;
     const hlo_attr *found = NULL;
     for (const hlo_op *op = self->module->globals.body.blocks[0]->first; op; op = op->next) {
         const hlo_attr *mesh = hlo_get(op->attrs, "mesh");
@@ -140,23 +138,32 @@ static hlo_mesh find_mesh(reader *self)
     return read_mesh(&inner);
 }
 
+static hlo_span read_symbol(reader *self)
+{
+    expect(self, "@");
+    if (*self->at == '"')
+        return read_quoted(self);
+    const hlo_span name = {self->at, strcspn(self->at, ", \t\r\n>")};
+    self->at += name.length;
+    return name;
+}
+
 static bool have_one_name(hlo_span a, hlo_span b)
 {
     return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
 }
 
-/* "x", or "x":(2)4 for the part of size 4 that follows a coarser one of size 2 */
-static hlo_mesh_axis read_axis(reader *self, const hlo_mesh *mesh)
+static hlo_mesh_axis find_axis(const reader *self, const hlo_mesh *mesh, hlo_span name)
 {
-    const hlo_span name = read_quoted(self);
-    int index = 0;
-    while (index < mesh->axis_count && !have_one_name(mesh->axes[index].name, name))
-        index++;
-    if (index == mesh->axis_count)
-        refuse(self, "the mesh has no such axis");
-    hlo_mesh_axis axis = mesh->axes[index];
-    if (!accept(self, ":"))
-        return axis;
+    for (int i = 0; i < mesh->axis_count; i++)
+        if (have_one_name(mesh->axes[i].name, name))
+            return mesh->axes[i];
+    refuse(self, "the mesh has no such axis");
+}
+
+/* (2)4, for the part of size 4 that follows a coarser one of size 2 */
+static hlo_mesh_axis read_part(reader *self, hlo_mesh_axis axis)
+{
     expect(self, "(");
     const int64_t coarser = read_number(self, 1);
     expect(self, ")");
@@ -168,10 +175,28 @@ static hlo_mesh_axis read_axis(reader *self, const hlo_mesh *mesh)
     return axis;
 }
 
+/* "x" or "x":(2)4 */
+static hlo_mesh_axis read_axis(reader *self, const hlo_mesh *mesh)
+{
+    const hlo_mesh_axis axis = find_axis(self, mesh, read_quoted(self));
+    return accept(self, ":") ? read_part(self, axis) : axis;
+}
+
 bool hlo_mesh_axes_overlap(hlo_mesh_axis a, hlo_mesh_axis b)
 {
     return a.size > 1 && b.size > 1 && a.stride % (b.stride * b.size) &&
            b.stride % (a.stride * a.size);
+}
+
+/* To the dimension that is being read. */
+static void add_cut(const reader *self, hlo_sharding *sharding, hlo_mesh_axis axis)
+{
+    for (int i = 0; i < sharding->cut_count; i++)
+        if (hlo_mesh_axes_overlap(sharding->cuts[i].axis, axis))
+            refuse(self, "an axis is used twice");
+    if (axis.size > 1)
+        HLO_APPEND(self->arena, sharding->cuts, sharding->cut_count,
+                   (hlo_cut_axis){axis, sharding->rank});
 }
 
 /* {"x", "y", ?}p1 */
@@ -179,14 +204,8 @@ static void read_dimension(reader *self, hlo_sharding *sharding)
 {
     expect(self, "{");
     for (int count = 0; has_more(self, count, "}"); count++) {
-        if (accept(self, "?"))
-            continue;
-        const hlo_cut_axis cut = {read_axis(self, &sharding->mesh), sharding->rank};
-        for (int i = 0; i < sharding->cut_count; i++)
-            if (hlo_mesh_axes_overlap(sharding->cuts[i].axis, cut.axis))
-                refuse(self, "an axis is used twice");
-        if (cut.axis.size > 1)
-            HLO_APPEND(self->arena, sharding->cuts, sharding->cut_count, cut);
+        if (!accept(self, "?"))
+            add_cut(self, sharding, read_axis(self, &sharding->mesh));
     }
     if (accept(self, "p"))
         read_number(self, 0);
@@ -197,7 +216,8 @@ static void read_dimension(reader *self, hlo_sharding *sharding)
 static hlo_sharding read_sharding(reader *self)
 {
     expect(self, "<");
-    hlo_sharding sharding = {.mesh = accept(self, "mesh") ? read_mesh(self) : find_mesh(self)};
+    hlo_sharding sharding = {.mesh = accept(self, "mesh") ? read_mesh(self)
+                                                          : find_mesh(self, read_symbol(self))};
     expect(self, ",");
     expect(self, "[");
     while (has_more(self, sharding.rank, "]"))
@@ -283,6 +303,65 @@ hlo_manual_shardings hlo_read_manual_shardings(hlo_arena *arena, const hlo_op *o
     keep_manual_cuts(&self, &manual, manual.operands);
     keep_manual_cuts(&self, &manual, manual.results);
     return manual;
+}
+
+/* StableHLO's own meshes and axes are dictionaries, but for a part of an axis. */
+
+static hlo_mesh mesh_of_groups(const reader *self, const hlo_attr *attr)
+{
+    if (attr->kind == HLO_ATTR_SYMBOL || attr->kind == HLO_ATTR_STRING)
+        return find_mesh(self, attr->text);
+    hlo_mesh mesh = {.size = 1};
+    const hlo_fields axes = hlo_get_fields(attr->fields, "axes");
+    for (int i = 0; i < axes.count; i++) {
+        const hlo_fields axis = axes.items[i].value->fields;
+        add_axis(self, &mesh, hlo_span_of(hlo_get_text(axis, "name", "")),
+                 hlo_get_integer(axis, "size", 0));
+    }
+    const hlo_attr *listed = hlo_get(attr->fields, "device_ids");
+    const hlo_value *ids = listed ? listed->tensor : NULL;
+    if (listed && (!ids || ids->element != HLO_I64 || ids->count > mesh.size))
+        refuse(self, "device_ids must have one i64 for each device");
+    for (int i = 0; ids && i < ids->count; i++)
+        HLO_APPEND(self->arena, mesh.device_ids.items, mesh.device_ids.count,
+                   hlo_load_integer(HLO_I64, hlo_tensor_element(ids, i)));
+    finish_mesh(self, &mesh);
+    return mesh;
+}
+
+static hlo_mesh_axis axis_of_groups(const reader *outer, const hlo_mesh *mesh, const hlo_attr *attr)
+{
+    if (attr->kind == HLO_ATTR_DICT && attr->fields.count == 1)
+        return find_axis(outer, mesh, hlo_span_of(hlo_get_text(attr->fields, "name", "")));
+    reader self = start_reading(outer->arena, outer->module, attr, "\"");
+    const hlo_mesh_axis axis = read_axis(&self, mesh);
+    self.at += strcspn(self.at, "(");
+    return *self.at ? read_part(&self, axis) : axis;
+}
+
+const hlo_value *hlo_list_mesh_groups(hlo_arena *arena, const hlo_module *module,
+                                      const hlo_attr *attr)
+{
+    const reader self = {arena, module, "replica_groups", ""};
+    const hlo_fields listed = hlo_get_fields(attr->fields, "axes");
+    hlo_sharding along = {.mesh = mesh_of_groups(&self, hlo_get(attr->fields, "mesh"))};
+    for (int i = 0; i < listed.count; i++)
+        add_cut(&self, &along, axis_of_groups(&self, &along.mesh, listed.items[i].value));
+    const int size = along.mesh.size, members = hlo_sharding_parts(&along, 0);
+    hlo_value *table =
+        hlo_tensor_constant(arena, HLO_I64, 2, (int64_t[]){size / members, members}, false);
+    int *rows = HLO_NEW(arena, int, size), row_count = 0; /* by the position of the first member */
+    for (int position = 0; position < size; position++) {
+        int first = position;
+        for (int i = 0; i < along.cut_count; i++)
+            first -= hlo_mesh_coordinate(along.cuts[i].axis, position) * along.cuts[i].axis.stride;
+        if (first == position)
+            rows[first] = row_count++;
+        ((int64_t *)
+             table->data)[rows[first] * members + hlo_sharding_part_at(&along, 0, position)] =
+            hlo_mesh_device(&along.mesh, position);
+    }
+    return table;
 }
 
 int hlo_sharding_parts(const hlo_sharding *sharding, int dimension)

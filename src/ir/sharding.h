@@ -52,6 +52,10 @@ typedef struct {
 
 hlo_manual_shardings hlo_read_manual_shardings(hlo_arena *arena, const hlo_op *op);
 
+/* The table of ids that a #stablehlo.replica_group_mesh_axes stands for. */
+const hlo_value *hlo_list_mesh_groups(hlo_arena *arena, const hlo_module *module,
+                                      const hlo_attr *attr);
+
 static inline int hlo_mesh_coordinate(hlo_mesh_axis axis, int position)
 {
     return position / axis.stride % axis.size;

@@ -14,6 +14,7 @@ from pathlib import Path
 import awkward
 import elementwise
 import jax
+import jax_platform
 import models
 import processes
 import programs
@@ -30,6 +31,9 @@ TABLES = {
     "kinds": models.kinds,
     "peers": models.other_runtimes(programs.full_size),
     "kinds-peers": models.other_runtimes(programs.other_kinds),
+    "jax-calls": jax_platform.small_calls,
+    "jax-models": jax_platform.whole_models(programs.small),
+    "jax-full": jax_platform.whole_models(programs.full_size),
     "growth": models.growth,
     "awkward": awkward.awkward_data,
     "dot": models.large_dot,
@@ -71,7 +75,7 @@ def main():
         if not HELD_TO_AVX2.items() <= os.environ.items():  # They are read on import.
             os.execve(sys.executable, sys.orig_argv, os.environ | HELD_TO_AVX2)
 
-    jax.config.update("jax_platforms", "cpu")
+    jax.config.update("jax_platforms", "cpu,hloref")
     jax.config.update("jax_enable_x64", True)
     info = subprocess.check_output([processes.COMMAND, "info"], text=True)
     options.isas = next(line for line in info.splitlines() if "available" in line).split()

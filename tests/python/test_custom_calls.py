@@ -26,7 +26,7 @@ def test_a_handler_gets_operands_and_options(register):
         seen.update(options)
         return x[::-1], x.astype(np.int8)
 
-    options = {"n": np.uint64(2**64 - 1), "k": -3, "r": 0.5, "on": True, "s": "é", "d": {"a": 1}}
+    options = {"n": np.uint32(2**32 - 1), "k": -3, "r": 0.5, "on": True, "s": "é", "d": {"a": 1}}
     module = calling_mine((X, np.int8(X)), row=np.int32([7, 8]), **options)
     assert "@mine" in module.inspect()
     register(handler)

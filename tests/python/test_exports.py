@@ -4,6 +4,7 @@ import collections
 import importlib
 import pickle
 import pkgutil
+import re
 
 import hloref
 import jax
@@ -115,3 +116,29 @@ def test_what_jax_keeps_for_compatibility_loads():
             counts[kind] += 1
     assert counts["mlir_module"] > 100
     assert counts["exported"] > 10
+
+
+def test_what_jax_keeps_for_compatibility_gives_the_stored_results():
+    """Those come from real CPUs, GPUs and TPUs, so they also try the bounds on decompositions."""
+    counts, refused = collections.Counter(), set()
+    for info in pkgutil.iter_modules(kept_by_jax.__path__, kept_by_jax.__name__ + "."):
+        data = vars(importlib.import_module(info.name))
+        for record in records([v for k, v in data.items() if k.startswith("data")]):
+            if "mlir_module_serialized" not in record:
+                continue
+            module = hloref.parse(record["mlir_module_serialized"], info.name)
+            inputs, stored = (
+                [np.asarray(array) for array in jax.tree.leaves(record[key])]
+                for key in ("inputs", "expected_outputs")
+            )
+            # All of these results are open, but hloref chooses as XLA does.
+            mark = {"mark": "none"} if re.search("rng_bit|Approx", info.name) else {}
+            try:
+                hloref.assert_close(stored, module.golden(*inputs, **mark))
+                counts[record["platform"]] += 1
+            except hloref.UnsupportedError as error:
+                refused.add(re.search(r"@\w+", str(error))[0])
+            except hloref.InvalidError as error:  # One has an initial value that is no identity.
+                assert "reduce_window" in info.name and "only 0 of" in str(error)
+    assert counts == {"cpu": 48, "cuda": 36, "rocm": 32, "tpu": 13}
+    assert refused == {"@hipsolver_syevd", "@hipsolver_syevj", "@SPMDFullToShardShape"}

@@ -72,10 +72,12 @@ static struct {
 } used[4096];
 static int used_count;
 
+/* Targets with one signature differ only in their names. */
 static bool is_used(const hlo_op_def *def, bool broadcasts)
 {
     for (int i = 0; i < used_count; i++)
-        if (used[i].def == def && used[i].broadcasts == broadcasts)
+        if ((used[i].def == def || (def->signature && used[i].def->signature == def->signature)) &&
+            used[i].broadcasts == broadcasts)
             return true;
     return false;
 }

@@ -25,7 +25,7 @@ enum {
 enum { NODE_KIND, CHILDREN, KEYS, CUSTOM_NAME, CUSTOM_DATA };
 enum { TYPE_KIND, SHAPE, DTYPE };
 
-enum { NEWEST_FORMAT = 11, OLDEST_CONVENTION = 9, NEWEST_CONVENTION = 10 };
+enum { NEWEST_FORMAT = 13, OLDEST_CONVENTION = 9, NEWEST_CONVENTION = 10 };
 
 typedef struct {
     hlo_flatbuffer file;

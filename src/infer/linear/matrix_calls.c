@@ -256,6 +256,8 @@ hlo_size *hlo_matrix_call_size(const hlo_sizing *in, int d)
     hloref_error_free(error);
     if (!is_read || d < call.batch_rank)
         return NULL;
+    if (hlo_part_is_open(&call, call.results[in->index]) && in->result->dims[d] != HLO_DYNAMIC)
+        return hlo_size_constant(in, in->result->dims[d]);
     hlo_size *rows = hlo_operand_size(in, 0, call.batch_rank);
     hlo_size *columns = hlo_operand_size(in, 0, call.batch_rank + 1);
     if (parts[call.results[in->index]].dims[d - call.batch_rank] != N_LESS_1)

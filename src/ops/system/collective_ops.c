@@ -270,10 +270,11 @@ static hloref_error *eval_partition_id(hlo_step *step)
     return give_id(step, false);
 }
 
-static hloref_error *check_groups_are_listed(const hlo_op *op)
+static hloref_error *check_groups_are_kept(const hlo_op *op)
 {
-    if (!hlo_get_id_table(op, "replica_groups").ids)
-        return hlo_unsupported("replica_groups as axes of a mesh are not supported");
+    const hlo_attr *groups = hlo_get(op->attrs, "replica_groups");
+    HLO_REQUIRE_MEANING(groups->kind == HLO_ATTR_DICT || groups->tensor,
+                        "the values of replica_groups were elided");
     return NULL;
 }
 
@@ -283,7 +284,7 @@ static hloref_error *check_groups_are_listed(const hlo_op *op)
 #define COLLECTIVE(op_name, count) \
     HLO_OP(op_name, HLO_CORE, count, count), .traits = HLO_SIDE_EFFECT | HLO_QUANTIZED
 #define GROUPED(...)                                                  \
-    .check_support = check_groups_are_listed,                         \
+    .check_support = check_groups_are_kept,                           \
     .attrs = HLO_SCHEMA({.name = "replica_groups", .required = true}, \
                         {.name = "use_global_device_ids"}, __VA_ARGS__)
 

@@ -64,6 +64,7 @@ const hlo_op_def hlo_export_ops[] = {
     {HLO_OP("AllocateBuffer", HLO_CALL_TARGET, 0, 1), .role = HLO_GENERATES,
      .traits = HLO_HAS_VARIANTS, .infer = hlo_infer_declared, .eval = eval_allocate_buffer,
      .summary = "A tensor with any contents, which here are zeros"},
+    ANNOTATION("dce_sink"),
     ANNOTATION("Sharding"),
     ANNOTATION("LayoutConstraint"),
     ANNOTATION("annotate_device_placement"),

@@ -1,6 +1,7 @@
 #include "ops/system/process_groups.h"
 
 #include "infer/system/collective_rules.h"
+#include "ir/sharding.h"
 
 const hlo_attr_schema hlo_channel_fields[] = {
     {.name = "handle", .kind = HLO_ATTR_INTEGER},
@@ -59,7 +60,8 @@ static void add_members(hlo_group *group, grid_line line, hlo_id_table table, in
     }
 }
 
-hloref_error *hlo_find_group(const hlo_step *step, hlo_grouping with_channel, hlo_group *out_group)
+static hloref_error *find_in_table(const hlo_step *step, hlo_grouping with_channel,
+                                   hlo_id_table table, hlo_group *out_group)
 {
     HLO_TRY(hlo_world_open(step->run));
     const hlo_grouping grouping = hlo_has_flag(step->op, "use_global_device_ids")
@@ -67,7 +69,6 @@ hloref_error *hlo_find_group(const hlo_step *step, hlo_grouping with_channel, hl
                                   : hlo_channel_field(step->op, "handle") > 0 ? with_channel
                                                                               : HLO_CROSS_REPLICA;
     grid_line line = line_through(step->run, grouping);
-    const hlo_id_table table = hlo_get_id_table(step->op, "replica_groups");
     HLO_TRY(require_within(line, table, "replica_groups"));
     const int64_t row = find_row(table, 0, table.columns, line.own_id);
     out_group->count = out_group->own_index = 0;
@@ -82,6 +83,31 @@ hloref_error *hlo_find_group(const hlo_step *step, hlo_grouping with_channel, hl
         if (out_group->members[i] == step->run->process)
             out_group->own_index = i;
     return NULL;
+}
+
+typedef struct {
+    const hlo_op *op;
+    hlo_arena arena;
+    hlo_id_table table;
+} listing;
+
+static void list_groups(void *data)
+{
+    listing *self = data;
+    const hlo_value *ids = hlo_list_mesh_groups(&self->arena, hlo_op_module(self->op),
+                                                hlo_get(self->op->attrs, "replica_groups"));
+    self->table = (hlo_id_table){ids, ids->dims[0], ids->dims[1]};
+}
+
+hloref_error *hlo_find_group(const hlo_step *step, hlo_grouping with_channel, hlo_group *out_group)
+{
+    listing groups = {step->op, .table = hlo_get_id_table(step->op, "replica_groups")};
+    hloref_error *error =
+        groups.table.ids ? NULL : hlo_arena_run(&groups.arena, list_groups, &groups);
+    if (!error)
+        error = find_in_table(step, with_channel, groups.table, out_group);
+    hlo_arena_free(&groups.arena);
+    return error;
 }
 
 static int find_peer(grid_line line, hlo_id_table pairs, int own_column)

@@ -28,6 +28,7 @@ rules_by_platform = _find("jax._src.interpreters.mlir", "_platform_specific_lowe
 platforms_with_donation = _find("jax._src.interpreters.mlir", "_platforms_with_donation")
 exportable_targets = _find("jax._src.export._export", "_CUSTOM_CALL_TARGETS_GUARANTEED_STABLE")
 
+token_type = _find("jax._src.core", "abstract_token")
 callback_primitives = [
     _find("jax._src.debugging", "debug_callback_p"),
     _find("jax._src.debugging", "debug_print_p"),

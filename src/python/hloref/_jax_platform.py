@@ -116,7 +116,7 @@ def _emit_callback(
     _callbacks[index] = call
     ctx.module_context.add_host_callback(call)
     tokens = [] if token is None else [token]
-    token_avals = [jax.core.abstract_token for _ in tokens]
+    token_avals = [internals.token_type for _ in tokens]
     ctx = ctx.replace(
         avals_in=[*token_avals, *operand_avals], avals_out=[*token_avals, *result_avals]
     )

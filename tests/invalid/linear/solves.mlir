@@ -209,3 +209,37 @@ func.func @main() {
   %r:2 = stablehlo.custom_call @lapack_spotrf_ffi(%x0) {mhlo.backend_config = {uplo = 76 : ui8}, operand_layouts = [dense<[1, 0]> : tensor<2xindex>], result_layouts = [dense<[0, 1]> : tensor<2xindex>, dense<> : tensor<0xindex>]} : (tensor<2x2xf32>) -> (tensor<2x2xf32>, tensor<i32>) // <- here
   return
 }
+
+// -----
+// expect: must be square
+func.func @main() {
+  %a = stablehlo.constant dense<1.0> : tensor<2x3xf32>
+  %r:2 = stablehlo.custom_call @Eigh(%a) : (tensor<2x3xf32>) -> (tensor<2x3xf32>, tensor<3xf32>) // <- here
+  return
+}
+
+// -----
+// expect: incompatible with the declared tensor<3xf32>
+func.func @main() {
+  %a = stablehlo.constant dense<1.0> : tensor<2x3xf32>
+  %r:2 = stablehlo.custom_call @Qr(%a) : (tensor<2x3xf32>) -> (tensor<2x3xf32>, tensor<3xf32>) // <- here
+  return
+}
+
+// -----
+// expect: at least as many rows
+func.func @main() {
+  %a = stablehlo.constant dense<1.0> : tensor<2x3xf32>
+  %t = stablehlo.constant dense<1.0> : tensor<2xf32>
+  %q = stablehlo.custom_call @ProductOfElementaryHouseholderReflectors(%a, %t) : (tensor<2x3xf32>, tensor<2xf32>) -> tensor<2x3xf32> // <- here
+  return
+}
+
+// -----
+// expect: column-major
+// status: 3
+func.func @main() {
+  %a = stablehlo.constant dense<1.0> : tensor<2x3xf32>
+  %r:2 = stablehlo.custom_call @lapack_sgeqrf_ffi(%a) : (tensor<2x3xf32>) -> (tensor<2x3xf32>, tensor<2xf32>) // <- here
+  return
+}

@@ -49,8 +49,7 @@ func.func @main() {
 }
 
 // -----
-// expect: axes of a mesh
-// status: 3
+// expect: no such mesh
 func.func @main() {
   %x = stablehlo.constant dense<1.0> : tensor<2xf32>
   %y = "stablehlo.cross-replica-sum"(%x) {replica_groups = #stablehlo.replica_group_mesh_axes<mesh = @mesh, axes = []>} : (tensor<2xf32>) -> tensor<2xf32> // <- here
@@ -239,5 +238,61 @@ func.func @main() {
   %x = stablehlo.constant dense<1.0> : tensor<2xf32>
   %sums:2 = "interpreter.run_parallel"(%x, %x) {programs = [[@shard, @shard]]}
       : (tensor<2xf32>, tensor<2xf32>) -> (tensor<2xf32>, tensor<2xf32>)
+  return
+}
+
+// -----
+// expect: a shard of operand 0 is tensor<2xi32>
+sdy.mesh @mesh = <["x"=2]>
+func.func @main() {
+  %x = stablehlo.constant dense<1> : tensor<4xi32>
+  %r = sdy.manual_computation(%x) in_shardings=[<@mesh, [{"x"}]>] out_shardings=[<@mesh, [{"x"}]>] manual_axes={"x"} (%a: tensor<4xi32>) { // <- here
+    sdy.return %a : tensor<4xi32>
+  } : (tensor<4xi32>) -> tensor<4xi32>
+  return
+}
+
+// -----
+// expect: cannot be cut into 2 equal parts
+sdy.mesh @mesh = <["x"=2]>
+func.func @main() {
+  %x = stablehlo.constant dense<1> : tensor<5xi32>
+  %r = sdy.manual_computation(%x) in_shardings=[<@mesh, [{"x"}]>] out_shardings=[<@mesh, [{"x"}]>] manual_axes={"x"} (%a: tensor<2xi32>) { // <- here
+    sdy.return %a : tensor<2xi32>
+  } : (tensor<5xi32>) -> tensor<5xi32>
+  return
+}
+
+// -----
+// expect: no such axis
+sdy.mesh @mesh = <["x"=2]>
+func.func @main() {
+  %x = stablehlo.constant dense<1> : tensor<4xi32>
+  %r = sdy.manual_computation(%x) in_shardings=[<@mesh, [{"y"}]>] out_shardings=[<@mesh, [{"y"}]>] manual_axes={"x"} (%a: tensor<2xi32>) { // <- here
+    sdy.return %a : tensor<2xi32>
+  } : (tensor<4xi32>) -> tensor<4xi32>
+  return
+}
+
+// -----
+// expect: must not use values from outside
+sdy.mesh @mesh = <["x"=2]>
+func.func @main() {
+  %x = stablehlo.constant dense<1> : tensor<4xi32>
+  %r = sdy.manual_computation(%x) in_shardings=[<@mesh, [{}]>] out_shardings=[<@mesh, [{}]>] manual_axes={"x"} (%a: tensor<4xi32>) { // <- here
+    sdy.return %x : tensor<4xi32>
+  } : (tensor<4xi32>) -> tensor<4xi32>
+  return
+}
+
+// -----
+// expect: unreduced sharding is not supported
+// status: 3
+sdy.mesh @mesh = <["x"=2]>
+func.func @main() {
+  %x = stablehlo.constant dense<1> : tensor<4xi32>
+  %r = sdy.manual_computation(%x) in_shardings=[<@mesh, [{}], unreduced={"x"}>] out_shardings=[<@mesh, [{}], unreduced={"x"}>] manual_axes={"x"} (%a: tensor<4xi32>) { // <- here
+    sdy.return %a : tensor<4xi32>
+  } : (tensor<4xi32>) -> tensor<4xi32>
   return
 }

@@ -50,3 +50,14 @@ func.func @main() {
   check.expect_eq_const %y, dense<8> : tensor<i32>
   return
 }
+
+// -----
+func.func @uninitialised() {
+  %any = stablehlo.custom_call @AllocateBuffer() : () -> tensor<3xi32>
+  stablehlo.custom_call @dce_sink(%any) {has_side_effect = true} : (tensor<3xi32>) -> ()
+  %x = stablehlo.constant dense<[1, 2, 3]> : tensor<3xi32>
+  %start = stablehlo.constant dense<0> : tensor<i32>
+  %r = stablehlo.dynamic_update_slice %any, %x, %start : (tensor<3xi32>, tensor<3xi32>, tensor<i32>) -> tensor<3xi32>
+  check.expect_eq %r, %x : tensor<3xi32>
+  return
+}
