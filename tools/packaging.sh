@@ -4,7 +4,7 @@
 packaging_tools=(build==1.6.1 auditwheel==6.8.2 patchelf==0.19.3.0 wheel==0.48.0 pip)
 # The ends of the range that pyproject.toml claims: a Python, and what to install with the wheel.
 oldest_claimed=(3.11 numpy==1.24.0 ml_dtypes==0.5.0)
-newest_claimed=(3.15)
+newest_claimed=(3.15 jax==0.12.2 pytest==9.2.0)
 
 # add_licences UNPACKED_WHEEL: the notices of the packages that auditwheel took libraries from.
 add_licences() {
@@ -75,6 +75,19 @@ check_missing_package() {
     grep 'install.* libsleef-dev' "$1/log" || fail "the build did not name libsleef-dev"
 }
 
+# Without the Python package, JAX takes the plugin by its path.
+check_make_install() {
+    say "installing with make install"
+    dev_build >/dev/null
+    quietly make_in build install DESTDIR="$1"
+    make_venv build/test-venv "${test_tools[@]}"
+    local prefix=$1/usr/local
+    (cd "$1" && "$prefix/bin/hloref" check "$root/tests/programs/linear/decompositions.mlir" &&
+        env -u PYTHONPATH LD_LIBRARY_PATH="$prefix/lib" JAX_PLATFORMS=hloref \
+            PJRT_NAMES_AND_LIBRARY_PATHS="hloref:$prefix/lib/libhloref_pjrt.so" \
+            "$root/build/test-venv/bin/python" "$root/tests/packaging/under_jax.py")
+}
+
 check_packaging() {
     outside=$(mktemp -d)
     trap 'rm -rf "$outside"' EXIT
@@ -85,7 +98,13 @@ check_packaging() {
     build_wheel
     check_wheel_on "${oldest_claimed[@]}"
     check_wheel_on "${newest_claimed[@]}"
-    check_installed python3 "$outside/git" source "git+file://$root"
+    (cd "$outside" && env -u PYTHONPATH JAX_PLATFORMS=hloref,cpu JAX_NUM_CPU_DEVICES=4 \
+        HLOREF_DEVICES=4 "wheel-${newest_claimed[0]}/bin/python" -m pytest --quiet -c /dev/null \
+        -p no:cacheprovider "$root/tests/jax/platform_checks.py")
+    check_installed python3 "$outside/git" source "git+file://$root" jax==0.10.2
+    (cd "$outside" && env -u PYTHONPATH JAX_PLATFORMS=hloref git/bin/python \
+        "$root/tests/packaging/under_jax.py")
+    check_make_install "$outside/installed"
     check_missing_package "$outside/missing"
     say "the packages work"
 }

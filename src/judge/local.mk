@@ -1,9 +1,5 @@
 core_sources += \
 	src/judge/backend/supervisor.c \
-	src/judge/stages/dump_files.c \
-	src/judge/stages/dump_stages.c \
-	src/judge/stages/stage_judging.c \
-	src/judge/stages/stage_verdicts.c \
 	src/judge/bounds/algorithm_noise.c \
 	src/judge/bounds/bounds.c \
 	src/judge/bounds/choice.c \
@@ -59,7 +55,12 @@ core_sources += \
 	src/judge/inputs/edges.c \
 	src/judge/inputs/fill.c \
 	src/judge/inputs/landmarks.c \
-	src/judge/inputs/suite_plan.c
+	src/judge/inputs/suite_plan.c \
+	src/judge/stages/dump_files.c \
+	src/judge/stages/dump_stages.c \
+	src/judge/stages/stage_budget.c \
+	src/judge/stages/stage_judging.c \
+	src/judge/stages/stage_verdicts.c
 
 # The hard-to-round inputs are compiled in, so that an installed hloref needs no data files.
 hard_input_files = $(srcdir)/data/hard/*.txt $(srcdir)/data/complex/hard_*.txt

@@ -151,3 +151,28 @@ def test_a_tree_of_dumps_goes_by_its_numbers(tmp_path):
         content = log((f"After {name.split('_')[-1]}", text))
         (tmp_path / f"builtin_module_m/{name}.mlir").write_text(content)
     assert hloref.judge_passes(tmp_path).culprit.pass_name == "wrong"
+
+
+def test_a_pass_that_breaks_a_loop_is_named(tmp_path):
+    stage = """// -----// IR Dump After {name} ({name}) //----- //
+module {{
+  func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {{
+    %step = stablehlo.constant dense<{step}> : tensor<i32>
+    %zero = stablehlo.constant dense<0> : tensor<i32>
+    %end = stablehlo.constant dense<5> : tensor<i32>
+    %r:2 = stablehlo.while(%i = %zero, %y = %x) : tensor<i32>, tensor<4xf32> cond {{
+      %more = stablehlo.compare LT, %i, %end : (tensor<i32>, tensor<i32>) -> tensor<i1>
+      stablehlo.return %more : tensor<i1>
+    }} do {{
+      %j = stablehlo.add %i, %step : tensor<i32>
+      %z = stablehlo.negate %y : tensor<4xf32>
+      stablehlo.return %j, %z : tensor<i32>, tensor<4xf32>
+    }}
+    return %r#1 : tensor<4xf32>
+  }}
+}}
+"""
+    steps = {"first": 1, "right": 1, "breaking": 0, "later": 0}
+    (tmp_path / "log").write_text("".join(stage.format(name=n, step=s) for n, s in steps.items()))
+    status, report = command(tmp_path / "log")
+    assert status == 1 and "The pass breaking" in report and "does not end within" in report

@@ -8,6 +8,7 @@
 #include "hloref/compare.h"
 #include "judge/case/case.h"
 #include "judge/stages/dump_stages.h"
+#include "judge/stages/stage_budget.h"
 #include "judge/stages/stage_verdicts.h"
 
 typedef struct {
@@ -21,7 +22,8 @@ typedef struct {
     hlo_stage_text program;
     hloref_case *golden;
     bool has_no_case; /* a stage could run, but gave none; nor would a later one */
-    bool has_differed;
+    bool has_differed, has_been_endless;
+    uint64_t most_steps;
     hloref_error *problem; /* with the latest stage */
     char *difference;
 } judge;
@@ -57,6 +59,9 @@ static hloref_error *make_case(judge *self, const hloref_function *function)
     if (!error)
         error = hloref_case_create(function, &self->context, inputs, count, job->settings,
                                    job->setting_count, &self->golden);
+    if (!error)
+        error = hlo_find_stage_budget(function, &self->context, self->golden->inputs,
+                                      (size_t)self->golden->input_count, &self->most_steps);
     hlo_values_release(inputs, (int)count);
     free(inputs);
     self->has_no_case = error != NULL;
@@ -83,8 +88,11 @@ static hloref_error *compare_stage(judge *self, const hloref_function *function,
     const hloref_compare_job job = {self->golden, .actual = {results, count},
                                     .skips_explanation = true};
     hloref_comparison *comparison = NULL;
-    hloref_error *error = hloref_function_run(function, &self->context, self->golden->inputs,
-                                              (size_t)self->golden->input_count, results);
+    hloref_error *error = hlo_run_within_budget(function, &self->context, self->golden->inputs,
+                                                (size_t)self->golden->input_count, self->most_steps,
+                                                results, &self->has_been_endless);
+    if (self->has_been_endless)
+        *out_verdict = HLOREF_STAGE_DIFFERS;
     if (!error)
         error = hloref_compare(&job, NULL, &self->context, &comparison);
     if (!error) {
@@ -118,6 +126,8 @@ static hloref_error *judge_stage(judge *self, const hlo_dump_stage *stage,
 {
     if (self->has_no_case)
         return hlo_invalid("there are no golden values to judge it by");
+    if (self->has_been_endless)
+        return hlo_limit("an earlier stage does not end");
     HLO_TRY(hlo_advance_to_stage(&self->program, stage));
     hloref_module *module;
     HLO_TRY(hloref_module_parse(self->program.text, self->program.size, "the stage", stage->line,
@@ -142,7 +152,7 @@ static void forget_module(judge *self)
     hloref_case_free(self->golden);
     self->program = (hlo_stage_text){0};
     self->golden = NULL;
-    self->has_no_case = self->has_differed = false;
+    self->has_no_case = self->has_differed = self->has_been_endless = false;
 }
 
 /* An interrupted run must end the job, and not count as a stage that cannot run. */
