@@ -34,3 +34,8 @@ expect 0 'verifier: 2 of 3' verifier 5
 expect 1 'STALE .*a.mlir:3: .*agrees' verifier 3 5
 expect 1 'STALE .*a.mlir:9: no such case' verifier 5 9
 expect 1 'EMPTY' math
+
+# A difference is not stale just because its repository was left out.
+printf '[[difference]]\nreason = "r"\nsuites = ["verifier"]\ncases = ["%s", "%s"]\n' \
+    corpus/stablehlo/verifier/a.mlir:5 corpus/mlir-hlo/b.mlir:1 >"$scratch/runner/known_differences.toml"
+python3 "$scratch/runner/run.py" ./hloref "$scratch" verifier

@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Runs the conformance suites. Fails on an unlisted difference, and on a stale entry."""
+"""Runs the conformance suites. Fails on an unlisted difference, and on a stale entry.
+
+from_clones.py gathers the tests for it from clones of their repositories.
+"""
 
 import argparse
 import sys
@@ -36,6 +39,11 @@ def parse_arguments() -> argparse.Namespace:
     return options
 
 
+def has_repository_of(case_name: str, shared: Path) -> bool:
+    """Some suites draw on two repositories, and a user may have only one."""
+    return shared.joinpath(*Path(case_name).parts[:2]).is_dir()
+
+
 def run_suite(
     suite: Suite, reasons: dict[str, str], options: argparse.Namespace
 ) -> tuple[int, int]:
@@ -44,7 +52,9 @@ def run_suite(
     cases = [case for case in every_case if options.grep in case.name]
     hloref = Hloref(options.hloref.resolve())
     faults = [
-        f"STALE {name}: no such case" for name in reasons.keys() - {c.name for c in every_case}
+        f"STALE {name}: no such case"
+        for name in reasons.keys() - {case.name for case in every_case}
+        if has_repository_of(name, options.shared)
     ]
     if not every_case:
         faults.append(f"EMPTY: no case found below {options.shared}")
