@@ -21,5 +21,5 @@ tests_accuracy_measure_SOURCES = \
 	tests/accuracy/measure.c tests/accuracy/sweep.c tests/accuracy/sweep.h src/cli/progress.c
 tests_accuracy_measure_LDADD = tests/accuracy/libjudge.la libcore.la $(ARB_LIBS)
 
-EXTRA_DIST += tests/accuracy/confirm_grades.py
+EXTRA_DIST += tests/accuracy/confirm_grades.py tests/accuracy/fft_errors.py
 EXTRA_DIST += tests/accuracy/make_hard_pairs.py tests/accuracy/peers.py
