@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include <assert.h>
+#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,6 +43,27 @@ const char *cli_value(const cli_call *call, const char *name)
 bool cli_flag(const cli_call *call, const char *name)
 {
     return cli_values(call, name).count > 0;
+}
+
+hloref_status cli_read_count(const cli_call *call, const char *name, uint64_t *count)
+{
+    const char *text = cli_value(call, name);
+    if (!text)
+        return HLOREF_OK;
+    char *end;
+    errno = 0;
+    *count = strtoull(text, &end, 10);
+    return *text >= '0' && *text <= '9' && !*end && !errno
+               ? HLOREF_OK
+               : cli_fail(HLOREF_INVALID, "%s: expected a whole number, not '%.100s'", name, text);
+}
+
+hloref_status cli_require_out(const cli_call *call, const char *command)
+{
+    const char *folder = cli_value(call, "out");
+    return folder && *folder
+               ? HLOREF_OK
+               : cli_fail(HLOREF_INVALID, "expected --out FOLDER; see `hloref %s --help`", command);
 }
 
 cli_settings cli_settings_of(const cli_call *call, const char *const names[])

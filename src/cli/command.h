@@ -49,6 +49,7 @@ extern const cli_command cli_inspect_command;
 extern const cli_command cli_bench_command;
 extern const cli_command cli_golden_command;
 extern const cli_command cli_suite_command;
+extern const cli_command cli_generate_command;
 extern const cli_command cli_compare_command;
 extern const cli_command cli_diverge_command;
 extern const cli_command cli_passes_command;
@@ -62,6 +63,9 @@ hloref_status cli_invoke(const cli_command *command, int count, char *words[]);
 cli_words cli_values(const cli_call *call, const char *name);
 const char *cli_value(const cli_call *call, const char *name);
 bool cli_flag(const cli_call *call, const char *name);
+/* Leaves `count` as it is if the option is absent. */
+hloref_status cli_read_count(const cli_call *call, const char *name, uint64_t *count);
+hloref_status cli_require_out(const cli_call *call, const char *command);
 
 typedef struct {
     hloref_setting *items;

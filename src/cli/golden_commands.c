@@ -7,18 +7,10 @@
 #include "cli/progress.h"
 #include "hloref/golden.h"
 
-static hloref_status require_out(const cli_call *call, const char *command)
-{
-    const char *folder = cli_value(call, "out");
-    return folder && *folder
-               ? HLOREF_OK
-               : cli_fail(HLOREF_INVALID, "expected --out FOLDER; see `hloref %s --help`", command);
-}
-
 static hloref_status make_golden(cli_job *job, const cli_call *call, cli_settings options,
                                  hloref_case **out_case)
 {
-    CLI_TRY(require_out(call, "golden"));
+    CLI_TRY(cli_require_out(call, "golden"));
     CLI_TRY(cli_job_load(job, call));
     const cli_words sources = cli_values(call, "input");
     size_t given = 0;
@@ -81,7 +73,7 @@ static hloref_status save_suite(const hloref_suite *cases, const char *root)
 
 static hloref_status suite(const cli_call *call)
 {
-    CLI_TRY(require_out(call, "suite"));
+    CLI_TRY(cli_require_out(call, "suite"));
     const cli_settings options =
         cli_settings_of(call, (const char *[]){"op", "type", "seed", "mark", "allow",
                                                "check-program", "ulp", "atol", "rtol", NULL});

@@ -6,20 +6,21 @@
 #include "cli/outputs.h"
 
 static const cli_command *const commands[] = {
-    &cli_run_command,     //
-    &cli_check_command,   //
-    &cli_verify_command,  //
-    &cli_infer_command,   //
-    &cli_rewrite_command, //
-    &cli_inspect_command, //
-    &cli_bench_command,   //
-    &cli_golden_command,  //
-    &cli_suite_command,   //
-    &cli_compare_command, //
-    &cli_diverge_command, //
-    &cli_passes_command,  //
-    &cli_ops_command,     //
-    &cli_info_command,    //
+    &cli_run_command,      //
+    &cli_check_command,    //
+    &cli_verify_command,   //
+    &cli_infer_command,    //
+    &cli_rewrite_command,  //
+    &cli_inspect_command,  //
+    &cli_bench_command,    //
+    &cli_golden_command,   //
+    &cli_suite_command,    //
+    &cli_generate_command, //
+    &cli_compare_command,  //
+    &cli_diverge_command,  //
+    &cli_passes_command,   //
+    &cli_ops_command,      //
+    &cli_info_command,     //
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };

@@ -50,6 +50,19 @@ core_sources += \
 	src/judge/diverge/suspects.c \
 	src/judge/diverge/trial.c \
 	src/judge/diverge/verdict.c \
+	src/judge/generate/control_makers.c \
+	src/judge/generate/elementwise_makers.c \
+	src/judge/generate/fold_makers.c \
+	src/judge/generate/generator.c \
+	src/judge/generate/growth.c \
+	src/judge/generate/indexing_makers.c \
+	src/judge/generate/linear_makers.c \
+	src/judge/generate/made_data.c \
+	src/judge/generate/movement_makers.c \
+	src/judge/generate/op_words.c \
+	src/judge/generate/operands.c \
+	src/judge/generate/sketch.c \
+	src/judge/generate/steering.c \
 	src/judge/inputs/argument_uses.c \
 	src/judge/inputs/case_inputs.c \
 	src/judge/inputs/edges.c \

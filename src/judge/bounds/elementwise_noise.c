@@ -4,6 +4,7 @@
 
 #include "exec/op_tiles.h"
 #include "ir/roles.h"
+#include "judge/bounds/operand_mapping.h"
 #include "numeric/split_mix.h"
 #include "passes/rewrite/widen.h"
 #include "tensor/layout.h"
@@ -171,7 +172,8 @@ hloref_error *hlo_shake_elementwise(const hlo_step *step, hlo_value *const opera
     const bool is_narrow = hlo_element_is_narrow(self.declared);
     for (int i = 0; i < op->operands.count; i++) {
         int64_t strides[HLO_MAX_RANK];
-        hlo_broadcast_strides(operands[i], hlo_operand_mapping(op, i), result->rank, strides);
+        hlo_broadcast_strides(operands[i], hlo_mapping_of(op, operands[i], result), result->rank,
+                              strides);
         hlo_reader_init(&self.operands[i], operands[i]->data,
                         hlo_element_bytes(self.operand_element), result->rank, result->dims,
                         strides);

@@ -8,6 +8,7 @@
 #include "exec/op_tiles.h"
 #include "ir/roles.h"
 #include "ir/schema.h"
+#include "judge/bounds/operand_mapping.h"
 #include "tensor/layout.h"
 
 __extension__ typedef __int128 wide_integer;
@@ -291,8 +292,8 @@ static hloref_error *find_elementwise(const hloref_context *context, const hlo_o
     hloref_error *error =
         applies == result_does_not_fit ? evaluate_wide(context, op, operands, &wide) : NULL;
     for (int i = 0; i <= last && !error; i++)
-        error = hlo_tensor_broadcast(operands[i], hlo_operand_mapping(op, i), result->rank,
-                                     result->dims, &views[i]);
+        error = hlo_tensor_broadcast(operands[i], hlo_mapping_of(op, operands[i], result),
+                                     result->rank, result->dims, &views[i]);
     for (int64_t i = 0; i < result->count && !error; i++) {
         sample at = {operands[0]->element,
                      result->element,

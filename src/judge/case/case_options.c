@@ -23,7 +23,7 @@ static bool read_count(const char **text, int64_t *out_count)
     return is_count;
 }
 
-static hloref_error *parse_count(const char *text, int64_t *out_count)
+hloref_error *hlo_parse_count(const char *text, int64_t *out_count)
 {
     const char *rest = text;
     if (!read_count(&rest, out_count) || *rest)
@@ -112,7 +112,7 @@ static hloref_error *read_case_setting(const char *name, const char *value, int 
 {
     int64_t argument = EVERY_ARGUMENT;
     if (strcmp(name, "dynamic-size") == 0)
-        return parse_count(value, &options->dynamic_size);
+        return hlo_parse_count(value, &options->dynamic_size);
     if (strcmp(name, "fill") == 0) {
         const int fill = find_name(value, hlo_fill_names, HLO_FILL_EXHAUSTIVE);
         if (fill < 0)
@@ -140,7 +140,7 @@ static hloref_error *read_setting(const char *name, const char *value, int argum
                                   hlo_case_options *options)
 {
     if (strcmp(name, "seed") == 0)
-        return parse_count(value, (int64_t *)&options->seed);
+        return hlo_parse_count(value, (int64_t *)&options->seed);
     if (strcmp(name, "ulp") == 0 || strcmp(name, "atol") == 0 || strcmp(name, "rtol") == 0) {
         options->has_tolerance = true;
         return parse_bound(name, value, &options->tolerance);

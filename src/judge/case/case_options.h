@@ -22,6 +22,8 @@ typedef struct {
 
 extern const char *const hlo_fill_names[], *const hlo_accumulate_names[];
 
+hloref_error *hlo_parse_count(const char *text, int64_t *out_count);
+
 /* Reads over the defaults in `options`, which then refers to `settings`. Checks the "shape" and
  * "range" settings against `argument_count`; if that is negative, the settings are a suite's. */
 hloref_error *hlo_read_case_options(const hloref_setting settings[], size_t count,
