@@ -10,6 +10,7 @@ kernel_sources += \
 	kernels/matmul/rounding.h \
 	kernels/matmul/second_passes.h \
 	kernels/matmul/short_sums.h \
+	kernels/matmul/split_sums.h \
 	kernels/matmul/stored.h \
 	kernels/matmul/streaming.h \
 	kernels/matmul/strips.h

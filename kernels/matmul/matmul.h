@@ -19,6 +19,7 @@ enum {
 typedef enum {
     HLO_MATMUL_WIDE,  /* f32 operands, f64 sums in any order */
     HLO_MATMUL_SHORT, /* for bf16 results, by short_sums.h; it has no lanes where it does not pay */
+    HLO_MATMUL_SPLIT, /* f64 operands and correctly rounded results, by split_sums.h */
     HLO_MATMUL_F32,   /* these two round each product, and add from left to right */
     HLO_MATMUL_F64,
     HLO_MATMUL_FUSED_F32, /* the bits of these two depend on the instruction set */
@@ -72,16 +73,18 @@ typedef struct {
 } hlo_target;
 
 /* What rounding needs to know about each line: a bound on its 2-norm, and its grain, a power of two
- * that divides all its elements. A grain of 0 is unknown. */
+ * that divides all its elements. A grain of 0 is unknown. A line that is split has the norm of its
+ * rests instead. */
 typedef struct {
-    double *norms, *grains;
+    double *norms, *grains, *rests;
 } hlo_line_facts;
 
 typedef struct {
     hlo_line_facts rows, columns;
     double error_ratio; /* bounds a sum's error, relative to the sum of its terms' magnitudes */
     /* Leaves the true rounding to a later conversion to a type of at most 11 bits: gives an f32
-     * that converts as the sum does, as one that is rounded to odd would. */
+     * that converts as the sum does, as one that is rounded to odd would. Split sums give an f64
+     * that is rounded to odd. */
     bool to_odd;
 } hlo_rounding;
 
@@ -92,7 +95,7 @@ typedef struct {
                                     const int64_t *lines, const int64_t *depth);
     /* Sets the sums to the panels' product, or adds it to them. */
     void (*multiply)(hlo_sums sums, const hlo_panel *rows, const hlo_panel *columns, bool adds);
-    /* Makes each NaN the positive quiet one. NULL for the kinds that have `round`. */
+    /* Makes each NaN the positive quiet one. NULL for the kinds that round correctly. */
     void (*store)(const hlo_target *target, hlo_sums sums);
     /* Stores the f32 results that the error bound proves, and HLO_IN_DOUBT for the others, which it
      * counts. Bit i of out_doubts[j] says that row strip i of column strip j has one,
@@ -101,7 +104,8 @@ typedef struct {
                  uint64_t *out_doubts);
 } hlo_matmul_routines;
 
-/* A NaN that no product gives. It stands in for a result that is still in doubt. */
+/* A NaN that no product gives. It stands in for a result that is still in doubt. In f64, both
+ * halves have these bits. */
 #define HLO_IN_DOUBT UINT32_MAX
 
 /* What a second pass has found out, in the order in which they are tried. */
@@ -180,6 +184,18 @@ typedef struct {
     void (*add_plain_inner)(double sums[2], const float *a, const float *b, int count);
     void (*add_inner_long)(hlo_long_inner *sum, const double *a, const void *b, hlo_storage storage,
                            int count);
+
+    /* For HLO_MATMUL_SPLIT. The first lays out the parts as the panel is, whose place the leads may
+     * take, and adds to the sums of their squares. The second adds exact sums to the high parts and
+     * its errors to the low ones, which are all laid out alike. The third is as `round`. */
+    void (*split)(const hlo_panel *panel, double *leads, double *rests, hlo_line_facts squares);
+    void (*add_leads)(hlo_sums highs, double *lows, const double *leads, int rows, int columns);
+    int (*round_split)(const hlo_target *target, hlo_sums highs, const double *lows,
+                       const hlo_rounding *rounding, int64_t depth, uint64_t *out_doubts);
+    /* Single contiguous lines of f64, with the three parts of kernels/reduce/long_sum.h. The second
+     * returns whether the result is proven. */
+    void (*add_inner_f64)(double sum[3], const double *a, const double *b, int count);
+    bool (*round_inner_f64)(const double sum[3], bool to_odd, double *out_result);
 
     void (*eliminate)(const hlo_elimination *update);
 } hlo_matmul_kernels;

@@ -2,6 +2,7 @@
 #include "kernels/families.h"
 #include "kernels/matmul/elimination.h"
 #include "kernels/matmul/second_passes.h"
+#include "kernels/matmul/split_sums.h"
 #include "kernels/matmul/streaming.h"
 
 /* With three strips, a tile takes three quarters of the registers. */
@@ -167,6 +168,7 @@ const hlo_matmul_kernels HLO_ISA_NAME(hlo_matmul) = {
                                   NULL,
                                   round_short},
 #endif
+            [HLO_MATMUL_SPLIT] = {WIDE_LANES, 8, {pack_f64}, multiply_fused_f64, NULL, NULL},
             [HLO_MATMUL_F32] = {V_LANES(float), 4, {pack_f32}, multiply_f32, store_f32, NULL},
             [HLO_MATMUL_F64] = {WIDE_LANES, 8, {pack_f64}, multiply_f64, store_f64, NULL},
             [HLO_MATMUL_FUSED_F32] = {V_LANES(float),
@@ -192,5 +194,10 @@ const hlo_matmul_kernels HLO_ISA_NAME(hlo_matmul) = {
     .add_inner = add_inner,
     .add_plain_inner = add_plain_inner,
     .add_inner_long = add_inner_long,
+    .split = split,
+    .add_leads = add_leads,
+    .round_split = round_split,
+    .add_inner_f64 = add_inner_f64,
+    .round_inner_f64 = round_inner_f64,
     .eliminate = eliminate,
 };

@@ -1,15 +1,13 @@
 /* What a fold kernel takes. It combines runs of elements into totals with one commutative op.
  *
- * Totals have the operand's compute type, but the sums and products of f32 are f64. A total takes
- * its elements in order, with one exception that can change a bit: a float sum of width 1 and of
- * at least HLO_FOLD_STRIPES elements. There, element i goes to stripe i mod 16; stripe j takes in
- * stripe j + 8, then j + 4, j + 2 and j + 1; and the total takes in stripe 0. */
+ * Totals have the operand's compute type, but the products of f32 are f64. A float product takes
+ * its elements in order. Float sums have kernels of their own, in sums.h. */
 #ifndef HLO_KERNELS_REDUCE_FOLD_H
 #define HLO_KERNELS_REDUCE_FOLD_H
 
 #include "kernels/kernels.h"
 
-enum { HLO_FOLD_STRIPES = 16 };
+typedef struct hlo_term_range hlo_term_range; /* sums.h */
 
 /* An operand that is read where it lies. Its rows are contiguous, and need no padding. */
 typedef struct {
@@ -27,7 +25,8 @@ struct hlo_fold_args {
     size_t groups, length, width;
     bool is_fresh; /* the totals hold nothing yet */
 
-    int64_t *positions; /* [groups], for a search */
+    int64_t *positions;    /* [groups], for a search */
+    hlo_term_range *range; /* for a plain float sum */
 };
 
 /* The kernels under this name, for types of 32 and 64 bits, only search. In each row of width 1,

@@ -1,13 +1,11 @@
 /* The fold kernels. One pair of loops on vectors of bytes serves every op and type. */
-#include "kernels/reduce/fold.h"
-
 #include "kernels/families.h"
-#include "kernels/lanes.h"
+#include "kernels/reduce/fold_operand.h"
 
-enum { STRIPE_BYTES = HLO_FOLD_STRIPES * sizeof(double), STRIPE_VECTORS = STRIPE_BYTES / V_BYTES };
+enum { STRIPE_BYTES = 128, STRIPE_VECTORS = STRIPE_BYTES / V_BYTES };
 enum { BAND_VECTORS = 4 };
 
-typedef enum { INTEGERS, FLOAT_EXTREMES, FLOAT_SUM, FLOAT_PRODUCT } fold_kind;
+typedef enum { INTEGERS, FLOAT_EXTREMES, FLOAT_PRODUCT } fold_kind;
 
 /* Constant in each kernel, so that the compiler keeps only its own case of the loops. */
 typedef struct {
@@ -24,26 +22,9 @@ V_INLINE vu8 load_operand(fold_type type, const char *operand, size_t index)
     return type.operand_bytes < type.total_bytes ? (vu8)v_load_f32_as_f64(from) : v_load_u8(from);
 }
 
-V_INLINE vu8 load_before(fold_type type, const char *from, const char *end)
-{
-    if (__builtin_expect(end - from >= V_BYTES, true))
-        return load_operand(type, from, 0);
-    char padded[V_BYTES] = {0};
-    memcpy(padded, from, (size_t)(end - from));
-    return load_operand(type, padded, 0);
-}
-
 V_INLINE vu8 canonical(fold_type type, vu8 x)
 {
     return type.kind == INTEGERS ? x : canonical_lanes(x, type.total_bytes);
-}
-
-/* The first `bytes` bytes of `first`, and the rest of `rest`. */
-V_INLINE vu8 splice(size_t bytes, vu8 first, vu8 rest)
-{
-    static const int64_t masks[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
-    const char *mask = (const char *)&masks[8] - (bytes < V_BYTES ? bytes : V_BYTES);
-    return v_select_u8(v_load_i8(mask), first, rest);
 }
 
 #define LANE_4_ON(i, n) (((i) + 4) % (n))
@@ -75,7 +56,7 @@ V_INLINE vu8 merge_stripes(fold_type type, combine_fn *combine, vu8 stripes[])
     return merge_lanes(type, combine, stripes[0]);
 }
 
-/* For the ops whose order changes nothing. The lanes are left to merge. */
+/* The lanes are left to merge. */
 V_INLINE vu8 fold_short_row(fold_type type, combine_fn *combine, const char *row, size_t length)
 {
     const size_t lanes = V_BYTES / type.total_bytes, last = (length - 1) / lanes * lanes;
@@ -145,8 +126,7 @@ V_INLINE vu8 fold_row(fold_type type, combine_fn *combine, const char *row, size
 
 V_INLINE void fold_rows(fold_type type, combine_fn *combine, hlo_fold_args args)
 {
-    const bool is_short =
-        type.kind != FLOAT_SUM && args.length * type.total_bytes <= 2 * (size_t)STRIPE_BYTES;
+    const bool is_short = args.length * type.total_bytes <= 2 * (size_t)STRIPE_BYTES;
     size_t g = is_short && type.total_bytes >= 4 ? fold_short_rows(type, combine, args) : 0;
     for (; g < args.groups; g++) {
         const char *row = (const char *)args.operand + g * args.length * type.operand_bytes;
@@ -164,7 +144,7 @@ V_INLINE void fold_rows(fold_type type, combine_fn *combine, hlo_fold_args args)
     }
 }
 
-V_INLINE void fold_rows_in_order(fold_type type, hlo_fold_args args)
+V_INLINE void multiply_rows(fold_type type, hlo_fold_args args)
 {
     double *totals = args.totals;
     for (size_t g = 0, i = 0; g < args.groups; g++) {
@@ -172,7 +152,7 @@ V_INLINE void fold_rows_in_order(fold_type type, hlo_fold_args args)
         for (size_t end = i + args.length; i < end; i++) {
             const double x = type.operand_bytes == 4 ? ((const float *)args.operand)[i]
                                                      : ((const double *)args.operand)[i];
-            total = type.kind == FLOAT_SUM ? total + x : total * x;
+            total *= x;
         }
         totals[g] = isnan(total) ? NAN : total;
     }
@@ -198,12 +178,6 @@ V_INLINE void fold_with_trail(fold_type type, combine_fn *combine, hlo_fold_args
     }
 }
 
-V_INLINE const char *row_of(fold_type type, hlo_fold_args args, const char *first, size_t row)
-{
-    return args.layout ? first + args.layout->row_offsets[row]
-                       : first + row * args.width * type.operand_bytes;
-}
-
 /* Several vectors of columns side by side hide the latency of the op. */
 V_INLINE void fold_band(fold_type type, combine_fn *combine, hlo_fold_args args, const char *first,
                         char *totals)
@@ -213,7 +187,7 @@ V_INLINE void fold_band(fold_type type, combine_fn *combine, hlo_fold_args args,
     for (size_t v = 0; v < BAND_VECTORS; v++)
         x[v] = args.is_fresh ? type.identity : v_load_u8(totals + v * V_BYTES);
     for (size_t row = 0; row < args.length; row++) {
-        const char *from = row_of(type, args, first, row);
+        const char *from = row_of(&args, type.operand_bytes, first, row);
 #pragma GCC unroll 4
         for (size_t v = 0; v < BAND_VECTORS; v++)
             x[v] = combine(x[v], load_operand(type, from, v * V_BYTES / type.total_bytes));
@@ -230,9 +204,9 @@ V_INLINE void fold_strip(fold_type type, combine_fn *combine, hlo_fold_args args
     const vu8 before = v_load_u8(totals);
     vu8 x = args.is_fresh ? type.identity : before;
     for (size_t row = 0; row < args.length; row++) {
-        const char *from = row_of(type, args, first, row);
-        x = combine(x, args.layout ? load_before(type, from, args.layout->end)
-                                   : load_operand(type, from, 0));
+        const char *from = row_of(&args, type.operand_bytes, first, row);
+        vu8 copy;
+        x = combine(x, load_operand(type, whole_vector(&args, from, &copy), 0));
     }
     v_store_u8(totals, splice(width * type.total_bytes, canonical(type, x), before));
 }
@@ -240,11 +214,8 @@ V_INLINE void fold_strip(fold_type type, combine_fn *combine, hlo_fold_args args
 V_INLINE void fold_columns(fold_type type, combine_fn *combine, hlo_fold_args args)
 {
     const size_t lanes = V_BYTES / type.total_bytes;
-    const int64_t group_stride = args.layout
-                                     ? args.layout->group_stride
-                                     : (int64_t)(args.length * args.width * type.operand_bytes);
     for (size_t g = 0; g < args.groups; g++) {
-        const char *first = (const char *)args.operand + (int64_t)g * group_stride;
+        const char *first = group_of(&args, type.operand_bytes, g);
         char *totals = (char *)args.totals + g * args.width * type.total_bytes;
         size_t column = 0;
         for (; column + BAND_VECTORS * lanes <= args.width; column += BAND_VECTORS * lanes)
@@ -262,9 +233,8 @@ V_INLINE void fold(fold_type type, combine_fn *combine, hlo_fold_args args)
         fold_with_trail(type, combine, args);
     else if (args.width > 1 || args.layout)
         fold_columns(type, combine, args);
-    else if (type.kind == FLOAT_PRODUCT ||
-             (type.kind == FLOAT_SUM && args.length < HLO_FOLD_STRIPES))
-        fold_rows_in_order(type, args);
+    else if (type.kind == FLOAT_PRODUCT)
+        multiply_rows(type, args);
     else
         fold_rows(type, combine, args);
 }
@@ -320,11 +290,9 @@ V_INLINE vf64 least_f64(vf64 x, vf64 y)
 #endif
 }
 
-FOLD(add_f32, FLOAT_SUM, 4, vf64, v_splat_f64(-0.0), x + y)
 FOLD(multiply_f32, FLOAT_PRODUCT, 4, vf64, v_splat_f64(1), (x * y))
 FOLD(minimum_f32, FLOAT_EXTREMES, 4, vf32, v_splat_f32(INFINITY), least_f32(x, y))
 FOLD(maximum_f32, FLOAT_EXTREMES, 4, vf32, v_splat_f32(-INFINITY), -least_f32(-x, -y))
-FOLD(add_f64, FLOAT_SUM, 8, vf64, v_splat_f64(-0.0), x + y)
 FOLD(multiply_f64, FLOAT_PRODUCT, 8, vf64, v_splat_f64(1), (x * y))
 FOLD(minimum_f64, FLOAT_EXTREMES, 8, vf64, v_splat_f64(INFINITY), least_f64(x, y))
 FOLD(maximum_f64, FLOAT_EXTREMES, 8, vf64, v_splat_f64(-INFINITY), -least_f64(-x, -y))
@@ -339,11 +307,9 @@ void HLO_ISA_NAME(hlo_add_fold_kernels)(hlo_kernels *kernels)
     add_folds_16(kernels, HLO_COMPUTE_U16, false);
     add_folds_32(kernels, HLO_COMPUTE_U32, false);
     add_folds_64(kernels, HLO_COMPUTE_U64, false);
-    kernels->fold[HLO_K_ADD][HLO_COMPUTE_F32] = add_f32;
     kernels->fold[HLO_K_MULTIPLY][HLO_COMPUTE_F32] = multiply_f32;
     kernels->fold[HLO_K_MINIMUM][HLO_COMPUTE_F32] = minimum_f32;
     kernels->fold[HLO_K_MAXIMUM][HLO_COMPUTE_F32] = maximum_f32;
-    kernels->fold[HLO_K_ADD][HLO_COMPUTE_F64] = add_f64;
     kernels->fold[HLO_K_MULTIPLY][HLO_COMPUTE_F64] = multiply_f64;
     kernels->fold[HLO_K_MINIMUM][HLO_COMPUTE_F64] = minimum_f64;
     kernels->fold[HLO_K_MAXIMUM][HLO_COMPUTE_F64] = maximum_f64;

@@ -27,6 +27,7 @@ core_sources += \
 	src/ops/linear/block_leftovers.c \
 	src/ops/linear/block_multiply.c \
 	src/ops/linear/block_rounding.c \
+	src/ops/linear/block_split.c \
 	src/ops/linear/contraction.c \
 	src/ops/linear/convolution_input.c \
 	src/ops/linear/convolution_ops.c \
@@ -35,6 +36,7 @@ core_sources += \
 	src/ops/linear/fold_contraction.c \
 	src/ops/linear/inner_product.c \
 	src/ops/linear/inner_product.h \
+	src/ops/linear/inner_product_f64.c \
 	src/ops/linear/lapack_batch.c \
 	src/ops/linear/lapack_ops.c \
 	src/ops/linear/lapack_routines.c \
@@ -62,6 +64,8 @@ core_sources += \
 	src/ops/reduce/body_fold.c \
 	src/ops/reduce/extreme_search.c \
 	src/ops/reduce/fold_input.c \
+	src/ops/reduce/fold_plan.c \
+	src/ops/reduce/fold_plan.h \
 	src/ops/reduce/fused_reduce.c \
 	src/ops/reduce/kernel_fold.c \
 	src/ops/reduce/patterns.c \
@@ -70,6 +74,8 @@ core_sources += \
 	src/ops/reduce/reducer.c \
 	src/ops/reduce/select_and_scatter.c \
 	src/ops/reduce/strided_fold.c \
+	src/ops/reduce/sum_fold.c \
+	src/ops/reduce/sum_fold.h \
 	src/ops/reduce/window_ops.c \
 	src/ops/registry.c \
 	src/ops/sort/key_order.c \

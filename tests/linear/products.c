@@ -12,7 +12,7 @@
 #include "tests/support/random.h"
 
 /* Holds any sum of products of f32 without error. */
-enum { EXACT_BITS = 640 };
+enum { EXACT_BITS = 640, EXACT_F64_BITS = 4300 };
 
 void random_elements(uint64_t *seed, hlo_element *out_operand, hlo_element *out_result)
 {
@@ -21,7 +21,7 @@ void random_elements(uint64_t *seed, hlo_element *out_operand, hlo_element *out_
         {HLO_BF16, HLO_F32},        {HLO_BF16, HLO_BF16}, {HLO_F16, HLO_F16}, {HLO_F32, HLO_BF16},
         {HLO_F8E4M3FN, HLO_F8E5M2}, {HLO_F64, HLO_F64},   {HLO_F32, HLO_F64}, {HLO_C64, HLO_C64},
         {HLO_C128, HLO_C128},       {HLO_I8, HLO_I32},    {HLO_I64, HLO_I64}, {HLO_U8, HLO_U8},
-        {HLO_I4, HLO_I4},           {HLO_I1, HLO_I1},
+        {HLO_I4, HLO_I4},           {HLO_I1, HLO_I1},     {HLO_F64, HLO_F64}, {HLO_F64, HLO_F32},
     };
     const hlo_element *pair = pairs[random_below(seed, sizeof pairs / sizeof *pairs)];
     *out_operand = pair[0];
@@ -53,6 +53,28 @@ static double random_float(uint64_t *seed, filling style)
     }
 }
 
+/* The same kinds, for the range and the precision of f64. */
+static double random_double(uint64_t *seed, filling style)
+{
+    static const double few[] = {1, 0x1p-53, 4.0 / 3, 0x1p-90 / 5, 0x1p-27, 0x1p100 / 7, 0x1p-600};
+    const double ordinary = random_between(seed, -2, 2);
+    switch (style) {
+    case WIDE_RANGE:
+        return ldexp(ordinary, random_below(seed, 8) ? random_below(seed, 80)
+                                                     : random_below(seed, 1200) - 660);
+    case FEW_BITS:
+        return ldexp(rint(ordinary * 0x1p25), -random_below(seed, 3));
+    case FEW_VALUES:
+        return copysign(few[random_below(seed, sizeof few / sizeof *few)], ordinary);
+    case SUBNORMAL:
+        return ldexp(ordinary, random_below(seed, 9) ? -535 : random_below(seed, 2) ? -1060 : -395);
+    case NOT_FINITE:
+        return random_float(seed, style) * (random_below(seed, 9) ? 1 : 0x1p1000);
+    default:
+        return random_float(seed, style);
+    }
+}
+
 hlo_value *random_operand(uint64_t *seed, hlo_element element, int rank, const int64_t *dims,
                           filling style, bool is_plain)
 {
@@ -74,7 +96,8 @@ hlo_value *random_operand(uint64_t *seed, hlo_element element, int rank, const i
                                : random_bits(seed) >> (64 - hlo_elements[element].bits));
         else
             for (size_t at = 0; at < hlo_element_bytes(element); at += hlo_element_bytes(part))
-                hlo_store_float(part, to + at, random_float(seed, style));
+                hlo_store_float(part, to + at,
+                                (part == HLO_F64 ? random_double : random_float)(seed, style));
     }
     return tensor;
 }
@@ -103,7 +126,7 @@ typedef struct {
     bool is_exact, flushes;
     uint64_t integer;
     double folded[2];
-    mpfr_t exact[2];
+    mpfr_t exact[2], product;
 } oracle;
 
 static double flush(const oracle *sum, hlo_element element, double x)
@@ -142,11 +165,14 @@ static void add_float(void *data, const char *lhs, const char *rhs)
     for (int i = 0; i < sum->parts; i++) {
         for (int j = 0; j < sum->parts; j++) {
             const double a = load_part(sum, lhs, i), b = load_part(sum, rhs, j) * (i && j ? -1 : 1);
-            if (sum->is_exact)
-                mpfr_add_d(sum->exact[i ^ j], sum->exact[i ^ j], a * b, MPFR_RNDN);
-            else
+            if (sum->is_exact) {
+                mpfr_set_d(sum->product, a, MPFR_RNDN);
+                mpfr_mul_d(sum->product, sum->product, b, MPFR_RNDN);
+                mpfr_add(sum->exact[i ^ j], sum->exact[i ^ j], sum->product, MPFR_RNDN);
+            } else {
                 sum->folded[i ^ j] = rounded(
                     sum, sum->folded[i ^ j] + rounded(sum, rounded(sum, a) * rounded(sum, b)));
+            }
         }
     }
 }
@@ -176,7 +202,9 @@ static void expect(const product_case *test, const int64_t *index, oracle *sum, 
     }
     test->terms(test, index, add_float, sum);
     for (int i = 0; i < sum->parts; i++) {
-        const double x = rounded(sum, sum->is_exact ? to_odd(sum->exact[i]) : sum->folded[i]);
+        const double exact =
+            sum->result == HLO_F64 ? mpfr_get_d(sum->exact[i], MPFR_RNDN) : to_odd(sum->exact[i]);
+        const double x = rounded(sum, sum->is_exact ? exact : sum->folded[i]);
         hlo_store_float(sum->result, out_stored + (size_t)i * hlo_element_bytes(sum->result),
                         isnan(x) ? NAN : x);
     }
@@ -189,8 +217,10 @@ void must_match_oracle(const product_case *test, const hloref_context *context,
                   .result = hlo_element_part(result->element),
                   .parts = hlo_element_is(result->element, HLO_COMPLEX) ? 2 : 1,
                   .flushes = context->flushes_denormals};
-    sum.is_exact = context->accumulate != HLO_ACCUMULATE_ORDERED && sum.result != HLO_F64;
-    mpfr_inits2(EXACT_BITS, sum.exact[0], sum.exact[1], NULL);
+    sum.is_exact = context->accumulate != HLO_ACCUMULATE_ORDERED;
+    mpfr_init2(sum.product, 2 * (mpfr_prec_t)DBL_MANT_DIG);
+    mpfr_inits2(sum.operand == HLO_F64 ? EXACT_F64_BITS : EXACT_BITS, sum.exact[0], sum.exact[1],
+                NULL);
     for (int64_t i = 0; i < result->count; i += step) {
         int64_t index[HLO_MAX_RANK];
         index_at(result, i, index);
@@ -206,7 +236,7 @@ void must_match_oracle(const product_case *test, const hloref_context *context,
                          (unsigned long long)hlo_load_bits(sum.result, actual),
                          (unsigned long long)hlo_load_bits(sum.result, expected));
     }
-    mpfr_clears(sum.exact[0], sum.exact[1], NULL);
+    mpfr_clears(sum.product, sum.exact[0], sum.exact[1], NULL);
 }
 
 void check_product(const product_case *test, const char *accumulate, const char *denormals,

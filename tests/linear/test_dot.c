@@ -125,6 +125,51 @@ START_TEST(long_and_wide_shapes)
 }
 END_TEST
 
+/* Past one block and one panel, and with lines that are too long to lay out. */
+START_TEST(f64_products_are_correctly_rounded)
+{
+    static const int64_t sizes[][4] = {{1, 9, 29, 300}, {1, 200, 30, 3}, {1, 2, 400, 9},
+                                       {1, 1, 1, 2500}, {40, 1, 1, 5},   {2, 2, 3, 1100}};
+    static const hlo_element elements[][2] = {
+        {HLO_F64, HLO_F64}, {HLO_F64, HLO_F64}, {HLO_C128, HLO_C128}, {HLO_F64, HLO_F32}};
+    uint64_t seed = 20 + (uint64_t)_i;
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        dot_shape shape = matrices(sizes[i][0], sizes[i][1], sizes[i][2], sizes[i][3]);
+        const hlo_element *pair = elements[i ? random_below(&seed, 4) : 0];
+        product_case test = make_dot(&seed, &shape, pair[0], pair[1], _i, random_below(&seed, 2));
+        check_product(&test, "exact", "keep", 1);
+        release_operands(&test);
+    }
+}
+END_TEST
+
+/* The second half of the depth undoes the first, but for a change in one factor's last bits. */
+START_TEST(f64_products_survive_cancellation)
+{
+    enum { LINES = 12 };
+    uint64_t seed = 30;
+    for (int round = 0; round < 40; round++) {
+        const int64_t half = 1 + random_below(&seed, 150);
+        dot_shape shape = matrices(1, LINES, LINES, 2 * half);
+        product_case test = make_dot(&seed, &shape, HLO_F64, HLO_F64, ORDINARY, true);
+        for (int side = 0; side < 2; side++) {
+            const hlo_value *operand = test.operands[side];
+            const int along = shape.places[side][DEPTH][0];
+            for (int64_t i = 0, index[HLO_MAX_RANK]; i < operand->count; i++) {
+                index_at(operand, i, index);
+                if (index[along] < half)
+                    continue;
+                double *to = (double *)element_at(operand, index);
+                const double change = ldexp(random_between(&seed, -1, 1), -2 * round);
+                *to = to[-half * operand->strides[along]] * (side ? change - 1 : 1);
+            }
+        }
+        check_product(&test, "exact", "keep", 1);
+        release_operands(&test);
+    }
+}
+END_TEST
+
 /* Several times each, since only some random layouts have the columns side by side. */
 START_TEST(one_or_two_rows)
 {
@@ -204,6 +249,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_large_blas_product_takes_several_calls);
     tcase_add_test(tests, any_dimensions_types_and_values);
     tcase_add_loop_test(tests, long_and_wide_shapes, 0, FILLING_COUNT);
+    tcase_add_loop_test(tests, f64_products_are_correctly_rounded, 0, FILLING_COUNT);
+    tcase_add_test(tests, f64_products_survive_cancellation);
     tcase_add_loop_test(tests, one_or_two_rows, 0, FILLING_COUNT);
     tcase_add_loop_test(tests, every_blas_kernel_gives_the_same_bits, 0, 4);
 }

@@ -7,7 +7,11 @@ check_PROGRAMS += $(reduction_tests)
 TESTS += $(reduction_tests)
 
 check_LTLIBRARIES += tests/reduction/libtrials.la
-tests_reduction_libtrials_la_SOURCES = tests/reduction/trials.c tests/reduction/trials.h
+tests_reduction_libtrials_la_SOURCES = \
+	tests/reduction/hard_sums.c \
+	tests/reduction/hard_sums.h \
+	tests/reduction/trials.c \
+	tests/reduction/trials.h
 reduction_test_libraries = tests/reduction/libtrials.la $(movement_test_libraries)
 
 tests_reduction_test_loops_LDADD = $(reduction_test_libraries)

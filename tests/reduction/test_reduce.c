@@ -1,11 +1,10 @@
 /* Random reductions, against plain loops. */
-#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "ops/reduce/extreme_search.h"
-#include "tests/reduction/trials.h"
+#include "tests/reduction/hard_sums.h"
 #include "tests/support/wrap.h"
 
 typedef struct {
@@ -141,63 +140,6 @@ static double combine_floats(int op, double a, double b)
     return isnan(a) || isnan(b) ? NAN : is_less == (op == MINIMUM) ? a : b;
 }
 
-static double add_striped(double total, const double *terms, int64_t count)
-{
-    if (count < 16) {
-        for (int64_t i = 0; i < count; i++)
-            total += terms[i];
-        return total;
-    }
-    double stripes[16] = {0};
-    for (int64_t i = 0; i < count; i++)
-        stripes[i % 16] = i < 16 ? terms[i] : stripes[i % 16] + terms[i];
-    for (int half = 8; half; half /= 2)
-        for (int i = 0; i < half; i++)
-            stripes[i] += stripes[i + half];
-    return total + stripes[0];
-}
-
-/* The order that ops/reduce/kernel_fold.h states. Overwrites the terms. */
-static double sum_as_documented(double init, double *terms, int64_t count, int64_t row,
-                                bool is_last)
-{
-    assert(row > 0 && count > 0);
-    const int64_t rows_in_segment = row < 4096 ? 4096 / row : 1;
-    const bool is_one_segment = row <= 4096 && count <= rows_in_segment * row;
-    int64_t segments = 0;
-    for (int64_t i = 0; i < count;) {
-        double total = is_one_segment ? init : -0.0;
-        for (int64_t piece = 0; piece < rows_in_segment && i < count; piece++) {
-            const int64_t length = row - i % row < 4096 ? row - i % row : 4096;
-            for (const int64_t end = i + length, size = is_last ? length : 1; i < end; i += size)
-                total = add_striped(total, terms + i, size);
-        }
-        terms[segments++] = total;
-    }
-    return is_one_segment ? terms[0] : sum_as_documented(init, terms, segments, segments, true);
-}
-
-static double sum_of_result(const trials *t, const reduction *shape, int64_t result)
-{
-    int64_t row = 1;
-    bool is_last = true;
-    for (int d = shape->rank - 1; d >= 0; d--) {
-        if (shape->is_reduced[d] || shape->dims[d] == 1)
-            row *= shape->dims[d];
-        else if (row == 1)
-            is_last = false;
-        else
-            break;
-    }
-    double *terms = calloc((size_t)shape->steps, sizeof *terms);
-    for (int64_t s = 0; s < shape->steps; s++)
-        terms[s] = number_at(t->inputs[0], position_of(shape, result, s));
-    const double sum =
-        sum_as_documented(number_at(t->inputs[1], 0), terms, shape->steps, row, is_last);
-    free(terms);
-    return sum;
-}
-
 static void reduce_floats_plainly(const trials *t, const reduction *shape, int op, bool is_ordered)
 {
     for (int64_t r = 0; r < shape->results; r++) {
@@ -209,19 +151,17 @@ static void reduce_floats_plainly(const trials *t, const reduction *shape, int o
                 total = number_at(t->expected[0], r);
             }
         }
-        if (op == ADD && !is_ordered && shape->steps)
-            total = sum_of_result(t, shape, r);
         set_number(t->expected[0], r, isnan(total) ? NAN : total);
     }
 }
 
-START_TEST(float_reductions_follow_the_documented_order)
+START_TEST(float_folds_go_from_left_to_right)
 {
     static const hlo_element elements[] = {HLO_F64, HLO_F64,  HLO_F32,   HLO_F32,
                                            HLO_F16, HLO_BF16, HLO_F8E5M2};
-    static const int ops[] = {ADD, ADD, MULTIPLY, MAXIMUM, MINIMUM};
+    static const int ops[] = {MULTIPLY, MAXIMUM, MINIMUM, MULTIPLY, MAXIMUM, MINIMUM, ADD};
     trials t = start_trials(3);
-    for (int trial = 0; trial < 500; trial++) {
+    for (int trial = 0; trial < 350; trial++) {
         const reduction shape = random_reduction(&t.seed, trial % 25 ? 5000 : 200000);
         const int op = ops[trial % COUNT(ops)];
         add_operands(&t, &shape, CHOOSE(&t.seed, elements));
@@ -231,7 +171,7 @@ START_TEST(float_reductions_follow_the_documented_order)
         else
             for (int64_t i = 0; i < t.inputs[0]->count; i++)
                 set_number(t.inputs[0], i, (op == MULTIPLY) + random_between(&t.seed, -0.2, 0.2));
-        const bool is_ordered = trial % 7 == 3;
+        const bool is_ordered = op == ADD || trial % 8 == 3;
         reduce_floats_plainly(&t, &shape, op, is_ordered);
         char region[200];
         must_reduce(&t, is_ordered ? "ordered" : "exact", &shape,
@@ -242,30 +182,66 @@ START_TEST(float_reductions_follow_the_documented_order)
 }
 END_TEST
 
-/* Whole numbers add up exactly in any order. */
-START_TEST(complex_sums_add_both_parts)
+/* The totals of a trial have one style, or all of them, or one in twenty has a hard one. */
+static void sum_hard_terms(trials *t, const reduction *shape, int part)
+{
+    const int mixing = random_below(&t->seed, 3), usual = random_below(&t->seed, SUM_STYLES);
+    double *terms = calloc((size_t)shape->steps + 1, sizeof *terms);
+    make_terms(&t->seed, random_below(&t->seed, 4) ? ZERO_TERMS : usual, t->inputs[0]->element,
+               terms, 1);
+    set_part(t->inputs[1], 0, part, terms[0]);
+    for (int64_t r = 0; r < shape->results; r++) {
+        const int style = mixing == 0                  ? usual
+                          : mixing == 1                ? random_below(&t->seed, SUM_STYLES)
+                          : random_below(&t->seed, 20) ? ORDINARY_TERMS
+                                                       : usual;
+        make_terms(&t->seed, style, t->inputs[0]->element, terms, shape->steps);
+        for (int64_t s = 0; s < shape->steps; s++)
+            set_part(t->inputs[0], position_of(shape, r, s), part, terms[s]);
+    }
+    free(terms);
+    for (int64_t r = 0; r < shape->results; r++) {
+        mpfr_t sum;
+        start_exact_sum(sum, part_at(t->inputs[1], 0, part));
+        for (int64_t s = 0; s < shape->steps; s++)
+            mpfr_add_d(sum, sum, part_at(t->inputs[0], position_of(shape, r, s), part), MPFR_RNDN);
+        set_exact_part(t->expected[0], r, part, sum);
+        mpfr_clear(sum);
+    }
+}
+
+/* The optimiser fuses the negations into the reduction. */
+static void must_reduce_fused(const trials *t, const reduction *shape)
+{
+    char program[1000];
+    snprintf(program, sizeof program,
+             "!t = %s\n!e = %s\n!r = %s\nfunc.func @main(%%x: !t, %%init: !e) -> !r {\n"
+             "%%y = stablehlo.negate %%x : !t\n%%z = stablehlo.negate %%y : !t\n"
+             "%%r = stablehlo.reduce(%%z init: %%init) applies stablehlo.add across dimensions = %s"
+             " : (!t, !e) -> !r\nreturn %%r : !r }",
+             HLO_VALUE_TYPE_TEXT(t->inputs[0]), HLO_VALUE_TYPE_TEXT(t->inputs[1]),
+             HLO_VALUE_TYPE_TEXT(t->expected[0]),
+             HLO_INTEGERS_TEXT(shape->reduced, shape->reduced_count));
+    hlo_value *result;
+    run_text(program, t->contexts[t->context_count - 1], t->inputs, 2, &result);
+    must_be_identical(result, t->expected[0], program);
+    hlo_value_release(result);
+}
+
+START_TEST(sums_are_correctly_rounded)
 {
     trials t = start_trials(4);
-    for (int trial = 0; trial < 40; trial++) {
-        const reduction shape = random_reduction(&t.seed, 20000);
-        const hlo_element element = trial % 2 ? HLO_C64 : HLO_C128,
-                          part = hlo_element_part(element);
-        add_operands(&t, &shape, element);
-        for (size_t at = 0; at < hlo_element_bytes(element); at += hlo_element_bytes(part)) {
-            for (int64_t i = 0; i < t.inputs[0]->count; i++)
-                hlo_store_float(part, hlo_tensor_element(t.inputs[0], i) + at,
-                                random_below(&t.seed, 99));
-            hlo_store_float(part, t.inputs[1]->data + at, (double)at + 1);
-            for (int64_t r = 0; r < shape.results; r++) {
-                double total = (double)at + 1;
-                for (int64_t s = 0; s < shape.steps; s++)
-                    total += hlo_load_float(
-                        part, hlo_tensor_element(t.inputs[0], position_of(&shape, r, s)) + at);
-                hlo_store_float(part, hlo_tensor_element(t.expected[0], r) + at, total);
-            }
-        }
+    for (int trial = 0; trial < 600; trial++) {
+        const reduction shape =
+            random_reduction(&t.seed, trial % 30 ? trial % 3 ? 2000 : 20000 : 200000);
+        if (!shape.steps)
+            continue;
+        add_operands(&t, &shape, random_summed_element(&t.seed));
+        for (int part = 0; part < part_count(t.inputs[0]); part++)
+            sum_hard_terms(&t, &shape, part);
         char region[200];
         must_reduce(&t, "exact", &shape, region_applying("add", region));
+        must_reduce_fused(&t, &shape);
         forget_trial(&t);
     }
     end_trials(&t);
@@ -369,7 +345,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, integer_reductions_equal_a_left_fold);
     tcase_add_test(tests, other_bodies_fold_from_the_left);
-    tcase_add_test(tests, float_reductions_follow_the_documented_order);
-    tcase_add_test(tests, complex_sums_add_both_parts);
+    tcase_add_test(tests, float_folds_go_from_left_to_right);
+    tcase_add_test(tests, sums_are_correctly_rounded);
     tcase_add_test(tests, argmax_equals_a_left_fold);
 }

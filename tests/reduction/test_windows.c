@@ -1,9 +1,10 @@
 /* Random windows, against the specification's formulas. */
 #include <assert.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "ops/reduce/pool_gradient.h"
-#include "tests/reduction/trials.h"
+#include "tests/reduction/hard_sums.h"
 #include "tests/support/wrap.h"
 
 typedef struct {
@@ -136,26 +137,91 @@ START_TEST(reduce_window_follows_the_specification)
 }
 END_TEST
 
-/* Sizes like these would take minutes if each sum were made afresh. */
-START_TEST(cumulative_sums_run_in_f64_from_their_near_end)
+static void fill_with_hard_terms(trials *t, hlo_value *input, int part)
 {
-    static const int64_t shapes[][2] = {{1, 70000}, {3, 5000}, {600, 250}};
+    double *terms = calloc((size_t)input->count + 1, sizeof *terms);
+    make_terms(&t->seed, random_below(&t->seed, SUM_STYLES), input->element, terms, input->count);
+    for (int64_t i = 0; i < input->count; i++)
+        set_part(input, i, part, terms[i]);
+    free(terms);
+}
+
+START_TEST(sums_of_windows_are_correctly_rounded)
+{
+    trials t = start_trials(5);
+    for (int trial = 0; trial < 400; trial++) {
+        const windows w = trial % 4 ? random_windows(&t.seed, trial % 10 ? 8 : 40, true)
+                                    : cumulative_windows(&t.seed, trial % 8);
+        const hlo_element element = random_summed_element(&t.seed);
+        hlo_value *input = add_input(&t, element, w.rank, w.dims);
+        hlo_value *init = add_input(&t, element, 0, NULL);
+        hlo_value *sums = add_expected(&t, element, w.rank, w.places);
+        for (int part = 0; part < part_count(input); part++) {
+            fill_with_hard_terms(&t, input, part);
+            set_part(init, 0, part, CHOOSE(&t.seed, ((double[]){0.0, 0.0, -0.0, 0.375})));
+            for (int64_t place = 0; place < sums->count; place++) {
+                mpfr_t sum;
+                start_exact_sum(sum, part_at(init, 0, part));
+                for (int64_t step = 0; step < w.window_count; step++) {
+                    const int64_t at = position_in(&w, place, step);
+                    mpfr_add_d(sum, sum, at < 0 ? part_at(init, 0, part) : part_at(input, at, part),
+                               MPFR_RNDN);
+                }
+                set_exact_part(sums, place, part, sum);
+                mpfr_clear(sum);
+            }
+        }
+        char region[200];
+        must_slide(&t, "exact", "stablehlo.reduce_window", &w, region_applying("add", region));
+        forget_trial(&t);
+    }
+    end_trials(&t);
+}
+END_TEST
+
+/* Of an input of [groups][length][width], along its middle dimension. */
+static void accumulate_exactly(const trials *t, int part, bool is_reverse)
+{
+    const int64_t *dims = t->inputs[0]->dims, length = dims[1], width = dims[2];
+    for (int64_t line = 0; line < dims[0] * width; line++) {
+        mpfr_t sum;
+        start_exact_sum(sum, 0);
+        for (int64_t i = 0; i < length; i++) {
+            const int64_t row = line / width * length + (is_reverse ? length - 1 - i : i);
+            mpfr_add_d(sum, sum, part_at(t->inputs[0], row * width + line % width, part),
+                       MPFR_RNDN);
+            set_exact_part(t->expected[0], row * width + line % width, part, sum);
+        }
+        mpfr_clear(sum);
+    }
+}
+
+/* The first size would take minutes if each sum were made afresh. */
+START_TEST(long_cumulative_sums_are_correctly_rounded)
+{
+    static const int64_t shapes[][3] = {
+        {1, 70000, 1}, {3, 2500, 1}, {60, 90, 1}, {2, 700, 3}, {1, 9, 600}};
     trials t = start_trials(2);
-    for (int trial = 0; trial < 2 * COUNT(shapes); trial++) {
-        const int64_t rows = shapes[trial / 2][0], length = shapes[trial / 2][1];
+    for (int trial = 0; trial < 60; trial++) {
+        const int64_t *dims = shapes[trial < 4 ? 0 : 1 + trial / 2 % (COUNT(shapes) - 1)];
         const bool is_reverse = trial % 2;
-        windows w = {2, {rows, length}, {1, length}, {1, 1}, {1, 1}, {1, 1}, {{0}}, {0}, 0};
-        w.padding[1][is_reverse] = length - 1;
-        hlo_value *input = add_input(&t, HLO_F32, 2, w.dims);
-        set_number(add_input(&t, HLO_F32, 0, NULL), 0, 0);
-        hlo_value *sums = add_expected(&t, HLO_F32, 2, w.dims);
-        for (int64_t i = 0; i < input->count; i++)
-            set_number(input, i, random_between(&t.seed, -1, 1));
-        double total = 0;
-        for (int64_t i = 0; i < input->count; i++) {
-            const int64_t position = is_reverse ? input->count - 1 - i : i;
-            total = (i % length ? total : 0) + number_at(input, position);
-            set_number(sums, position, total);
+        windows w = {3,
+                     {dims[0], dims[1], dims[2]},
+                     {1, dims[1], 1},
+                     {1, 1, 1},
+                     {1, 1, 1},
+                     {1, 1, 1},
+                     {{0}},
+                     {0},
+                     0};
+        w.padding[1][is_reverse] = dims[1] - 1;
+        const hlo_element element = random_summed_element(&t.seed);
+        hlo_value *input = add_input(&t, element, 3, dims), *init = add_input(&t, element, 0, NULL);
+        add_expected(&t, element, 3, dims);
+        for (int part = 0; part < part_count(input); part++) {
+            fill_with_hard_terms(&t, input, part);
+            set_part(init, 0, part, 0);
+            accumulate_exactly(&t, part, is_reverse);
         }
         char region[200];
         must_slide(&t, "exact", "stablehlo.reduce_window", &w, region_applying("add", region));
@@ -354,7 +420,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, reduce_window_follows_the_specification);
-    tcase_add_test(tests, cumulative_sums_run_in_f64_from_their_near_end);
+    tcase_add_test(tests, sums_of_windows_are_correctly_rounded);
+    tcase_add_test(tests, long_cumulative_sums_are_correctly_rounded);
     tcase_add_test(tests, reverse_cumulative_windows_take_linear_work);
     tcase_add_test(tests, select_and_scatter_follows_the_specification);
     tcase_add_test(tests, gradients_of_pooling_follow_the_specification);

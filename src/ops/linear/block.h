@@ -26,7 +26,7 @@ typedef struct {
     int64_t first;
     int count;
     int64_t *offsets, *result_offsets;
-    double *norms, *grains;
+    double *norms, *grains, *rests;
     int64_t depth_offsets[HLO_BLOCK_DEPTH];
 } hlo_block_lines;
 
@@ -47,8 +47,9 @@ typedef struct {
     char *result;
     hlo_block_lines rows, columns;
     char *row_panel, *column_panel, *sums;
-    double *extra_sums; /* for second passes */
-    size_t sums_bytes;  /* of each of the two, if there can be second passes */
+    double *extra_sums; /* for second passes, or the low parts of split sums */
+    size_t sums_bytes;  /* of each of the two, if results can be in doubt */
+    double *lead_sums;  /* of one tile of split sums */
 
     double error_ratio; /* of the sums */
     int doubt_count;
@@ -58,6 +59,11 @@ typedef struct {
 static inline bool hlo_sums_are_short(const hlo_block_plan *plan)
 {
     return plan->routines == &plan->contraction->kernels->of[HLO_MATMUL_SHORT];
+}
+
+static inline bool hlo_sums_are_split(const hlo_block_plan *plan)
+{
+    return plan->routines == &plan->contraction->kernels->of[HLO_MATMUL_SPLIT];
 }
 
 /* For weighted norms. The excess covers the terms of second order, the f32 sums in the norms, and
@@ -84,8 +90,13 @@ int hlo_enter_depth(hlo_product_block *block, int64_t first);
 void hlo_pack_lines(const hlo_product_block *block, const hlo_block_lines *lines, int first,
                     hlo_panel *panel);
 
+/* Where the columns lie that will be packed after those from `first` on, if that is in one of the
+ * two usual ways. A wrong guess costs only time. */
+hlo_runs hlo_look_ahead(const hlo_product_block *block, int first, const hlo_panel *panel);
+
 /* Each gives all the results of a block, though perhaps as HLO_IN_DOUBT. */
 void hlo_multiply_block(hlo_product_block *block);
+void hlo_multiply_split_block(hlo_product_block *block);
 void hlo_stream_block(hlo_product_block *block);
 
 /* Rounds and stores the f64 sums of `count` columns from `first` on, and returns how many are in

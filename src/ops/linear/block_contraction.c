@@ -39,11 +39,11 @@ static void find_lines(const block_job *job, const cut *by, int64_t index, hlo_b
 static void start_lines(const block_job *job, int64_t batch, hlo_block_lines *lines)
 {
     lines->source = hlo_batch_start(job->plan.contraction, lines->party, batch);
-    if (job->plan.routines->round) {
+    if (!job->plan.routines->store) {
         const size_t bytes =
             (size_t)((lines->count + job->lanes - 1) & -job->lanes) * sizeof(double);
         memset(lines->norms, 0, bytes);
-        memset(lines->grains, 0, bytes);
+        memset(hlo_sums_are_split(&job->plan) ? lines->rests : lines->grains, 0, bytes);
     }
 }
 
@@ -58,15 +58,18 @@ static void compute_block(block_job *job, hlo_product_block *block, int64_t batc
     start_lines(job, batch, &block->columns);
     block->result = hlo_batch_start(contraction, HLO_RESULT, batch);
     block->doubt_count = 0;
-    if (job->plan.path == HLO_PACKED)
+    if (hlo_sums_are_split(&job->plan))
+        hlo_multiply_split_block(block);
+    else if (job->plan.path == HLO_PACKED)
         hlo_multiply_block(block);
     else
         hlo_stream_block(block);
     if (!block->doubt_count || hlo_should_stop(contraction->pool, 1))
         return;
-    if (!hlo_sums_are_short(&block->plan)) {
+    if (!hlo_sums_are_short(&block->plan) && !hlo_sums_are_split(&block->plan)) {
         hlo_settle_doubts(block);
-    } else if (RESULTS_PER_DOUBT * block->doubt_count < block->rows.count * block->columns.count) {
+    } else if (hlo_sums_are_split(&block->plan) ||
+               RESULTS_PER_DOUBT * block->doubt_count < block->rows.count * block->columns.count) {
         hlo_settle_one_by_one(block);
     } else {
         job->short_sums_fail = true;
@@ -94,36 +97,39 @@ static void place_lines(room *from, const cut *by, hlo_block_lines *lines)
     lines->result_offsets = take(from, bytes);
     lines->norms = take(from, bytes);
     lines->grains = take(from, bytes);
+    lines->rests = take(from, bytes);
 }
 
 static void place_block(const block_job *job, room *from, hlo_product_block *block)
 {
     const hlo_block_plan *plan = &job->plan;
     const int64_t depth = plan->contraction->depth.count;
-    const bool is_streamed = plan->path != HLO_PACKED;
+    const bool is_streamed = plan->path != HLO_PACKED, is_split = hlo_sums_are_split(plan);
     block->plan = *plan;
     place_lines(from, &job->rows, &block->rows);
     place_lines(from, &job->columns, &block->columns);
     block->doubts = take(from, (size_t)job->columns.size / 2 * sizeof *block->doubts);
 
     /* Panels as wide as the sums leave room to go back from short sums. Of streamed lines, only
-     * second passes pack any. */
+     * second passes pack any. Split rows take two panels, and split columns three. */
     const size_t sum_bytes = (size_t)plan->routines->sum_bytes;
     const size_t line_bytes = (size_t)hlo_lesser(depth, HLO_BLOCK_DEPTH) * sum_bytes;
     const size_t widened_bytes =
         (size_t)round_up(hlo_lesser(depth, HLO_STREAMED_DEPTH), job->lanes) * sum_bytes;
     block->row_panel =
-        take(from, (size_t)plan->tile_rows * (is_streamed ? widened_bytes : line_bytes));
+        take(from, (size_t)plan->tile_rows * (is_streamed ? widened_bytes : line_bytes) *
+                       (is_split ? 2 : 1));
     block->column_panel =
-        take(from, line_bytes *
+        take(from, line_bytes * (is_split ? 3 : 1) *
                        (size_t)(is_streamed ? HLO_TILE_STRIPS * job->lanes : plan->tile_columns));
 
     const size_t tile_bytes = (size_t)plan->tile_rows * (size_t)plan->tile_columns * sum_bytes;
     const size_t all_bytes =
         tile_bytes * (size_t)hlo_divide_up(job->columns.size, plan->tile_columns);
-    block->sums_bytes = plan->routines->round || depth > HLO_BLOCK_DEPTH ? all_bytes : 0;
+    block->sums_bytes = !plan->routines->store || depth > HLO_BLOCK_DEPTH ? all_bytes : 0;
     block->sums = take(from, block->sums_bytes);
-    block->extra_sums = take(from, plan->routines->round ? all_bytes : tile_bytes);
+    block->extra_sums = take(from, plan->routines->store ? tile_bytes : all_bytes);
+    block->lead_sums = take(from, is_split ? tile_bytes : 0);
 }
 
 /* The batch varies fastest, so that a task's blocks mostly share their offsets. */
@@ -300,7 +306,8 @@ hloref_error *hlo_contract_in_blocks(const hloref_context *context,
         hlo_lesser(job.rows.size, job.columns.size) >= LEAST_BLAS_LINES &&
         hlo_contraction_work(contraction) >= HLO_LEAST_BLAS_WORK && hlo_blas_open(&blas))
         job.plan.blas = &blas;
-    if (!job.plan.blas && job.plan.path == HLO_PACKED && packed_columns_pay(&job))
+    if (!job.plan.blas && job.plan.path == HLO_PACKED && kind != HLO_MATMUL_SPLIT &&
+        packed_columns_pay(&job))
         job.plan.packed =
             hlo_find_packed_columns(context, contraction, job.columns.party, job.plan.routines);
     hloref_error *error = run_blocks(context, &job);

@@ -11,7 +11,7 @@ static char *result_at(const hlo_product_block *block, int row, int column)
 {
     return block->result +
            (block->rows.result_offsets[row] + block->columns.result_offsets[column]) *
-               (int64_t)sizeof(float);
+               block->plan.contraction->bytes[HLO_RESULT];
 }
 
 /* Lists the rows of a column's doubts, from `first` up to `end`, and returns their number. */
@@ -19,12 +19,13 @@ static int list_doubts(const hlo_product_block *block, int column, int first, in
                        int out_rows[HLO_BLOCK_ROWS])
 {
     const int lanes = hlo_wide_lanes(block->plan.contraction);
+    const int upper_half = block->plan.contraction->bytes[HLO_RESULT] - (int)sizeof(uint32_t);
     int count = 0;
     for (uint64_t left = block->doubts[column / lanes]; left; left &= left - 1) {
         const int start = __builtin_ctzll(left) * lanes;
         for (int row = start < first ? first : start; row < start + lanes && row < end; row++) {
             uint32_t bits;
-            memcpy(&bits, result_at(block, row, column), sizeof bits);
+            memcpy(&bits, result_at(block, row, column) + upper_half, sizeof bits);
             out_rows[count] = row;
             count += bits == HLO_IN_DOUBT;
         }
@@ -71,7 +72,8 @@ typedef struct {
     int64_t step; /* from line to line, in bytes */
     int most_columns, first_column, column_count, widened_column;
     char *columns;
-    double *widened;
+    double *room_to_widen;
+    const double *widened;
     int most_rows;
     char *rows;
     const void *row_starts[HLO_BLOCK_ROWS]; /* NULL until the row is needed */
@@ -91,7 +93,7 @@ static void plan_layout(hlo_product_block *block, layout *out)
                           : contraction->bytes[HLO_RHS];
     out->step = (hlo_divide_up(depth * bytes, 64) | 1) * 64;
     out->depth = (int)depth;
-    out->widened = (double *)block->sums;
+    out->room_to_widen = (double *)block->sums;
     out->columns = block->sums + room / 2;
     out->rows = (char *)block->extra_sums;
     const bool is_a_plane = contraction->depth.rank == 1 && contraction->lines[party].rank == 1 &&
@@ -110,8 +112,14 @@ static void widen_column(layout *lines, int column)
     const hlo_party party = block->columns.party;
     const char *start = line_at(block, &block->columns, column);
     lines->widened_column = column;
+    lines->widened = lines->room_to_widen;
+    const bool is_f64 = hlo_sums_are_split(&block->plan);
     if (lines->most_columns == 1) {
-        hlo_widen_line(contraction, party, start, 0, lines->depth, lines->widened, NULL);
+        if (is_f64)
+            lines->widened =
+                hlo_gather_line(contraction, party, start, 0, lines->depth, lines->room_to_widen);
+        else
+            hlo_widen_line(contraction, party, start, 0, lines->depth, lines->room_to_widen, NULL);
         return;
     }
     if (column < lines->first_column || column >= lines->first_column + lines->column_count) {
@@ -123,9 +131,12 @@ static void widen_column(layout *lines, int column)
                      (int64_t[]){contraction->lines[party].items[0].strides[party],
                                  contraction->depth.items[0].strides[party]});
     }
-    contraction->kernels->widen(lines->widened,
-                                lines->columns + (column - lines->first_column) * lines->step,
-                                contraction->storage[party], lines->depth, NULL);
+    const void *laid_out = lines->columns + (column - lines->first_column) * lines->step;
+    if (is_f64)
+        lines->widened = laid_out;
+    else
+        contraction->kernels->widen(lines->room_to_widen, laid_out, contraction->storage[party],
+                                    lines->depth, NULL);
 }
 
 static void lay_out(layout *lines, int row, int first_row, int column, hlo_line_pair *pair)
@@ -162,8 +173,8 @@ void hlo_settle_one_by_one(hlo_product_block *block)
                 hlo_line_pair pair = pair_at(block, rows[i], column);
                 if (lines.most_columns)
                     lay_out(&lines, rows[i], first, column, &pair);
-                const float result = hlo_inner_product(contraction, &pair, block->plan.to_odd);
-                memcpy(result_at(block, rows[i], column), &result, sizeof result);
+                hlo_store_inner_product(contraction, &pair, block->plan.to_odd,
+                                        result_at(block, rows[i], column));
             }
         }
     }

@@ -37,9 +37,7 @@ void hlo_pack_lines(const hlo_product_block *block, const hlo_block_lines *lines
     pack(block, lines, first, panel, false);
 }
 
-/* Where the columns lie that will be packed after those from `first` on, if that is in one of the
- * two usual ways. A wrong guess costs only time. */
-static hlo_runs look_ahead(const hlo_product_block *block, int first, const hlo_panel *panel)
+hlo_runs hlo_look_ahead(const hlo_product_block *block, int first, const hlo_panel *panel)
 {
     const hlo_contraction *contraction = block->plan.contraction;
     const hlo_block_lines *lines = &block->columns;
@@ -160,7 +158,7 @@ void hlo_multiply_block(hlo_product_block *block)
             } else {
                 pack(block, &block->columns, first, &columns, plan->blas);
                 if (looks_ahead)
-                    columns.ahead = look_ahead(block, first, &columns);
+                    columns.ahead = hlo_look_ahead(block, first, &columns);
             }
             multiply(plan, sums, &rows, &columns, k > 0);
             if (is_last)

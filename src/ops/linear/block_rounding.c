@@ -18,8 +18,8 @@ static tile tile_of(hlo_product_block *block, int first, int count, double error
     return (tile){{block->result,
                    {rows->result_offsets, rows->count},
                    {columns->result_offsets + first, count}},
-                  {{rows->norms, rows->grains},
-                   {columns->norms + first, columns->grains + first},
+                  {{rows->norms, rows->grains, NULL},
+                   {columns->norms + first, columns->grains + first, NULL},
                    error_ratio,
                    block->plan.to_odd},
                   block->doubts +

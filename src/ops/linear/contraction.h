@@ -75,12 +75,12 @@ double hlo_contraction_work(const hlo_contraction *contraction);
 
 /* Whether HLO_MATMUL_WIDE would read a large operand once, without packing it. */
 bool hlo_streams_large_operand(const hlo_contraction *contraction);
-/* On the matrix kernels. HLO_MATMUL_WIDE and HLO_MATMUL_SHORT give correctly rounded f32.
- * `to_odd` is as in hlo_rounding. */
+/* On the matrix kernels. HLO_MATMUL_WIDE and HLO_MATMUL_SHORT give correctly rounded f32, and
+ * HLO_MATMUL_SPLIT f64. `to_odd` is as in hlo_rounding. */
 hloref_error *hlo_contract_in_blocks(const hloref_context *context,
                                      const hlo_contraction *contraction, hlo_matmul_kind kind,
                                      bool to_odd);
-/* As HLO_MATMUL_WIDE does, if the lines are single. */
+/* As HLO_MATMUL_WIDE and HLO_MATMUL_SPLIT do, if the lines are single. */
 void hlo_contract_vectors(const hloref_context *context, const hlo_contraction *contraction,
                           bool to_odd);
 /* From left to right with the element-wise multiply and add, on any element type. */

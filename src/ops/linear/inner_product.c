@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "numeric/exact_sum.h"
+#include "ops/reduce/arrange.h"
 
 bool hlo_lines_are_contiguous(const hlo_contraction *contraction, hlo_party party)
 {
@@ -21,17 +22,14 @@ const void *hlo_gather_line(const hlo_contraction *contraction, hlo_party party,
                             int64_t first, int count, void *buffer)
 {
     const hlo_axes *depth = &contraction->depth;
-    const bool is_narrow = contraction->storage[party] != HLO_STORED_PLAIN;
+    const int64_t bytes = contraction->bytes[party];
     if (hlo_lines_are_contiguous(contraction, party))
-        return line + first * hlo_storage_bytes(contraction->storage[party]);
+        return line + first * bytes;
     int64_t offsets[HLO_PANEL_DEPTH];
     for (int done = 0; done < count; done += HLO_PANEL_DEPTH) {
         const int part = (int)hlo_lesser(HLO_PANEL_DEPTH, count - done);
         hlo_axes_offsets(depth, party, first + done, part, offsets);
-        for (int k = 0; is_narrow && k < part; k++)
-            memcpy((uint16_t *)buffer + done + k, (const uint16_t *)line + offsets[k], 2);
-        for (int k = 0; !is_narrow && k < part; k++)
-            memcpy((float *)buffer + done + k, (const float *)line + offsets[k], 4);
+        hlo_pick((char *)buffer + done * bytes, line, offsets, part, (size_t)bytes);
     }
     return buffer;
 }
@@ -206,14 +204,14 @@ static bool sum_in_three_parts(chunk *at, double magnitude, bool to_odd, float *
 static float sum_exactly(chunk *at, bool to_odd)
 {
     const hlo_contraction *contraction = at->contraction;
-    hlo_exact_sum sum = {0};
+    hlo_exact_sum sum = {.has_plus = true};
     double b[HLO_LINE_CHUNK];
     for (int64_t first = 0; read_chunk(at, first); first += HLO_LINE_CHUNK) {
         contraction->kernels->widen(b, at->b, at->storage, at->count, NULL);
         for (int k = 0; k < at->count; k++)
             hlo_exact_sum_add(&sum, at->a[k] * b[k]);
     }
-    return round_to_f32(hlo_exact_sum_round_to_odd(&sum), to_odd);
+    return round_to_f32(hlo_exact_sum_round(&sum, true), to_odd);
 }
 
 double hlo_inner_magnitude(const hlo_contraction *contraction, const hlo_line_pair *pair)
@@ -225,7 +223,8 @@ double hlo_inner_magnitude(const hlo_contraction *contraction, const hlo_line_pa
     return sums[1];
 }
 
-float hlo_inner_product(const hlo_contraction *contraction, const hlo_line_pair *pair, bool to_odd)
+static float inner_product_f32(const hlo_contraction *contraction, const hlo_line_pair *pair,
+                               bool to_odd)
 {
     const int64_t depth = contraction->depth.count;
     float result;
@@ -243,4 +242,13 @@ float hlo_inner_product(const hlo_contraction *contraction, const hlo_line_pair 
         sum_in_three_parts(&at, sums[1], to_odd, &result))
         return result;
     return sum_exactly(&at, to_odd);
+}
+
+void hlo_store_inner_product(const hlo_contraction *contraction, const hlo_line_pair *pair,
+                             bool to_odd, void *to)
+{
+    if (contraction->bytes[HLO_RESULT] == sizeof(double))
+        *(double *)to = hlo_inner_product_f64(contraction, pair, to_odd);
+    else
+        *(float *)to = inner_product_f32(contraction, pair, to_odd);
 }

@@ -1,4 +1,5 @@
-/* One result of a contraction by itself, from its two lines. For HLO_MATMUL_WIDE. */
+/* One result of a contraction by itself, from its two lines. For HLO_MATMUL_WIDE and
+ * HLO_MATMUL_SPLIT. */
 #ifndef HLO_OPS_LINEAR_INNER_PRODUCT_H
 #define HLO_OPS_LINEAR_INNER_PRODUCT_H
 
@@ -38,7 +39,11 @@ typedef struct {
 
 /* The sum of the terms' magnitudes. */
 double hlo_inner_magnitude(const hlo_contraction *contraction, const hlo_line_pair *pair);
-/* Correctly rounded. `to_odd` is as in hlo_rounding. */
-float hlo_inner_product(const hlo_contraction *contraction, const hlo_line_pair *pair, bool to_odd);
+/* Correctly rounded, in the result's type. `to_odd` is as in hlo_rounding. */
+void hlo_store_inner_product(const hlo_contraction *contraction, const hlo_line_pair *pair,
+                             bool to_odd, void *to);
+/* What that does for lines of f64. */
+double hlo_inner_product_f64(const hlo_contraction *contraction, const hlo_line_pair *pair,
+                             bool to_odd);
 
 #endif

@@ -36,7 +36,7 @@ static hlo_element choose_arithmetic(hlo_product *product, hlo_element lhs, hlo_
     if (context->accumulate == HLO_ACCUMULATE_BLAS)
         product->kind = is_f32 ? HLO_MATMUL_FUSED_F32 : HLO_MATMUL_FUSED_F64;
     else
-        product->kind = is_f32 ? HLO_MATMUL_WIDE : HLO_MATMUL_F64;
+        product->kind = is_f32 ? HLO_MATMUL_WIDE : HLO_MATMUL_SPLIT;
     if (hlo_element_is(result, HLO_COMPLEX))
         return is_f32 ? HLO_C64 : HLO_C128;
     return is_f32 ? HLO_F32 : HLO_F64;
@@ -146,12 +146,15 @@ hloref_error *hlo_contract(const hlo_product *product, hlo_contraction *contract
         kind = HLO_MATMUL_SHORT;
 
     const hlo_element element = product->tensors[HLO_RESULT]->element;
-    const bool to_odd = hlo_element_is_narrow(product->rounded_element);
+    const bool to_odd = kind == HLO_MATMUL_SPLIT
+                            ? hlo_element_part(product->rounded_element) != HLO_F64
+                            : hlo_element_is_narrow(product->rounded_element);
     const bool has_single_lines =
         contraction->lines[HLO_LHS].count == 1 && contraction->lines[HLO_RHS].count == 1;
     if (product->folds)
         hlo_contract_by_folding(context, contraction, element, context->flushes_denormals);
-    else if (has_single_lines && (kind == HLO_MATMUL_WIDE || kind == HLO_MATMUL_FUSED_F32))
+    else if (has_single_lines &&
+             (kind == HLO_MATMUL_WIDE || kind == HLO_MATMUL_SPLIT || kind == HLO_MATMUL_FUSED_F32))
         hlo_contract_vectors(context, contraction, to_odd);
     else if (has_single_lines && contraction->batch.count >= HLO_MOST_LANES)
         hlo_contract_by_folding(context, contraction, element, false);

@@ -16,8 +16,8 @@ static void vector_task(void *data, int64_t index, int worker)
     for (int64_t i = index * job->per_task; i < end; i++) {
         const hlo_line_pair pair = {.starts = {hlo_batch_start(contraction, HLO_LHS, i),
                                                hlo_batch_start(contraction, HLO_RHS, i)}};
-        *(float *)hlo_batch_start(contraction, HLO_RESULT, i) =
-            hlo_inner_product(contraction, &pair, job->to_odd);
+        hlo_store_inner_product(contraction, &pair, job->to_odd,
+                                hlo_batch_start(contraction, HLO_RESULT, i));
     }
 }
 

@@ -1,12 +1,5 @@
-/* Reductions by one commutative op, on the fold kernels. Their order depends on the shape alone.
- *
- * A row is the last stretch of reduced dimensions, disregarding those of size 1. The terms are cut
- * into segments of at most 4,096: as many whole rows as fit, or pieces of one longer row. A segment
- * adds its terms in order, but if no kept dimension follows the row, each row or piece is first
- * summed in the stripes of kernels/reduce/fold.h. A sole segment starts from the initial value.
- * Otherwise the segments' sums are the terms of one row, to which these rules apply again.
- *
- * A window of reduce_window is one row. Unless it is the only window, kept dimensions follow it. */
+/* Reductions by one commutative op, on the fold kernels. Float sums are correctly rounded, float
+ * products go from left to right, and the order of the others changes nothing. */
 #ifndef HLO_OPS_REDUCE_KERNEL_FOLD_H
 #define HLO_OPS_REDUCE_KERNEL_FOLD_H
 
@@ -23,7 +16,7 @@ bool hlo_fold_leaves_threads_idle(const hlo_fold_input *input, hlo_kernel kernel
 hloref_error *hlo_fold(const hlo_fold_input *input, hlo_kernel kernel, const hlo_value *init,
                        uint32_t reduced, hlo_value *result);
 /* The same for one dimension, in order, with every total on the way as the result. */
-void hlo_fold_running(const hlo_fold_input *input, hlo_kernel kernel, const hlo_value *init,
-                      int dimension, hlo_value *result);
+hloref_error *hlo_fold_running(const hlo_fold_input *input, hlo_kernel kernel,
+                               const hlo_value *init, int dimension, hlo_value *result);
 
 #endif

@@ -52,7 +52,7 @@ const hlo_op_def hlo_reduce_ops[] = {
      .regions = 1, .traits = HLO_QUANTIZED, .attrs = dimensions_attrs, .syntax = "@",
      .hook = &hlo_reduce_syntax, .infer = hlo_infer_reduce, .check_support = check_reduce,
      .eval = eval_reduce, .accuracy = HLO_REPRODUCIBLE,
-     .summary = "Combines the elements along some dimensions"},
+     .summary = "Combines the elements along some dimensions; a sum is correctly rounded"},
     {HLO_OP("map", HLO_CORE, HLO_AT_LEAST(1), 1), .role = HLO_MAPS, .regions = 1,
      .traits = HLO_QUANTIZED, .attrs = dimensions_attrs, .infer = hlo_infer_map, .eval = eval_map,
      .summary = "Applies a region to each element"},

@@ -137,9 +137,8 @@ hloref_error *hlo_reduce_running(const hlo_reducer *reducer, int dimension)
         HLO_TRY(create_like_inputs(reducer));
         hlo_fold_input input;
         hlo_fold_input_init(&input, reducer->step->context, reducer->inputs[0]);
-        hlo_fold_running(&input, kernel_of(reducer), reducer->inits[0], dimension,
-                         reducer->results[0]);
-        return NULL;
+        return hlo_fold_running(&input, kernel_of(reducer), reducer->inits[0], dimension,
+                                reducer->results[0]);
     }
     for (int i = 0; i < reducer->count; i++)
         HLO_TRY(hlo_move_dimension(&reducer->inputs[i], dimension, 0));

@@ -22,7 +22,7 @@ static int view_dimensions(const hlo_value *tensor, int end, int64_t count, hlo_
 }
 
 bool hlo_strided_fold_init(hlo_strided_fold *out_fold, const hlo_fold_input *input, int64_t length,
-                           int64_t width, hlo_fold_fn *kernel, hlo_element total)
+                           int64_t width, hlo_element total)
 {
     const hlo_reader *whole = &input->reader, *columns = &out_fold->columns;
     if (!input->tensor || input->widening || width < LEAST_RUN ||
@@ -39,7 +39,6 @@ bool hlo_strided_fold_init(hlo_strided_fold *out_fold, const hlo_fold_input *inp
     out_fold->end = whole->data + whole->element_bytes;
     for (int d = 0; d < whole->rank; d++)
         out_fold->end += hlo_greater((whole->dims[d] - 1) * whole->byte_strides[d], 0);
-    out_fold->kernel = kernel;
     out_fold->total_bytes = hlo_element_bytes(total);
     out_fold->parts = total == HLO_C128 ? 2 : 1;
     return true;
@@ -54,8 +53,8 @@ static int64_t offset_of(const hlo_reader *reader, int64_t index)
 }
 
 /* Evenly spaced runs of columns are the kernel's groups. */
-static void fold_runs(const hlo_strided_fold *fold, const char *group, int64_t column, int64_t end,
-                      hlo_fold_args args)
+static void fold_runs(const hlo_strided_fold *fold, hlo_fold_fn *kernel, const char *group,
+                      int64_t column, int64_t end, hlo_fold_args args)
 {
     const hlo_reader *columns = &fold->columns;
     const int inner = columns->rank - 1;
@@ -67,15 +66,17 @@ static void fold_runs(const hlo_strided_fold *fold, const char *group, int64_t c
         args.operand = group + offset_of(columns, column);
         args.groups = (size_t)runs;
         args.width = (size_t)width * fold->parts;
-        fold->kernel(&args);
+        kernel(&args);
         args.totals = (char *)args.totals + (size_t)(runs * width) * fold->total_bytes;
         column += runs * width;
     }
 }
 
-void hlo_fold_strided(const hlo_strided_fold *fold, int64_t first, int64_t groups, int64_t length,
-                      int64_t width, char *totals, bool is_fresh)
+void hlo_fold_strided(const hlo_strided_fold *fold, hlo_fold_fn *kernel, int64_t first,
+                      const hlo_fold_args *box)
 {
+    const int64_t groups = (int64_t)box->groups, length = (int64_t)box->length,
+                  width = (int64_t)box->width;
     const int64_t group_size = fold->length * fold->width, column = first % fold->width;
     const int64_t first_row = first % group_size / fold->width, corner = first - first % group_size;
     const int inner = fold->columns.rank - 1;
@@ -86,11 +87,14 @@ void hlo_fold_strided(const hlo_strided_fold *fold, int64_t first, int64_t group
         const int64_t rows = hlo_lesser(MOST_ROWS, length - row);
         hlo_reader_offsets(&fold->rows, first_row + row, rows, offsets);
         for (int64_t g = 0; g < groups; g++)
-            fold_runs(fold, fold->whole->data + offset_of(fold->whole, corner + g * group_size),
-                      column, column + width,
+            fold_runs(fold, kernel,
+                      fold->whole->data + offset_of(fold->whole, corner + g * group_size), column,
+                      column + width,
                       (hlo_fold_args){.layout = &layout,
-                                      .totals = totals + (size_t)(g * width) * fold->total_bytes,
+                                      .range = box->range,
+                                      .totals = (char *)box->totals +
+                                                (size_t)(g * width) * fold->total_bytes,
                                       .length = (size_t)rows,
-                                      .is_fresh = is_fresh && row == 0});
+                                      .is_fresh = box->is_fresh && row == 0});
     }
 }

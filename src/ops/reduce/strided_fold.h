@@ -11,17 +11,17 @@ typedef struct {
     hlo_reader rows, columns; /* of one group, and of one row */
     int64_t length, width;
     const char *end;
-    hlo_fold_fn *kernel;
     size_t total_bytes, parts;
 } hlo_strided_fold;
 
 /* `length` and `width` each multiply some of the last dimensions. Returns whether the input can be
  * folded in this way, and is better for it. */
 bool hlo_strided_fold_init(hlo_strided_fold *out_fold, const hlo_fold_input *input, int64_t length,
-                           int64_t width, hlo_fold_fn *kernel, hlo_element total);
+                           int64_t width, hlo_element total);
 
-/* Folds a box whose corner is element `first` into totals[groups][width], each in order. */
-void hlo_fold_strided(const hlo_strided_fold *fold, int64_t first, int64_t groups, int64_t length,
-                      int64_t width, char *totals, bool is_fresh);
+/* Folds a box whose corner is element `first` into its totals, each in order. Its width counts
+ * whole elements, and it gives no operand. */
+void hlo_fold_strided(const hlo_strided_fold *fold, hlo_fold_fn *kernel, int64_t first,
+                      const hlo_fold_args *box);
 
 #endif

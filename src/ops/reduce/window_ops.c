@@ -151,7 +151,7 @@ const hlo_op_def hlo_window_ops[] = {
      .role = HLO_REDUCES_WINDOWS, .size = hlo_reduce_window_size, .regions = 1,
      .traits = HLO_QUANTIZED, .attrs = window_attrs, .infer = hlo_infer_reduce_window,
      .check_support = check_reduce_window, .eval = eval_reduce_window, .accuracy = HLO_REPRODUCIBLE,
-     .summary = "Combines the elements of each window"},
+     .summary = "Combines the elements of each window; a sum is correctly rounded"},
     {.name = "stablehlo.dynamic_reduce_window",
      .dialects = HLO_CALL_TARGET,
      .size = hlo_reduce_window_size,
