@@ -2,7 +2,7 @@
 
 A part that jaxlib parses and verifies must run, or be refused as unsupported (exit 3) or as past
 a limit (exit 4). It must not be called invalid (exit 2), and no part may crash hloref. A part
-with checks is run, and must pass them.
+with checks is run, and must pass them. Files without StableHLO, MHLO or CHLO are left out.
 """
 
 import argparse
@@ -19,6 +19,10 @@ from cases import Hloref
 
 FAULTS = ("called invalid", "crashed", "failed a check")
 CHECK = re.compile(r"^[^/\n]*\bcheck\.(expect_|eq\b)", re.MULTILINE)
+
+
+def uses_hlo(path: Path) -> bool:
+    return path.is_file() and bool(re.search(rb"(stable|m|c)hlo\.", path.read_bytes()))
 
 
 def parses_in_jaxlib(text: str) -> bool:
@@ -81,7 +85,7 @@ def main() -> int:
     fault_count = 0
     for folder in options.folders:
         counts: Counter[tuple[str, str]] = Counter()
-        for path in sorted(folder.rglob("*.mlir")):
+        for path in sorted(filter(uses_hlo, folder.rglob("*.mlir"))):
             for part in parts.split(path):
                 name = f"{path}:{part.first_line}"
                 if name not in verdicts:
