@@ -1,5 +1,6 @@
 #include "pjrt/devices.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,6 +55,7 @@ static pjrt_error *set_options(hloref_context *context)
 static pjrt_error *add_devices(pjrt_client *client)
 {
     PJRT_TRY(read_device_count(&client->device_count));
+    assert(client->device_count);
     client->devices = calloc(client->device_count, sizeof *client->devices);
     client->device_list = calloc(client->device_count, sizeof(pjrt_device *));
     client->memory_list = calloc(client->device_count, PJRT_MEMORY_KINDS * sizeof(pjrt_memory *));
@@ -104,6 +106,7 @@ static hloref_context *lent_context(const creation *request)
         const pjrt_named_value *option = &request->options[i];
         if (option->kind == PJRT_INTEGER && option->name_length == strlen(name) &&
             memcmp(option->name, name, option->name_length) == 0)
+            /* NOLINTNEXTLINE(performance-no-int-to-ptr): an option cannot be an address */
             return (hloref_context *)(intptr_t)option->integer;
     }
     return NULL;

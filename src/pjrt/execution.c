@@ -1,5 +1,6 @@
 /* Runs a program. The host gives each device its shard of every argument. They are joined, the
  * function runs once on whole tensors, and its results are cut again. */
+#include <assert.h>
 #include <stdlib.h>
 
 #include "pjrt/buffer.h"
@@ -69,8 +70,11 @@ static pjrt_error *join_arguments(run *self)
         const hloref_port *port = &self->program->arguments.ports[i];
         if (port->shard_count == 1)
             continue;
-        for (size_t device = 0; device < devices; device++)
-            self->shards[port->shard_of_device[device]] = self->held[i * devices + device]->tensor;
+        for (size_t device = 0; device < devices; device++) {
+            const pjrt_storage *shard = self->held[i * devices + device];
+            assert(shard);
+            self->shards[port->shard_of_device[device]] = shard->tensor;
+        }
         PJRT_TRY(pjrt_adopt(
             hloref_tensor_join(port, self->shards, self->program->context, &self->joined[i])));
     }

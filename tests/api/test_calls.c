@@ -27,9 +27,10 @@ static hloref_error *scale(void *data, const hloref_call *call)
 
 static void expect_scaled(const hloref_module *module, hloref_context *context)
 {
-    hloref_tensor *result;
+    hloref_tensor *result = NULL;
     expect_success(run_on_vector(module, context, "f32", 3, input, &result));
-    ck_assert_mem_eq(hloref_tensor_data(result), scaled, sizeof scaled);
+    for (int i = 0; i < 3; i++)
+        ck_assert_float_eq(((const float *)hloref_tensor_data(result))[i], scaled[i]);
     hloref_tensor_free(result);
 }
 

@@ -21,7 +21,7 @@ FILES = """
     lax_numpy_vectorize lax_scipy lax_scipy_sparse lax_scipy_special_functions lax_vmap lax_vmap_op
     linalg nn ode random random_lax scipy_fft scipy_interpolate scipy_ndimage scipy_optimize
     scipy_signal scipy_spatial scipy_stats
-""".split()
+"""
 LEAST_PASSING, MOST_SKIPPED = 0.996, 0.1
 CAUSES = tomllib.loads((HERE / "upstream_failures.toml").read_text())["failure"]
 
@@ -80,7 +80,9 @@ def cause_of(file, name):
 def parse_options():
     parser = argparse.ArgumentParser(prog="./dev jax-tests", description=__doc__)
     parser.add_argument("checkout", type=Path, help="of JAX, at the tag of the installed version")
-    parser.add_argument("files", nargs="*", default=FILES, help="such as lax, for lax_test.py")
+    parser.add_argument(
+        "files", nargs="*", default=FILES.split(), help="such as lax, for lax_test.py"
+    )
     parser.add_argument("--x64", action="store_true", help="enable 64-bit types")
     parser.add_argument("--cases", type=int, default=1, help="generated from each test")
     parser.add_argument("--devices", type=int, default=1)
@@ -104,7 +106,9 @@ def main():
         only_ours = [name for name in failed if theirs[name][0] == "passed"]
         for name in only_ours:
             failures.setdefault(cause_of(file, name), []).append(f"{file}::{name}")
-        passed, skipped = (sum(s == kind for s, _ in ours.values()) for kind in ("passed", "skipped"))
+        passed, skipped = (
+            sum(s == kind for s, _ in ours.values()) for kind in ("passed", "skipped")
+        )
         rows.append([passed, len(only_ours), len(failed) - len(only_ours), skipped])
         print(f"| {file} | {' | '.join(map(str, rows[-1]))} |", flush=True)
     passed, failed, shared, skipped = totals = [sum(column) for column in zip(*rows, strict=True)]

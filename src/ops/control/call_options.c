@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "ir/custom_call.h"
+
 /* One attribute can be a part of others exponentially often. */
 enum { MOST_OPTIONS = 1 << 16 };
 
@@ -77,11 +79,10 @@ hloref_option hlo_call_options(hlo_arena *arena, const hlo_op *op)
     hlo_field config = {"backend_config", hlo_get(op->attrs, "backend_config")};
     if (hlo_get(op->attrs, "mhlo.backend_config"))
         config.value = hlo_get(op->attrs, "mhlo.backend_config");
-    const bool is_dict = config.value && config.value->kind == HLO_ATTR_DICT;
-    return convert_fields(&(converter){.arena = arena}, HLOREF_OPTION_DICT,
-                          is_dict
-                              ? config.value->fields
-                              : (hlo_fields){&config, config.value && config.value->text.length});
+    hlo_fields fields = hlo_call_config(op);
+    if (config.value && config.value->kind == HLO_ATTR_STRING && config.value->text.length)
+        fields = (hlo_fields){&config, 1};
+    return convert_fields(&(converter){.arena = arena}, HLOREF_OPTION_DICT, fields);
 }
 
 const hloref_option *hloref_option_find(const hloref_option *dict, const char *name)

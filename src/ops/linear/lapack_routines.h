@@ -24,21 +24,21 @@ struct hlo_lapack_frame {
     int workspace_count;
 };
 
-void hlo_geqrf(hlo_lapack_frame *frame);
-void hlo_geqp3(hlo_lapack_frame *frame);
-void hlo_orgqr(hlo_lapack_frame *frame);
-void hlo_ormqr(hlo_lapack_frame *frame);
-void hlo_gehrd(hlo_lapack_frame *frame);
-void hlo_sytrd(hlo_lapack_frame *frame);
-void hlo_gtsv(hlo_lapack_frame *frame);
+void hlo_geqrf(hlo_lapack_frame *self);
+void hlo_geqp3(hlo_lapack_frame *self);
+void hlo_orgqr(hlo_lapack_frame *self);
+void hlo_ormqr(hlo_lapack_frame *self);
+void hlo_gehrd(hlo_lapack_frame *self);
+void hlo_sytrd(hlo_lapack_frame *self);
+void hlo_gtsv(hlo_lapack_frame *self);
 /* The same, but it replaces a pivot so small that the solution would overflow. */
-void hlo_perturbed_gtsv(hlo_lapack_frame *frame);
+void hlo_perturbed_gtsv(hlo_lapack_frame *self);
 
 /* A variant of these has other signs or phases, and another order where none is fixed. */
-void hlo_syevd(hlo_lapack_frame *frame);
-void hlo_gesdd(hlo_lapack_frame *frame);
-void hlo_gesvd(hlo_lapack_frame *frame);
-void hlo_geev(hlo_lapack_frame *frame);
-void hlo_gees(hlo_lapack_frame *frame);
+void hlo_syevd(hlo_lapack_frame *self);
+void hlo_gesdd(hlo_lapack_frame *self);
+void hlo_gesvd(hlo_lapack_frame *self);
+void hlo_geev(hlo_lapack_frame *self);
+void hlo_gees(hlo_lapack_frame *self);
 
 #endif
