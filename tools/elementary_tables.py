@@ -11,11 +11,6 @@ LARGE_PARTS = 5
 QUICK_LOG_STEP = 2.0**-17  # the multiples of this up to 128 are f32
 
 
-def add_table(header: Header, name: str, comment: str, values: list[Real]) -> None:
-    header.array(f"{name}_high", comment, (split(value)[0] for value in values))
-    header.array(f"{name}_low", "", (split(value)[1] for value in values))
-
-
 def add_quick_table(header: Header, name: str, comment: str, columns: list[list[Real]]) -> None:
     header.matrix(f"{name}_rows", comment, zip(*columns, strict=True), "float")
     header.matrix(f"{name}_columns", "The same, transposed.", columns, "float")
@@ -70,20 +65,6 @@ def add_quick(header: Header) -> None:
 def add_trigonometric(header: Header) -> None:
     header.array("pi_parts", "pi to 159 bits.", split(mp.pi, 3))
     header.scalar("inverse_pi", "", 1 / mp.pi)
-    turns = [mp.mpf(j) / TABLE_SIZE for j in range(TABLE_SIZE)]
-    add_table(header, "sin", "sin(j pi / 16).", [mp.sinpi(turn) for turn in turns])
-    add_table(header, "cos", "cos(j pi / 16).", [mp.cospi(turn) for turn in turns])
-    reach = (mp.pi / (2 * TABLE_SIZE)) ** 2 * MARGIN
-    header.polynomial(
-        "sin_terms",
-        "sin(r) = r + r^3 P(r^2) for |r| <= pi / 32.",
-        fit(lambda z: (mp.sinc(mp.sqrt(z)) - 1) / z, 0, reach, 3, weight=lambda z: z),
-    )
-    header.polynomial(
-        "cos_terms",
-        "cos(r) = 1 + r^2 P(r^2) on the same interval.",
-        fit(lambda z: (mp.cos(mp.sqrt(z)) - 1) / z, 0, reach, 3, weight=lambda z: z),
-    )
     header.polynomial(
         "quick_sin_terms",
         "sin(r) = r P(r^2) for |r| <= pi / 2.",
@@ -105,7 +86,7 @@ def add_large_angles(header: Header) -> None:
 
 def add_arctangent(header: Header) -> None:
     angles = [mp.atan(mp.mpf(j) / TABLE_SIZE) for j in range(TABLE_SIZE)]
-    add_table(header, "atan", "atan(j / 16).", angles)
+    header.array("atan_angles", "atan(j / 16).", angles)
     reach = MARGIN / (2 * TABLE_SIZE - 1) ** 2
     header.polynomial(
         "atan_terms",

@@ -121,19 +121,26 @@ def literal(value: Real, c_type: str) -> str:
 
 
 class Header:
-    """Collects constants, rounding each to its C type, and writes them to a path under the root."""
+    """Collects constants, rounding each to its C type, and writes them to a path under the root.
+
+    Shared constants are defined in a C file beside the header, so that they are compiled once.
+    """
 
     def __init__(self, path: str, purpose: str, generator: str) -> None:
         self.path = ROOT / path
         guard = "HLO_" + path.upper().replace("/", "_").replace(".", "_")
-        self.text = (
-            f"/* {purpose}\n * Written by tools/{Path(generator).name}; do not edit. */\n"
-            f"#ifndef {guard}\n#define {guard}\n"
-        )
+        opening = f"/* {purpose}\n * Written by tools/{Path(generator).name}; do not edit. */\n"
+        self.text = f"{opening}#ifndef {guard}\n#define {guard}\n"
+        self.source_opening = f'{opening}#include "{path}"\n'
+        self.definitions = ""
 
-    def declare(self, comment: str, declaration: str) -> None:
+    def declare(self, comment: str, declaration: str, storage: str = "static") -> None:
         self.text += f"\n/* {comment} */\n" if comment else ""
-        self.text += f"static const {declaration};\n"
+        self.text += f"{storage} const {declaration};\n"
+
+    def share(self, comment: str, declaration: str, initializer: str) -> None:
+        self.declare(comment, declaration, "extern")
+        self.definitions += f"\nconst {declaration} = {initializer};\n"
 
     def scalar(self, name: str, comment: str, value: Real, c_type: str = "double") -> None:
         self.declare(comment, f"{c_type} {name} = {literal(value, c_type)}")
@@ -157,6 +164,12 @@ class Header:
         aligned = f"_Alignas({alignment}) {c_type}" if alignment else c_type
         self.declare(comment, f"{aligned} {name}[{len(literals)}][{len(literals[0])}] = {{{body}}}")
 
+    def shared_matrix(self, name: str, comment: str, rows: Iterable[Iterable[Real]]) -> None:
+        literals = [[literal(value, "double") for value in row] for row in rows]
+        body = "".join(f"{{{', '.join(row)}}}," for row in literals)
+        shape = f"[{len(literals)}][{len(literals[0])}]"
+        self.share(comment, f"_Alignas(16) double {name}{shape}", f"{{{body}}}")
+
     def polynomial(
         self, name: str, comment: str, polynomial: Polynomial, c_type: str = "double"
     ) -> None:
@@ -167,3 +180,7 @@ class Header:
     def write(self) -> None:
         self.path.write_text(self.text + "\n#endif\n")
         subprocess.run(["clang-format", "-i", self.path], check=True)
+        if self.definitions:
+            source = self.path.with_suffix(".c")
+            source.write_text(self.source_opening + self.definitions)
+            subprocess.run(["clang-format", "-i", source], check=True)

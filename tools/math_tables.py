@@ -20,7 +20,7 @@ def log_intervals(start: float, count: int) -> list[tuple[float, float]]:
     return list(zip(edges, edges[1:], strict=False))
 
 
-def exact_inverse(low: float, high: float) -> float:
+def exact_inverse(low: float, high: float, scales: list[int]) -> float:
     """The c that keeps |c m - 1| least on [low, high), of those for which it is exact."""
     if low < 1 < high:
         return 1.0
@@ -31,14 +31,15 @@ def exact_inverse(low: float, high: float) -> float:
     # c m is a multiple of ulp(m) / scale, and a significand's worth of such steps must span the
     # reach, in any precision.
     span = 2.0 if low >= 1 else 1.0
-    candidates = [(n / scale, scale) for scale in (16, 32, 64, 128) for n in range(2 * scale)]
+    candidates = [(n / scale, scale) for scale in scales for n in range(2 * scale)]
     return min((c for c, scale in candidates if reach(c) <= span / scale), key=reach)
 
 
 def log_table(start: float, count: int) -> tuple[list[float], float, float]:
     """The c of each interval, and the least and greatest c m - 1."""
     intervals = log_intervals(start, count)
-    inverses = [exact_inverse(*interval) for interval in intervals]
+    scales = [16, 32, 64, 128] if count <= 32 else [count, 2 * count, 4 * count]
+    inverses = [exact_inverse(*interval, scales) for interval in intervals]
     rests = [c * m - 1 for c, interval in zip(inverses, intervals, strict=True) for m in interval]
     return inverses, min(rests), max(rests)
 
@@ -53,11 +54,6 @@ def add_exp(header: Header) -> None:
         "expm1(r) = r + r^2 P(r) for |r| <= log(2) / 32.",
         fit(lambda r: (mp.expm1(r) - r) / r**2, -reach, reach, 5, weight=lambda r: r),
     )
-    header.polynomial(
-        "vm_exp_dd_terms",
-        "exp(r) = 1 + r + r^2 / 2 + r^3 P(r) on the same interval.",
-        fit(lambda r: (mp.expm1(r) - r - r**2 / 2) / r**3, -reach, reach, 5, weight=lambda r: r**3),
-    )
 
 
 def add_log(header: Header) -> None:
@@ -66,25 +62,10 @@ def add_log(header: Header) -> None:
     header.scalar("vm_log_start", "The least reduced significand.", LOG_START)
     header.array("vm_log_inverse", "c, for each of the 16 intervals from there.", inverses)
     header.array("vm_log_rounded", "-log(c).", logs)
-    header.array(
-        "vm_log_high", "-log(c), split as vm_ln2_split is.", (short_split(x)[0] for x in logs)
-    )
-    header.array("vm_log_low", "", (short_split(x)[1] for x in logs))
     header.polynomial(
         "vm_log1p_terms",
         f"log1p(r) = r + r^2 P(r) for r in [{low:.4f}, {high:.4f}].",
         fit(lambda r: (mp.log1p(r) - r) / r**2, low, high, 7, weight=lambda r: r),
-    )
-    header.polynomial(
-        "vm_log1p_dd_terms",
-        "log1p(r) = r - r^2 / 2 + r^3 / 3 + r^4 Q(r) on the same interval.",
-        fit(
-            lambda r: (mp.log1p(r) - r + r**2 / 2 - r**3 / 3) / r**4,
-            low,
-            high,
-            8,
-            weight=lambda r: r**3,
-        ),
     )
 
 

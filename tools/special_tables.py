@@ -8,12 +8,12 @@ from mpmath import mp  # type: ignore[import-untyped]
 
 PIECES = 16
 ERF_STEP_F32 = 65 / 256
-ERF_STEP_F64 = 25 / 64
 QUICK_ERF_PIECES = 32
 QUICK_ERF_STEP = 3 / 32
 QUICK_ERF_NARROW_PIECES = 21
 QUICK_ERF_MARGIN = 2.0**-22
 QUICK_ZETA_TERMS = 2
+DIGAMMA_ROOT = mp.findroot(mp.digamma, 1.46)
 
 Piece = tuple[Real, Real, Real]  # low end, centre, high end
 
@@ -37,20 +37,15 @@ def add_pieces(
     function: Function,
     pieces: list[Piece],
     degree: int,
-    doubled: int = 0,
 ) -> None:
-    """One row a piece: the coefficients around its centre, then their second parts."""
+    """One row a piece: the coefficients around its centre."""
 
     def around(centre: Real) -> Function:
         return lambda r: function(centre + r)
 
-    fits = [fit(around(c), low - c, high - c, degree, doubled=doubled) for low, c, high in pieces]
+    fits = [fit(around(c), low - c, high - c, degree) for low, c, high in pieces]
     worst = max(fits, key=lambda polynomial: polynomial.error)
-    header.matrix(
-        name, f"{comment} Error {worst.bound}.", (piece.coefficients + piece.lows for piece in fits)
-    )
-    if doubled:
-        header.text += f"enum {{ {name}_doubled = {doubled} }};\n"
+    header.matrix(name, f"{comment} Error {worst.bound}.", (piece.coefficients for piece in fits))
 
 
 def erf_ratio(x: Real) -> Real:
@@ -69,12 +64,9 @@ def erf_inv_ratio(w: Real) -> Real:
 
 def add_erf(header: Header) -> None:
     header.scalar("erf_f32_step", "The width of the pieces of erf.", ERF_STEP_F32)
-    header.scalar("erf_f64_step", "", ERF_STEP_F64)
     add_pieces(header, "erf_f32_pieces", "erf(x) / x.", erf_ratio, even_pieces(ERF_STEP_F32), 8)
-    add_pieces(header, "erf_f64_pieces", "erf(x) / x.", erf_ratio, even_pieces(ERF_STEP_F64), 12, 2)
     comment = "erfc(x) exp(x^2), by octaves of x + 2."
     add_pieces(header, "erfc_f32_pieces", comment, scaled_erfc, octave_pieces(2), 11)
-    add_pieces(header, "erfc_f64_pieces", comment, scaled_erfc, octave_pieces(2), 15, 2)
     add_pieces(
         header,
         "erf_inv_f32_pieces",
@@ -83,30 +75,21 @@ def add_erf(header: Header) -> None:
         octave_pieces(2),
         8,
     )
-    add_pieces(
-        header,
-        "erf_inv_f64_pieces",
-        "erf_inv(x) / x in w = -log(1 - x^2) / 2, by octaves of w + 2.",
-        lambda w: erf_inv_ratio(2 * w),
-        octave_pieces(2),
-        13,
-        2,
-    )
+
+
+def i1e_ratio(x: Real) -> Real:
+    return mp.besseli(1, x) * mp.exp(-x) / x
+
+
+def i1e_far(u: Real) -> Real:
+    return i1e_ratio(1 / u) / u**1.5
 
 
 def add_bessel(header: Header) -> None:
-    def near(x: Real) -> Real:
-        return mp.besseli(1, x) * mp.exp(-x) / x
-
-    def far(u: Real) -> Real:
-        return near(1 / u) / u**1.5
-
     comment = "i1e(x) / x, by octaves of x + 2."
-    add_pieces(header, "i1e_f32_pieces", comment, near, octave_pieces(2), 11)
-    add_pieces(header, "i1e_f64_pieces", comment, near, octave_pieces(2), 15, 2)
+    add_pieces(header, "i1e_f32_pieces", comment, i1e_ratio, octave_pieces(2), 11)
     comment = "i1e(x) sqrt(x) in 1 / x, from x = 29 up."
-    header.polynomial("i1e_f32_far", comment, fit(far, 0, 1 / 29, 6))
-    header.polynomial("i1e_f64_far", comment, fit(far, 0, 1 / 29, 9, doubled=1))
+    header.polynomial("i1e_f32_far", comment, fit(i1e_far, 0, 1 / 29, 6))
 
 
 def stirling(u: Real) -> Real:
@@ -119,15 +102,15 @@ def digamma_rest(u: Real) -> Real:
     return (mp.log(z) - 1 / (2 * z) - mp.digamma(z)) / u
 
 
+def lgamma_ratio(z: Real) -> Real:
+    return mp.loggamma(z) / ((z - 1) * (z - 2))
+
+
+def digamma_ratio(z: Real) -> Real:
+    return mp.digamma(z) / (z - DIGAMMA_ROOT)
+
+
 def add_gamma(header: Header) -> None:
-    root = mp.findroot(mp.digamma, 1.46)
-
-    def lgamma_ratio(y: Real) -> Real:
-        return mp.loggamma(y / 2) / ((y / 2 - 1) * (y / 2 - 2))
-
-    def digamma_ratio(y: Real) -> Real:
-        return mp.digamma(y / 2) / (y / 2 - root)
-
     def sine(u: Real) -> Real:
         return mp.sincpi(mp.sqrt(u))
 
@@ -135,38 +118,46 @@ def add_gamma(header: Header) -> None:
         return mp.cospi(mp.sqrt(u)) / sine(u) * (1 - u) / (0.25 - u)
 
     function: Function
-    header.array("digamma_root", "The positive root of digamma, in three parts.", split(root, 3))
+    header.array(
+        "digamma_root", "The positive root of digamma, in three parts.", split(DIGAMMA_ROOT, 3)
+    )
     header.array("stirling_constant", "(log(2 pi) - 1) / 2.", split((mp.log(2 * mp.pi) - 1) / 2))
     for name, comment, function in (
-        ("lgamma", "lgamma(z) / ((z - 1) (z - 2)), by octaves of 2 z.", lgamma_ratio),
-        ("digamma", "digamma(z) / (z - root), by octaves of 2 z.", digamma_ratio),
+        (
+            "lgamma",
+            "lgamma(z) / ((z - 1) (z - 2)), by octaves of 2 z.",
+            lambda y: lgamma_ratio(y / 2),
+        ),
+        ("digamma", "digamma(z) / (z - root), by octaves of 2 z.", lambda y: digamma_ratio(y / 2)),
     ):
         add_pieces(header, f"{name}_f32_pieces", comment, function, octave_pieces(0), 11)
-        add_pieces(header, f"{name}_f64_pieces", comment, function, octave_pieces(0), 16, 5)
-    for name, comment, function, high, short, long, doubled in (
-        ("stirling", "z times the rest of Stirling's formula, in z^-2.", stirling, 2**-8, 3, 6, 1),
-        (
-            "digamma_rest",
-            "z^2 (log z - 1 / 2z - digamma z), in z^-2.",
-            digamma_rest,
-            2**-8,
-            3,
-            6,
-            1,
-        ),
-        ("sine", "sin(pi f) / (pi f), in f^2.", sine, 0.25, 7, 9, 5),
-        ("cotangent", "pi f cot(pi f) (1 - f^2) / (1/4 - f^2), in f^2.", cotangent, 0.25, 8, 11, 4),
+    for name, comment, function, high, degree in (
+        ("stirling", "z times the rest of Stirling's formula, in z^-2.", stirling, 2**-8, 3),
+        ("digamma_rest", "z^2 (log z - 1 / 2z - digamma z), in z^-2.", digamma_rest, 2**-8, 3),
+        ("sine", "sin(pi f) / (pi f), in f^2.", sine, 0.25, 7),
+        ("cotangent", "pi f cot(pi f) (1 - f^2) / (1/4 - f^2), in f^2.", cotangent, 0.25, 8),
     ):
-        header.polynomial(f"{name}_f32", comment, fit(function, 0, high, short))
-        header.polynomial(f"{name}_f64", comment, fit(function, 0, high, long, doubled=doubled))
+        header.polynomial(f"{name}_f32", comment, fit(function, 0, high, degree))
+    header.array("stirling_leading", "The first term of Stirling's series.", split(mp.mpf(1) / 12))
+    header.array(
+        "stirling_terms",
+        "The next ones: B(2k) / (2k (2k - 1)), from k = 2.",
+        (mp.bernoulli(2 * k) / (2 * k * (2 * k - 1)) for k in range(2, 7)),
+    )
+    header.array(
+        "digamma_terms",
+        "B(2k) / 2k, from k = 1.",
+        (mp.bernoulli(2 * k) / (2 * k) for k in range(1, 7)),
+    )
 
 
 def add_zeta(header: Header) -> None:
     header.array(
         "bernoulli_terms",
         "B(2k) / (2k)!, from k = 1.",
-        (mp.bernoulli(2 * k) / mp.factorial(2 * k) for k in range(1, 15)),
+        (mp.bernoulli(2 * k) / mp.factorial(2 * k) for k in range(1, 19)),
     )
+    header.array("first_bernoulli_term", "The first, in two parts.", split(mp.mpf(1) / 12))
 
 
 def quick_erf_row(index: int) -> list[Real]:

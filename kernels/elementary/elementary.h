@@ -1,9 +1,14 @@
-/* The groups of real elementary kernels. Errors in ULP are those of the f64 kernels; an estimate
- * carries its own bound, and makes a correctly rounded f32 kernel. */
+/* The groups of real elementary kernels. In each, an `estimate_` function makes the f32 kernel, and
+ * a `round_` function is the first pass of the f64 kernel. */
 #ifndef HLO_KERNELS_ELEMENTARY_ELEMENTARY_H
 #define HLO_KERNELS_ELEMENTARY_ELEMENTARY_H
 
+#include "kernels/elementary/elementary_balls.h"
 #include "kernels/families.h"
+#include "kernels/math/dd_rounding.h"
+
+/* Below this, x + x^3 / 3 rounds to x, and so do the odd functions that start with x. */
+#define NEGLIGIBLE 0x1p-27
 
 void HLO_ISA_NAME(hlo_add_real_exponentials)(hlo_kernels *kernels);
 void HLO_ISA_NAME(hlo_add_real_logarithms)(hlo_kernels *kernels);

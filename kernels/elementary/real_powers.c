@@ -2,8 +2,8 @@
 #include "kernels/elementary/elementary.h"
 #include "kernels/elementary/quick_cores.h"
 #include "kernels/elementary/two_passes.h"
-#include "kernels/math/exp_core.h"
-#include "kernels/math/log_core.h"
+#include "kernels/math/dd_exp.h"
+#include "kernels/math/dd_log.h"
 #include "kernels/math/sleef_shim.h"
 
 /* Infinities count as whole. */
@@ -110,14 +110,37 @@ V_INLINE vm_estimate estimate_pow(vf64 x, vf64 y)
     return estimate;
 }
 
-/* exp(y log |x|) with the product in double-double. Error 0.66 ULP, or 0.84 ULP for a subnormal
- * result. */
-V_INLINE vf64 real_pow(vf64 x, vf64 y)
+/* y times a logarithm. The product's own error is well inside the logarithm's bound. */
+V_INLINE dd_estimate log_of_power(dd_log_reduction reduced, vf64 y)
 {
-    const vdd log = dd_log_reduced(vm_log_reduce_subnormal(v_abs_f64(x)), vm_splat(-0.0));
-    vdd product = dd_multiply_f64(log, bounded_exponent(y));
-    product.low = vm_clamp(product.low, -0x1p-31, 0x1p-31);
-    return with_pow_cases(vm_exp_of_dd(product), x, y);
+    const dd_estimate log = dd_log_reduced(reduced);
+    return (dd_estimate){dd_multiply_f64(log.value, y), log.error * v_abs_f64(y)};
+}
+
+/* Decides what with_pow_cases does not take from |x|^y. */
+V_INLINE vm_rounded with_rounded_pow_cases(vm_rounded power, vf64 x, vf64 y)
+{
+    const vf64 a = v_abs_f64(x), value = with_pow_cases(power.value, x, y);
+    const vi64 is_special = ~((a > 0) & (a < INFINITY)) | is_nan_f64(y) | ((x < 0) & ~is_whole(y));
+    return (vm_rounded){value, power.decided | is_special};
+}
+
+/* exp(y log |x|). An exact power passes the test like any other, and a tie takes the slow path. */
+V_INLINE vm_rounded round_pow(vf64 x, vf64 y)
+{
+    const vf64 a = v_abs_f64(x);
+    const dd_estimate log = log_of_power(dd_log_reduce(a), y);
+    const vm_rounded power = dd_decide_normal_exp(log.value, log.error);
+    if (__builtin_expect(vm_all((x >= DBL_MIN) & (x <= DBL_MAX) & ~is_nan_f64(y)), 1))
+        return power;
+    return with_rounded_pow_cases(vm_only_where(power, a >= DBL_MIN), x, y);
+}
+
+static vm_rounded round_any_pow(vf64 x, vf64 y)
+{
+    const dd_estimate log =
+        log_of_power(dd_log_reduce_subnormal(v_abs_f64(x)), bounded_exponent(y));
+    return with_rounded_pow_cases(dd_decide_exp(log.value, log.error), x, y);
 }
 
 /* One Newton step from the f32 quotient, with an exact residual. Relative error 2^-44. */
@@ -136,8 +159,9 @@ V_INLINE vm_estimate estimate_rsqrt(vf64 x)
 }
 
 /* 1 / sqrt(x), corrected by the remainders of both operations. A small x is scaled, or the root's
- * remainder would underflow. Error 0.501 ULP. */
-V_INLINE vf64 real_rsqrt(vf64 x)
+ * remainder would underflow. The excess is under 2^-52, and what is left is a few times its square.
+ */
+V_INLINE vm_rounded round_rsqrt(vf64 x)
 {
     const vf64 scale = v_select_f64(x < 0x1p-900, vm_splat(0x1p100), vm_splat(1));
     const vf64 scaled = x * scale * scale;
@@ -145,7 +169,9 @@ V_INLINE vf64 real_rsqrt(vf64 x)
     const vf64 y = 1 / root;
     const vf64 excess =
         v_fma_f64(v_fma_f64(root, root, -scaled) * y, y * 0.5, v_fma_f64(-y, root, vm_splat(1)));
-    return v_select_f64(is_nan_f64(excess), y, v_fma_f64(y, excess, y) * scale);
+    vm_rounded result = dd_decide(dd_relative((vdd){y, y * excess}, 0x1p-100));
+    result.value *= scale;
+    return vm_known(result, is_nan_f64(excess), canonical_f64(y));
 }
 
 /* exp(log |x| / 3), where the quotient is under 35. */
@@ -156,18 +182,26 @@ V_INLINE vm_estimate estimate_cbrt(vf64 x)
     return vm_relative(v_select_f64((a > 0) & (a < INFINITY), root, x), 0x1p-44);
 }
 
-/* Error 1 ULP. */
-V_INLINE vf64 real_cbrt(vf64 x)
+/* One Newton step from SLEEF's root, which is within 1 ULP. The step is under 2^-51 of the root and
+ * has 8 u of error, and what it leaves is its square. x is scaled so that no part underflows. */
+V_INLINE vm_rounded round_cbrt(vf64 x)
 {
-    return sleef_cbrt(x);
+    const vi64 is_large = v_abs_f64(x) > 1;
+    const vf64 scaled = x * v_select_f64(is_large, vm_splat(0x1p-300), vm_splat(0x1p300));
+    const vf64 y = sleef_cbrt(scaled);
+    const vdd square = dd_product(y, y);
+    const vf64 remainder = v_fma_f64(-square.low, y, v_fma_f64(-square.high, y, scaled));
+    vm_rounded result = dd_decide(dd_relative((vdd){y, remainder / (3 * square.high)}, 0x1p-99));
+    result.value *= v_select_f64(is_large, vm_splat(0x1p100), vm_splat(0x1p-100));
+    return vm_known(result, (x == 0) | (v_abs_f64(x) == INFINITY), x);
 }
 
 TWO_PASS_BINARY_F32(pow_f32, quick_pow, estimate_pow, mpfr_pow)
 TWO_PASS_UNARY_F32(rsqrt_f32, quick_rsqrt, estimate_rsqrt, mpfr_rec_sqrt)
 VM_UNARY_F32(cbrt_f32, estimate_cbrt, mpfr_cbrt)
-VM_BINARY_F64(pow_f64, real_pow)
-VM_UNARY_F64(rsqrt_f64, real_rsqrt)
-VM_UNARY_F64(cbrt_f64, real_cbrt)
+VM_BINARY_F64(pow_f64, round_pow, round_any_pow, hlo_enclose_pow, mpfr_pow)
+VM_UNARY_F64(rsqrt_f64, round_rsqrt, NULL, hlo_enclose_rsqrt, mpfr_rec_sqrt)
+VM_UNARY_F64(cbrt_f64, round_cbrt, NULL, hlo_enclose_cbrt, mpfr_cbrt)
 
 void HLO_ISA_NAME(hlo_add_real_powers)(hlo_kernels *kernels)
 {

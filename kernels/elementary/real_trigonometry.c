@@ -1,26 +1,27 @@
 /* sin, cos and tan of real numbers.
  *
- * |x| = k pi / 16 + r with |r| <= pi / 32, and the angle-sum formula joins a table over k to
+ * |x| = k pi / 256 + r with |r| <= pi / 512, and the angle-sum formula joins a table over k to
  * polynomials in r. No f64 is within 2^-61 of a multiple of pi / 2, so an absolute error of
  * 2^-126 in r is enough. SLEEF 3.5.1 falls short of that: its sine of 0x1.065c829d6873p+40 is off
  * by thousands of ULPs. */
 #include "kernels/elementary/elementary.h"
 #include "kernels/elementary/elementary_tables.h"
 #include "kernels/elementary/two_passes.h"
-#include "kernels/math/double_double.h"
+#include "kernels/math/dd_tables.h"
 #include "kernels/math/math_tables.h"
+#include "kernels/math/table_rows.h"
 
 /* Up to here, three parts of pi make r accurate enough. */
 #define REDUCTION_LIMIT 0x1p30F
 
-/* A sum with this holds the nearest number of sixteenths in its low bits. */
-#define STEP_SHIFT (VM_INTEGER_SHIFT / VM_TABLE_SIZE)
+/* A sum with this holds the nearest number of 256ths in its low bits. */
+#define STEP_SHIFT (VM_INTEGER_SHIFT / DD_TABLE_SIZE)
 
-enum { QUARTER_TURN = VM_TABLE_SIZE / 2 };
+enum { QUARTER_TURN = DD_TABLE_SIZE / 2 };
 
 typedef struct {
     vu64 steps; /* k, in the low bits */
-    vdd rest;   /* r */
+    vdd rest;   /* r, to 2^-126 + 2^-99 |r| */
 } split_angle;
 
 V_INLINE split_angle split_moderate(vf64 a)
@@ -60,11 +61,11 @@ static __attribute__((noinline)) split_angle split_large(vf64 a)
     }
     const vf64 shifted = sums[0] + STEP_SHIFT;
     const vdd turns = dd_add_f64(dd_sum(sums[0] - (shifted - STEP_SHIFT), sums[1]), sums[2]);
-    return (split_angle){(vu64)shifted, dd_multiply(turns, dd_splat(vm_pi))};
+    return (split_angle){(vu64)shifted, dd_normalize(dd_multiply(turns, dd_splat(vm_pi)))};
 }
 
 typedef struct {
-    vu64 steps;
+    vdd sine, cosine;            /* of k pi / 256 */
     vf64 rest;                   /* r, roughly */
     vf64 sin_excess, cos_excess; /* sin(r) - rest and cos(r) - 1 */
 } reduced_angle;
@@ -80,44 +81,79 @@ V_INLINE reduced_angle reduce_angle(vf64 a)
     }
     const vdd r = angle.rest;
     const vf64 square = r.high * r.high;
-    return (reduced_angle){angle.steps, r.high,
-                           v_fma_f64(square * r.high, VM_POLYNOMIAL(square, sin_terms), r.low),
-                           v_fma_f64(square, VM_POLYNOMIAL(square, cos_terms), -r.high * r.low)};
+    return (reduced_angle){VM_PAIR(hlo_sine_rows, angle.steps),
+                           VM_PAIR(hlo_sine_rows, angle.steps + QUARTER_TURN), r.high,
+                           v_fma_f64(square * r.high, VM_POLYNOMIAL(square, dd_sin_terms), r.low),
+                           v_fma_f64(square, VM_POLYNOMIAL(square, dd_cos_terms), -r.high * r.low)};
 }
 
-/* The sine of the angle plus `more_steps` pi / 16, not normalised. Relative error 2^-57.5. */
-V_INLINE vdd sin_of_reduced(reduced_angle angle, unsigned more_steps)
+/* s cos(r) + c sin(r), not normalised.
+ *
+ * The term s r^2 / 2 has u of error from each of the square, the polynomial (half of that), their
+ * product, s.low, the last sum and the test. The term c r^3 / 6 likewise has 8.3 u, and 3 u more as
+ * r.low is left out of it. So 3 u r^2 (|s| + |r|) covers both. */
+V_INLINE dd_estimate rotate(vdd s, vdd c, reduced_angle angle)
 {
-    const vu64 steps = angle.steps + more_steps;
-    const vdd s = {vm_lookup(sin_high, steps), vm_lookup(sin_low, steps)};
-    const vdd c = {vm_lookup(cos_high, steps), vm_lookup(cos_low, steps)};
-    const vdd head = dd_ordered_fma(c.high, angle.rest, s.high);
-    const vf64 lows = v_fma_f64(c.low, angle.rest, s.low) + head.low;
+    const vf64 r = angle.rest;
+    const vdd head = dd_ordered_fma(c.high, r, s.high);
+    const vf64 lows = v_fma_f64(c.low, r, s.low) + head.low;
     const vf64 tail =
         v_fma_f64(s.high, angle.cos_excess, v_fma_f64(c.high, angle.sin_excess, lows));
-    const vf64 half_turn = (vf64)(steps / VM_TABLE_SIZE << 63);
-    return (vdd){vm_flip_sign(head.high, half_turn), vm_flip_sign(tail, half_turn)};
+    const vf64 share = v_fma_f64(r * r, vm_splat(0x1.8p-52), vm_splat(0x1p-98));
+    return (dd_estimate){{head.high, tail},
+                         v_fma_f64(share, v_abs_f64(s.high) + v_abs_f64(r), vm_splat(0x1p-126))};
 }
 
-/* Error 0.55 ULP. */
-V_INLINE vf64 real_sin(vf64 x)
+V_INLINE dd_estimate sin_of_reduced(reduced_angle angle)
 {
-    return vm_flip_sign(dd_round(sin_of_reduced(reduce_angle(v_abs_f64(x)), 0)), x);
+    return rotate(angle.sine, angle.cosine, angle);
 }
 
-/* Error 0.55 ULP. */
-V_INLINE vf64 real_cos(vf64 x)
+V_INLINE dd_estimate cos_of_reduced(reduced_angle angle)
 {
-    return dd_round(sin_of_reduced(reduce_angle(v_abs_f64(x)), QUARTER_TURN));
+    return rotate(angle.cosine, dd_negate(angle.sine), angle);
 }
 
-/* Error 0.6 ULP. */
-V_INLINE vf64 real_tan(vf64 x)
+V_INLINE dd_estimate tan_of_reduced(reduced_angle angle)
 {
-    const reduced_angle angle = reduce_angle(v_abs_f64(x));
-    const vdd sine = dd_normalize(sin_of_reduced(angle, 0));
-    const vdd cosine = dd_normalize(sin_of_reduced(angle, QUARTER_TURN));
-    return vm_flip_sign(dd_round(dd_divide(sine, cosine)), x);
+    const dd_estimate sine = sin_of_reduced(angle), cosine = cos_of_reduced(angle);
+    const vdd divisor = dd_normalize(cosine.value);
+    const vdd tangent = dd_divide(dd_normalize(sine.value), divisor);
+    const vf64 error = v_fma_f64(v_abs_f64(tangent.high), cosine.error, sine.error);
+    return (dd_estimate){tangent, error * (1 / divisor.high)};
+}
+
+/* Takes the function of |x|. */
+V_INLINE vm_rounded decide_odd(dd_estimate y, vf64 x)
+{
+    const vm_rounded result = dd_decide(y);
+    return (vm_rounded){vm_flip_sign(result.value, x), result.decided};
+}
+
+V_INLINE vm_rounded round_sin(vf64 x)
+{
+    return decide_odd(sin_of_reduced(reduce_angle(v_abs_f64(x))), x);
+}
+
+V_INLINE vm_rounded round_cos(vf64 x)
+{
+    return dd_decide(cos_of_reduced(reduce_angle(v_abs_f64(x))));
+}
+
+V_INLINE vm_rounded round_tan(vf64 x)
+{
+    return decide_odd(tan_of_reduced(reduce_angle(v_abs_f64(x))), x);
+}
+
+static vm_rounded round_infinite_angle(vf64 x)
+{
+    return (vm_rounded){vm_splat(NAN), v_abs_f64(x) == INFINITY};
+}
+
+/* For sin and tan. */
+static vm_rounded round_extreme_angle(vf64 x)
+{
+    return vm_known(round_infinite_angle(x), v_abs_f64(x) < NEGLIGIBLE, x);
 }
 
 /* sin(x + phase pi) is (-1)^n sin(r), where r = x - (n - phase) pi and |r| <= pi / 2.
@@ -155,25 +191,27 @@ V_INLINE quick_result quick_cos(vf32 x)
 
 V_INLINE vm_estimate estimate_sin(vf64 x)
 {
-    return vm_relative(real_sin(x), 0x1p-51);
+    const vdd y = sin_of_reduced(reduce_angle(v_abs_f64(x))).value;
+    return vm_relative(vm_flip_sign(dd_round(y), x), 0x1p-51);
 }
 
 V_INLINE vm_estimate estimate_cos(vf64 x)
 {
-    return vm_relative(real_cos(x), 0x1p-51);
+    return vm_relative(dd_round(cos_of_reduced(reduce_angle(v_abs_f64(x))).value), 0x1p-51);
 }
 
 V_INLINE vm_estimate estimate_tan(vf64 x)
 {
-    return vm_relative(real_tan(x), 0x1p-51);
+    const vdd y = tan_of_reduced(reduce_angle(v_abs_f64(x))).value;
+    return vm_relative(vm_flip_sign(dd_round(y), x), 0x1p-51);
 }
 
 TWO_PASS_UNARY_F32(sin_f32, quick_sin, estimate_sin, mpfr_sin)
 TWO_PASS_UNARY_F32(cos_f32, quick_cos, estimate_cos, mpfr_cos)
 VM_UNARY_F32(tan_f32, estimate_tan, mpfr_tan)
-VM_UNARY_F64(sin_f64, real_sin)
-VM_UNARY_F64(cos_f64, real_cos)
-VM_UNARY_F64(tan_f64, real_tan)
+VM_UNARY_F64(sin_f64, round_sin, round_extreme_angle, hlo_enclose_sin, mpfr_sin)
+VM_UNARY_F64(cos_f64, round_cos, round_infinite_angle, hlo_enclose_cos, mpfr_cos)
+VM_UNARY_F64(tan_f64, round_tan, round_extreme_angle, hlo_enclose_tan, mpfr_tan)
 
 void HLO_ISA_NAME(hlo_add_real_trigonometry)(hlo_kernels *kernels)
 {

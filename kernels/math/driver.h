@@ -1,4 +1,5 @@
-/* The loops that turn a function on vectors of f64 into a kernel.
+/* The loops that turn a function on vectors of f64 into an f32 kernel. dd_rounding.h has those
+ * of the f64 kernels.
  *
  * An f32 kernel is made from an estimate: a value and a bound on its error. Where both ends of
  * that interval round to the same number of the target type, this is the correctly rounded result,
@@ -144,35 +145,6 @@ V_INLINE void vm_map_f32(void *out, const void *first, const void *second, size_
     }
 }
 
-V_INLINE void vm_map_f64(void *out, const void *first, const void *second, size_t count,
-                         vf64 (*unary)(vf64), vf64 (*binary)(vf64, vf64))
-{
-    for (size_t i = 0; i < count; i += VM_LANES) {
-        const vf64 x = vm_load_f64(first, i);
-        vm_store_f64(out, i, canonical_f64(unary ? unary(x) : binary(x, vm_load_f64(second, i))));
-    }
-}
-
-/* Here the value is a longer result rounded to nearest, and the error is that of the longer one,
- * which may be as small as it likes. A lane stays if that is at most 2^-55 |value|, a quarter of
- * an ULP. */
-V_INLINE void vm_map_checked_f64(void *out, const void *first, const void *second, size_t count,
-                                 const hlo_kernel_args *args, vm_unary_fn *unary,
-                                 vm_binary_fn *binary, hlo_exact_fn exact)
-{
-    for (size_t i = 0; i < count; i += VM_LANES) {
-        const vf64 x = vm_load_f64(first, i);
-        const vf64 y = vm_load_f64(second, i);
-        const vm_estimate estimated = unary ? unary(x) : binary(x, y);
-        const vf64 magnitude = v_abs_f64(estimated.value);
-        const vi64 undecided = (magnitude < INFINITY) & ~(estimated.error * 0x1p55 <= magnitude);
-        vf64 result = canonical_f64(estimated.value);
-        if (__builtin_expect(v_any(undecided), 0))
-            result = vm_settle(result, undecided, x, y, count - i, exact, args);
-        vm_store_f64(out, i, result);
-    }
-}
-
 #define VM_KERNEL(name, call)                                             \
     static void name(void *out, const void *const in[], size_t count,     \
                      __attribute__((unused)) const hlo_kernel_args *args) \
@@ -187,15 +159,5 @@ V_INLINE void vm_map_checked_f64(void *out, const void *first, const void *secon
 #define VM_BINARY_F32(name, estimate, exact)                                   \
     VM_KERNEL(name, vm_map_f32(out, in[0], in[1], count, args, NULL, estimate, \
                                (hlo_exact_fn){.binary = exact}))
-#define VM_UNARY_F64(name, function) \
-    VM_KERNEL(name, vm_map_f64(out, in[0], in[0], count, function, NULL))
-#define VM_BINARY_F64(name, function) \
-    VM_KERNEL(name, vm_map_f64(out, in[0], in[1], count, NULL, function))
-#define VM_UNARY_CHECKED_F64(name, estimate, exact)                                    \
-    VM_KERNEL(name, vm_map_checked_f64(out, in[0], in[0], count, args, estimate, NULL, \
-                                       (hlo_exact_fn){.unary = exact}))
-#define VM_BINARY_CHECKED_F64(name, estimate, exact)                                   \
-    VM_KERNEL(name, vm_map_checked_f64(out, in[0], in[1], count, args, NULL, estimate, \
-                                       (hlo_exact_fn){.binary = exact}))
 
 #endif

@@ -51,11 +51,6 @@ static const double vm_expm1_terms[6] = {0x1.0000000000003p-1,  0x1.555555555555
                                          0x1.55555554a087cp-5,  0x1.11111110cd549p-7,
                                          0x1.6c1828bf681a3p-10, 0x1.a01b328227f2dp-13};
 
-/* exp(r) = 1 + r + r^2 / 2 + r^3 P(r) on the same interval. Error 2^-75.5. */
-static const double vm_exp_dd_terms[6] = {0x1.5555555555558p-3,  0x1.5555555555556p-5,
-                                          0x1.111111109f606p-7,  0x1.6c16c16bcc0acp-10,
-                                          0x1.a01b70c58002dp-13, 0x1.a01b1339594d9p-16};
-
 /* The least reduced significand. */
 static const double vm_log_start = 0x1.68p-1;
 
@@ -74,30 +69,9 @@ static const double vm_log_rounded[16] = {-0x1.4618bc21c5ec2p-2, -0x1.2e8e2bae11
                                           0x1.5bf406b543db2p-3,  0x1.d1037f2655e7bp-3,
                                           0x1.1178e8227e47cp-2,  0x1.522ae0738a3d8p-2};
 
-/* -log(c), split as vm_ln2_split is. */
-static const double vm_log_high[16] = {
-    -0x1.4618bc21cp-2, -0x1.2e8e2bae2p-2, -0x1.fb9186d6p-3, -0x1.9525a9cf4p-3, -0x1.5ff3070a8p-3,
-    -0x1.29552f82p-3,  -0x1.6f0d28ae8p-4, -0x1.f0a30c01p-5, -0x1.f829b0e8p-6,  0x0p+0,
-    0x1.08598b5ap-4,   0x1.da7276388p-4,  0x1.5bf406b54p-3, 0x1.d1037f264p-3,  0x1.1178e8228p-2,
-    0x1.522ae0738p-2};
-static const double vm_log_low[16] = {-0x1.7b09f42decdedp-40, 0x1.c59ec7a66dcafp-39,
-                                      0x1.c1d572aab993dp-39,  -0x1.5ad1d904c1d4ep-41,
-                                      0x1.b0b0de3077d7ep-41,  0x1.5b967f4471dfcp-44,
-                                      0x1.4a5a320db3231p-39,  -0x1.62a6617cc9717p-41,
-                                      0x1.f33fecc1c0fb1p-40,  0x0p+0,
-                                      -0x1.c5f9775c02641p-40, -0x1.dcaed7fc0b1d2p-39,
-                                      0x1.ed8fdc149767ep-42,  0x1.5e7b5818a4909p-39,
-                                      -0x1.b8421cc74be04p-42, 0x1.47af9c205931dp-39};
-
 /* log1p(r) = r + r^2 P(r) for r in [-0.0342, 0.0312]. Error 2^-55.6. */
 static const double vm_log1p_terms[8] = {
     -0x1.fffffffffffbfp-2, 0x1.55555555546f4p-2, -0x1.00000000db23bp-2, 0x1.999999c887c2cp-3,
     -0x1.55553d967720ep-3, 0x1.2490eb8a1fc06p-3, -0x1.0078d36c7d9f1p-3, 0x1.cd815fd919513p-4};
-
-/* log1p(r) = r - r^2 / 2 + r^3 / 3 + r^4 Q(r) on the same interval. Error 2^-72.9. */
-static const double vm_log1p_dd_terms[9] = {
-    -0x1.0000000000002p-2, 0x1.99999999997c5p-3, -0x1.555555554c159p-3,
-    0x1.24924927a47ap-3,   -0x1.0000006d336fp-3, 0x1.c71c3890867fp-4,
-    -0x1.99958ac1b6cp-4,   0x1.753d1489419aap-4, -0x1.5c54f7870b8e9p-4};
 
 #endif

@@ -1,4 +1,4 @@
-/* Evaluates one element with MPFR and rounds it once. */
+/* Evaluates one element in ball arithmetic or with MPFR, and rounds it once. */
 #include "kernels/math/slow_path.h"
 
 #include <float.h>
@@ -59,6 +59,20 @@ double hlo_slow_evaluate(hlo_exact_fn exact, double x, double y, const hlo_kerne
     const hlo_mpfr_state host = hlo_mpfr_enter();
     const double result = evaluate(exact, x, y, args->element);
     hlo_mpfr_leave(host);
+    if (args->slow_count)
+        ++*args->slow_count;
+    return result;
+}
+
+double hlo_slow_evaluate_f64(hlo_enclosure_fn enclosure, hlo_exact_fn exact, double x, double y,
+                             const hlo_kernel_args *args)
+{
+    const hlo_ball ball = enclosure.unary    ? enclosure.unary(x)
+                          : enclosure.binary ? enclosure.binary(x, y)
+                                             : BALL_UNKNOWN;
+    double result;
+    if (!hlo_ball_round(ball, &result))
+        return hlo_slow_evaluate(exact, x, y, args);
     if (args->slow_count)
         ++*args->slow_count;
     return result;

@@ -1,4 +1,4 @@
-/* Constants of bessel.c.
+/* The bessel constants of the special functions.
  * Written by tools/special_tables.py; do not edit. */
 #ifndef HLO_KERNELS_SPECIAL_BESSEL_TABLES_H
 #define HLO_KERNELS_SPECIAL_BESSEL_TABLES_H
@@ -55,101 +55,9 @@ static const double i1e_f32_pieces[16][12] = {
      0x1.86518307ec064p-46, -0x1.d1bd40d3893d3p-51, 0x1.18e44be11877p-55, -0x1.4b4c990f06f22p-60},
 };
 
-/* i1e(x) / x, by octaves of x + 2. Error 2^-61.2. */
-static const double i1e_f64_pieces[16][18] = {
-    {0x1.91de8c3946cf7p-2, -0x1.78d151640d5fep-2, 0x1.c503e0c969849p-3, -0x1.9bf24c3aea8dcp-4,
-     0x1.2f451485908bfp-5, -0x1.77fbc789c0af2p-7, 0x1.92f01b96118c5p-9, -0x1.7c742d4a9c97ap-11,
-     0x1.411d82d96d578p-13, -0x1.ea24e54e9ab4cp-16, 0x1.5569cfb579848p-18, -0x1.b58e603861ec3p-21,
-     0x1.00f73ba7e2a6ap-23, -0x1.e76dc8a170d24p-27, 0x1.ee84d93f2303ap-28, -0x1.7d55458b57827p-27,
-     0x1.f51ca90b78847p-56, 0x1.7d434ad6bd3ap-58},
-    {0x1.03429820d234fp-2, -0x1.a77fc8ae6e256p-3, 0x1.d2e9f31003389p-4, -0x1.9078b69c5f193p-5,
-     0x1.1ac17873caf0dp-6, -0x1.53c8571628c63p-8, 0x1.6377c756ac2e2p-10, -0x1.494447565269p-12,
-     0x1.119f36d4ad977p-14, -0x1.9c4eefbcb701cp-17, 0x1.1c19fd4ad495p-19, -0x1.68af38836694bp-22,
-     0x1.a6108745a9782p-25, -0x1.c2d9c2b8a02fep-28, 0x1.1c1f5930d4036p-29, -0x1.25df70a5f61b8p-30,
-     0x1.6f93f11ce916p-59, 0x1.d143abd7f8f9dp-57},
-    {0x1.62894729b0168p-3, -0x1.f4a32a548c51dp-4, 0x1.f507cb124f627p-5, -0x1.91df602ad036cp-6,
-     0x1.0e5c612b0f8fbp-7, -0x1.395ebe3181fcp-9, 0x1.3ed921270a906p-11, -0x1.20edc11cce35fp-13,
-     0x1.d7c1c137c9a9p-16, -0x1.5e488cbafda74p-18, 0x1.dce5d12aa8712p-21, -0x1.2bc72f676bdcdp-23,
-     0x1.5281dac820fdcp-26, -0x1.e1e1c71a9296fp-30, 0x1.b0363ea1f4e0cp-29, -0x1.327b3295f708fp-28,
-     0x1.038328e2e7693p-57, -0x1.a86d9d4d4f331p-58},
-    {0x1.feaa496ee97c5p-4, -0x1.37395e67f9e98p-4, 0x1.188c979f7db2cp-5, -0x1.a185ca0346fddp-7,
-     0x1.09da31b3fb778p-8, -0x1.27a7ad5009b76p-10, 0x1.2361b6dc45dbfp-12, -0x1.017c081ea8472p-14,
-     0x1.9bffcdc670646p-17, -0x1.2ce3ba941e97bp-19, 0x1.94180e2017919p-22, -0x1.f6727088fdd12p-25,
-     0x1.087cb955cd7d6p-27, -0x1.2e3a68296137cp-32, 0x1.cfc98169d58cep-29, -0x1.04ef1b52a5832p-28,
-     0x1.2d0b36df10a96p-62, 0x1.d584107f90417p-60},
-    {0x1.5277e1d6fdceap-4, -0x1.4d9900778fca8p-5, 0x1.fe6093c209306p-7, -0x1.4f4fc7c60e13cp-8,
-     0x1.848ad8146b5acp-10, -0x1.91f8b940ad83dp-12, 0x1.7687969853f19p-14, -0x1.3c99fd9c4c0c2p-16,
-     0x1.e8ddee2375281p-19, -0x1.5ace1073d8109p-21, 0x1.c69d5f9d81487p-24, -0x1.14ac50fd66aa9p-26,
-     0x1.3a0b61142477ap-29, -0x1.4dba8928c53f7p-32, 0x1.53ea04e169eb2p-35, -0x1.4bd3f5b9bc811p-38,
-     0x1.cf396f5c8633ep-63, -0x1.75fb668f9a0d2p-59},
-    {0x1.b69f7ef4db76ap-5, -0x1.4f8f3a62007fp-6, 0x1.9da1e37ac93f2p-8, -0x1.c6feaa13496dcp-10,
-     0x1.c8f6626869261p-12, -0x1.a5d78c07425fdp-14, 0x1.66f4b333a6986p-16, -0x1.1a2efb2cbfa6cp-18,
-     0x1.9ae7febc76473p-21, -0x1.15e0aa4ea8f5cp-23, 0x1.5e2766157ea3bp-26, -0x1.9c6141787661dp-29,
-     0x1.c741b50aeed8fp-32, -0x1.d89e1b98a7d41p-35, 0x1.d72cd624beffp-38, -0x1.ba559be6dea4p-41,
-     -0x1.14be95232a5a8p-63, -0x1.3c7e058d87d81p-60},
-    {0x1.373895f6f8c58p-5, -0x1.800eaafaac306p-7, 0x1.8475c569123a3p-9, -0x1.6657ce622217dp-11,
-     0x1.352663e59984ep-13, -0x1.f61a2b05f92b3p-16, 0x1.80169c4ba0969p-18, -0x1.1490a004b295bp-20,
-     0x1.76a9b79813605p-23, -0x1.dd6e3972885d9p-26, 0x1.1e4f2e96d73fep-28, -0x1.43912a2f5b39bp-31,
-     0x1.58eb78587b778p-34, -0x1.5b97fd014790cp-37, 0x1.599d468c4a4aep-40, -0x1.456fb2ef2ebb1p-43,
-     -0x1.62d0843967b64p-59, -0x1.41b1054a272b2p-62},
-    {0x1.d5c6e7778ad73p-6, -0x1.e3573e92911b3p-8, 0x1.9ab54c836d99bp-10, -0x1.41bfc45b939f5p-12,
-     0x1.de1372c35b0e8p-15, -0x1.53c0fdc019171p-17, 0x1.ceaabd175f92dp-20, -0x1.2d77274ff12f1p-22,
-     0x1.7732d52302c2ep-25, -0x1.bd21ebc3b5c6fp-28, 0x1.f6ba8f38b80c2p-31, -0x1.0e0d22488959fp-33,
-     0x1.138617cfa15b5p-36, -0x1.0b1f6cd453f6ep-39, 0x1.16f3e9b448c51p-42, -0x1.2d954603d270dp-45,
-     -0x1.08784818ca8eep-60, 0x1.1333e9a784bep-67},
-    {0x1.4d09c20f17558p-6, -0x1.116e46f10e49p-8, 0x1.747ea307587b7p-11, -0x1.d6f796bc9c8b1p-14,
-     0x1.1d052f8ad4106p-16, -0x1.4e1a616bb33d9p-19, 0x1.7cea6c6872a71p-22, -0x1.a6b2bacb26d2p-25,
-     0x1.c802b29d27d4cp-28, -0x1.dd4157902c3d2p-31, 0x1.e36b36a89df4ap-34, -0x1.d8d1ad07b4c5ep-37,
-     0x1.bd50020b6a8fcp-40, -0x1.9422419d28594p-43, 0x1.6fe76f55a801ap-46, -0x1.31c6980271ce4p-49,
-     0x1.8eb9c3d6a5dd4p-62, -0x1.ca580b458fe2ap-63},
-    {0x1.cf36479fd7247p-7, -0x1.2b1a036a9d356p-9, 0x1.4126a1e3ea859p-12, -0x1.40f9605f5e9bbp-15,
-     0x1.345a5681ddb74p-18, -0x1.20859209fb93bp-21, 0x1.0898f70f540fp-24, -0x1.dd13c6d110443p-28,
-     0x1.a73dbf022f854p-31, -0x1.716d1ced6df95p-34, 0x1.3cea752d7fe2fp-37, -0x1.0ac0db428cc2cp-40,
-     0x1.b7805b1a4d9cp-44, -0x1.6215e12b896c8p-47, 0x1.1fe72b1557a29p-50, -0x1.b4b5c8cc9c42bp-54,
-     -0x1.303eec66db431p-61, -0x1.ec1690cc77c2fp-63},
-    {0x1.59b9bb14ca94dp-7, -0x1.6fb15625317acp-10, 0x1.456b97284e31cp-13, -0x1.0c619af461cf2p-16,
-     0x1.aa1a4c6cd4425p-20, -0x1.4a0eeb4731f0dp-23, 0x1.f65f1411cbbd8p-27, -0x1.790d36120282ap-30,
-     0x1.17aefa8e67f7fp-33, -0x1.9a8117136696bp-37, 0x1.2a266f3dd8becp-40, -0x1.ac82dd314c229p-44,
-     0x1.3054a8fe7ede3p-47, -0x1.ab0a265a4944bp-51, 0x1.307010c11ebbp-54, -0x1.9f49cfa3de21ep-58,
-     0x1.1f26ba1035d9ep-61, 0x1.6ccd602d99bb5p-68},
-    {0x1.0ea4ff5b2a0aep-7, -0x1.e9378dd3f8a66p-11, 0x1.701c0ebe8c8eep-14, -0x1.023ee6ed57bep-17,
-     0x1.5cff0aed58961p-21, -0x1.cc8ff92df78ddp-25, 0x1.2adc4f4062a8dp-28, -0x1.7ef9f60d79c83p-32,
-     0x1.e5c5ef46be1cp-36, -0x1.31693b16332p-39, 0x1.7d0db74c47a32p-43, -0x1.d7f793a604ee8p-47,
-     0x1.21efecb9e2d3fp-50, -0x1.616eed8aa0de7p-54, 0x1.c34eb3b780cd4p-58, -0x1.1f16f7a5ca18p-61,
-     -0x1.712918fc5b224p-61, -0x1.835a714169114p-66},
-    {0x1.8ebe783a8403p-8, -0x1.2610f4a57f48bp-11, 0x1.693b16920354bp-15, -0x1.9de2fb8edc26ap-19,
-     0x1.c8f6c44151f52p-23, -0x1.ecf126b8be55p-27, 0x1.05a24afa08b2p-30, -0x1.126ed2947bb3p-34,
-     0x1.1d2e204e7324fp-38, -0x1.26183386b05cdp-42, 0x1.2d568ed07c9d7p-46, -0x1.33013200a4737p-50,
-     0x1.36a6e2f70e782p-54, -0x1.39743686ce77fp-58, 0x1.4f7e97f444e4fp-62, -0x1.4de1fc5e8470fp-66,
-     -0x1.50a4e88a46ca5p-64, 0x1.3a6cbbd5d209p-68},
-    {0x1.1ebd8a1fa9eefp-8, -0x1.538e8c47e7c1ep-12, 0x1.4ef6440e6d1b3p-16, -0x1.3447f0dd7a3bap-20,
-     0x1.117ad0f72e501p-24, -0x1.da397f205f687p-29, 0x1.94be843d15ce7p-33, -0x1.557a7758cb361p-37,
-     0x1.1d8cb5f158c21p-41, -0x1.da2c0d659e39cp-46, 0x1.8763353db6526p-50, -0x1.4171b961ce24dp-54,
-     0x1.06a92ce8a27edp-58, -0x1.abf06eb614377p-63, 0x1.6a7890499e9dap-67, -0x1.250ab8365977ap-71,
-     -0x1.914069eba0efap-64, 0x1.1fbc2dff82652p-70},
-    {0x1.b5b1a0c3632eap-9, -0x1.b0eef143891bcp-13, 0x1.64c3f945e7ed2p-17, -0x1.1253c37a2712bp-21,
-     0x1.96b2d12488555p-26, -0x1.26b026d8c6517p-30, 0x1.a475106f82b48p-35, -0x1.288fd92a2329dp-39,
-     0x1.9eb99dfb88795p-44, -0x1.1ffd0ed78051ep-48, 0x1.8db6a4e648868p-53, -0x1.1152ec9517f8bp-57,
-     0x1.75de1129bfa3ap-62, -0x1.fe063b8976c33p-67, 0x1.6ad887029a896p-71, -0x1.eb7bde7d18c17p-76,
-     0x1.080cba5118ea3p-63, 0x1.7aeca7888e062p-67},
-    {0x1.5c24edcbc04acp-9, -0x1.27a523cbc0d0dp-13, 0x1.a25cf349eeecp-18, -0x1.14397e0791e9fp-22,
-     0x1.5fa903b87460bp-27, -0x1.b5a904b218748p-32, 0x1.0c29d277d14cfp-36, -0x1.44efab9c3521dp-41,
-     0x1.865bbd54a65f5p-46, -0x1.d1c6c76a77411p-51, 0x1.145a7cce7d63bp-55, -0x1.466ca58a1a3b5p-60,
-     0x1.7fa850a8fad19p-65, -0x1.c1b72c45d5d6p-70, 0x1.188cafe0ea37dp-74, -0x1.4d7edd9729c6bp-79,
-     0x1.694a82d22611ap-64, -0x1.b402e1ffb23e1p-67},
-};
-enum { i1e_f64_pieces_doubled = 2 };
-
 /* i1e(x) sqrt(x) in 1 / x, from x = 29 up. Error 2^-45.2. */
 static const double i1e_f32_far[7] = {
     0x1.9884533d435a3p-2,  -0x1.32633e6d072cep-3, -0x1.7efc148e939dep-5, -0x1.4f183a201b78ep-5,
     -0x1.d89a8f44eb3c9p-5, -0x1.aa3313538dbb2p-4, -0x1.97d30b1762aedp-2};
-
-/* i1e(x) sqrt(x) in 1 / x, from x = 29 up. Error 2^-59.0. */
-static const double i1e_f64_far[10] = {
-    0x1.9884533d43651p-2,  -0x1.32633e6df2943p-3, -0x1.7efc0e08f4148p-5, -0x1.4f1c8cf6ac11cp-5,
-    -0x1.d73fa831111bcp-5, -0x1.c5adc20e20226p-4, -0x1.12d1349301b81p-2, -0x1.b5a7e93b05aacp-1,
-    -0x1.68562016b679p+0,  -0x1.a2d3f8fd4f05ap+4};
-static const double i1e_f64_far_low[1] = {-0x1.bf931f8104c82p-56};
 
 #endif

@@ -1,12 +1,14 @@
 /* erf, erfc and erf_inv, each a piecewise polynomial times a simple factor.
  *
  * The f32 bounds are the tables' errors and a few roundings, and the sweep confirms them. The f64
- * kernels work in double-double to about 2^-56, which gives 0.63 ULP, or 0.82 ULP for a subnormal
- * result; they have no slow path. */
+ * kernels take their bounds from the rows of octaves.h. */
 #include "kernels/elementary/odd_pass.h"
 #include "kernels/elementary/quick_lookup.h"
 #include "kernels/elementary/two_passes.h"
+#include "kernels/math/dd_exp.h"
+#include "kernels/math/dd_log.h"
 #include "kernels/special/erf_tables.h"
+#include "kernels/special/octaves.h"
 #include "kernels/special/odd_erf_tables.h"
 #include "kernels/special/pieces.h"
 #include "kernels/special/short_cores.h"
@@ -15,9 +17,10 @@
 
 /* From here on the result rounds to its limit. */
 #define ERF_F32_LIMIT 3.93
-#define ERF_F64_LIMIT 6.0
 #define ERFC_F32_LIMIT 11.0
-#define ERFC_F64_LIMIT 28.0
+
+/* Below this, the parts of an f64 estimate could underflow. */
+#define TINY_F64 0x1p-900
 
 /* All but the tiny numbers, whose results would lose bits to underflow. Takes |x|. */
 V_INLINE lane_set lanes_not_tiny(vf32 size)
@@ -62,12 +65,30 @@ V_INLINE vm_estimate estimate_erf(vf64 x)
     return vm_relative(v_copysign_f64(size, x) * ratio, 0x1p-43);
 }
 
-V_INLINE vf64 evaluate_erf(vf64 x)
+/* ratio x, for an x that is not tiny. */
+V_INLINE vm_rounded decide_product(dd_estimate ratio, vf64 x)
 {
-    const vf64 size = vm_at_most(v_abs_f64(x), vm_splat(ERF_F64_LIMIT));
-    const vdd ratio = DD_PIECEWISE(erf_f64_pieces, erf_f64_pieces_doubled,
-                                   even_piece(size, erf_f64_step), dd_from(size));
-    return v_copysign_f64(rounded_product(ratio, size), x);
+    return vm_only_where(dd_decide(piece_times_f64(ratio, x)), v_abs_f64(x) > TINY_F64);
+}
+
+/* The same for a tiny x. */
+V_INLINE vm_rounded decide_tiny_product(dd_estimate ratio, vf64 x)
+{
+    const vm_rounded product =
+        dd_decide_scaled(piece_times_f64(ratio, x * 0x1p1000), vm_splat(-1000));
+    return vm_known(vm_only_where(product, v_abs_f64(x) <= TINY_F64), x == 0, x);
+}
+
+/* From the table's end on, the result rounds to 1. */
+V_INLINE vm_rounded round_erf(vf64 x)
+{
+    const vf64 size = vm_at_most(v_abs_f64(x), vm_splat(erf_octaves_last));
+    return vm_with_sign_of(decide_product(OCTAVES(erf, size), size), x);
+}
+
+static vm_rounded round_tiny_erf(vf64 x)
+{
+    return decide_tiny_product(OCTAVES(erf, vm_splat(0)), x);
 }
 
 V_INLINE vf64 short_erfc(vf64 x)
@@ -96,16 +117,18 @@ V_INLINE vm_estimate estimate_erfc(vf64 x)
     return vm_relative(v_select_f64(x < 0, 2 - tail, tail), 0x1p-43);
 }
 
-V_INLINE vf64 evaluate_erfc(vf64 x)
+/* From the table's end on, the result rounds to 0 or 2. */
+V_INLINE vm_rounded round_erfc(vf64 x)
 {
-    const vf64 size = vm_at_most(v_abs_f64(x), vm_splat(ERFC_F64_LIMIT));
+    const vf64 size = vm_at_most(v_abs_f64(x), vm_splat(erfc_octaves_last));
     const vm_scaled_dd gauss = dd_exp_scaled(dd_product(-size, size));
-    const vdd tail =
-        dd_multiply(gauss.significand, DD_PIECEWISE(erfc_f64_pieces, erfc_f64_pieces_doubled,
-                                                    octave_piece(size, 2), dd_from(size)));
-    const vdd negated = dd_scale(tail, vm_scale(vm_splat(-1), gauss.exponent));
-    return v_select_f64(x < 0, dd_add_f64(negated, vm_splat(2)).high,
-                        vm_scale(dd_round(tail), gauss.exponent));
+    dd_estimate tail = piece_times(OCTAVES(erfc, size), gauss.significand);
+    tail.error = v_fma_f64(tail.value.high, vm_splat(DD_EXP_ERROR), tail.error);
+
+    const vf64 scale = vm_power_of_floor(vm_at_least(gauss.exponent, vm_splat(-200)));
+    const dd_estimate mirrored = {dd_add_f64(dd_scale(tail.value, -scale), vm_splat(2)),
+                                  v_fma_f64(tail.error, scale, vm_splat(0x1p-100))};
+    return vm_choose(x < 0, dd_decide(mirrored), dd_decide_scaled(tail, gauss.exponent));
 }
 
 /* Infinite at 1 and -1, and NaN beyond. */
@@ -136,21 +159,27 @@ V_INLINE vm_estimate estimate_erf_inv(vf64 x)
     return vm_relative(v_select_f64(v_abs_f64(x) < 1, value, erf_inv_limit(x)), 0x1p-42);
 }
 
-V_INLINE vf64 evaluate_erf_inv(vf64 x)
+/* The logarithm of the ratio has a slope of at most 0.53 in t. */
+V_INLINE vm_rounded round_erf_inv(vf64 x)
 {
-    const vdd w = dd_scale(dd_log(dd_add_f64(dd_product(-x, x), vm_splat(1))), vm_splat(-0.5));
-    const vdd ratio =
-        DD_PIECEWISE(erf_inv_f64_pieces, erf_inv_f64_pieces_doubled, octave_piece(w.high, 2), w);
-    const vf64 value = v_copysign_f64(rounded_product(ratio, v_abs_f64(x)), x);
-    return v_select_f64(v_abs_f64(x) < 1, value, erf_inv_limit(x));
+    const vdd log = dd_log(dd_add_f64(dd_product(-x, x), vm_splat(1))).value;
+    dd_estimate ratio = DD_OCTAVES(erf_inv, dd_scale(log, vm_splat(-0.5)));
+    ratio.error = v_fma_f64(ratio.value.high, vm_splat(DD_LOG_ABSOLUTE_ERROR), ratio.error);
+    return vm_only_where(decide_product(ratio, x), v_abs_f64(x) < 1);
+}
+
+static vm_rounded round_extreme_erf_inv(vf64 x)
+{
+    return vm_known(decide_tiny_product(OCTAVES(erf_inv, vm_splat(0)), x), v_abs_f64(x) >= 1,
+                    erf_inv_limit(x));
 }
 
 ODD_TWO_PASS_F32(erf_f32, quick_erf, odd_erf_limit, estimate_erf, mpfr_erf)
-VM_UNARY_F64(erf_f64, evaluate_erf)
+VM_UNARY_F64(erf_f64, round_erf, round_tiny_erf, NULL, mpfr_erf)
 TWO_PASS_UNARY_F32(erfc_f32, quick_erfc, estimate_erfc, mpfr_erfc)
-VM_UNARY_F64(erfc_f64, evaluate_erfc)
+VM_UNARY_F64(erfc_f64, round_erfc, NULL, NULL, mpfr_erfc)
 TWO_PASS_UNARY_F32(erf_inv_f32, quick_erf_inv, estimate_erf_inv, hlo_exact_erf_inv)
-VM_UNARY_F64(erf_inv_f64, evaluate_erf_inv)
+VM_UNARY_F64(erf_inv_f64, round_erf_inv, round_extreme_erf_inv, NULL, hlo_exact_erf_inv)
 
 void HLO_ISA_NAME(hlo_add_erf_kernels)(hlo_kernels *kernels)
 {

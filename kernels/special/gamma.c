@@ -1,15 +1,15 @@
 /* lgamma and digamma.
  *
- * For z in [1, 16) each is a piecewise polynomial times the factors that vanish at its roots, and
- * from 16 up its asymptotic formula. An x below 1 goes to z = 1 + |x|: by the recurrence if it is
- * positive, else by the reflection formula in f = x - rint(x).
+ * For z from 1 to 16, or to 64 in f64, each is a piecewise polynomial times the factors that vanish
+ * at its roots, and beyond that its asymptotic formula. An x below 1 goes to z = 1 + |x|: by the
+ * recurrence if it is positive, else by the reflection formula in f = x - rint(x).
  *
- * The error is bounded by a share of the two terms' sizes: 2^-47 for f32, and for f64 2^-68 if x is
- * negative, else 2^-65. The terms cancel only beside the negative roots, and those lanes take the
- * slow path. */
+ * In f32 the error is under 2^-47 of the two terms' sizes, and in f64 each term carries its own
+ * bound. The terms cancel only beside the negative roots, and those lanes take the slow path. */
 #include "kernels/elementary/two_passes.h"
-#include "kernels/math/log_core.h"
+#include "kernels/math/dd_log.h"
 #include "kernels/special/gamma_tables.h"
+#include "kernels/special/octaves.h"
 #include "kernels/special/pieces.h"
 #include "kernels/special/short_cores.h"
 #include "kernels/special/special.h"
@@ -17,7 +17,6 @@
 
 #define ASYMPTOTIC_FROM 16.0
 #define F32_ERROR 0x1p-47
-#define F64_ERROR 0x1p-68
 
 /* Keeps a product finite until it has been rounded. */
 #define HEADROOM 0x1p16
@@ -32,9 +31,27 @@ V_INLINE vm_estimate sum_f32(vf64 a, vf64 b)
     return (vm_estimate){a + b, (v_abs_f64(a) + v_abs_f64(b)) * F32_ERROR};
 }
 
-V_INLINE vm_estimate sum_f64(vdd a, vdd b)
+/* The sum's own error is inside the room that the terms' bounds have to spare. */
+V_INLINE vm_rounded decide_sum(dd_estimate a, dd_estimate b)
 {
-    return (vm_estimate){dd_add(a, b).high, (v_abs_f64(a.high) + v_abs_f64(b.high)) * F64_ERROR};
+    return dd_decide((dd_estimate){dd_add(a.value, b.value), a.error + b.error});
+}
+
+V_INLINE dd_estimate select_estimate(vi64 chosen, dd_estimate yes, dd_estimate no)
+{
+    return (dd_estimate){dd_select(chosen, yes.value, no.value),
+                         v_select_f64(chosen, yes.error, no.error)};
+}
+
+V_INLINE dd_estimate scale_estimate(dd_estimate x, vf64 power_of_two)
+{
+    return (dd_estimate){dd_scale(x.value, power_of_two), x.error * v_abs_f64(power_of_two)};
+}
+
+/* z - 1, exactly where the pieces serve. */
+V_INLINE vf64 piece_argument(vf64 x)
+{
+    return v_select_f64(x < 1, v_abs_f64(x), x - 1);
 }
 
 V_INLINE vm_estimate with_lgamma_limits(vm_estimate estimate, vf64 x)
@@ -89,85 +106,117 @@ V_INLINE vm_estimate estimate_digamma_f32(vf64 x)
     return with_digamma_limits(sum_f32(regular, numerator / denominator), x);
 }
 
-/* lgamma(z) / HEADROOM for z >= 1. */
-static vdd reduced_lgamma(vdd z)
+/* lgamma(z) / HEADROOM for z >= 64, by Stirling's formula. The terms after the first are under
+ * 2^-20.4 / z and have 8 u of error, and the first one left out is under 2^-79 / z. */
+static dd_estimate far_lgamma(vdd z)
 {
-    const vdd twice = dd_scale(z, vm_splat(2));
-    const vdd roots = dd_multiply(dd_add_f64(z, vm_splat(-1)), dd_add_f64(z, vm_splat(-2)));
-    const vdd ratio = DD_PIECEWISE(lgamma_f64_pieces, lgamma_f64_pieces_doubled,
-                                   octave_piece(twice.high, 0), twice);
-    const vf64 scale = vm_splat(1 / HEADROOM);
-    const vdd near = dd_scale(dd_multiply(roots, ratio), scale);
-    if (!v_any(z.high >= ASYMPTOTIC_FROM))
-        return near;
-
     const vdd inverse = dd_reciprocal(z);
-    const vdd series = DD_POLYNOMIAL(dd_multiply(inverse, inverse), stirling_f64, stirling_f64_low);
-    const vdd rest = dd_add(dd_multiply(inverse, series), dd_splat(stirling_constant));
-    const vdd leading = dd_multiply(dd_scale(dd_add_f64(z, vm_splat(-0.5)), scale),
-                                    dd_add_f64(dd_log(z), vm_splat(-1)));
-    return dd_select(z.high >= ASYMPTOTIC_FROM, dd_add(leading, dd_scale(rest, scale)), near);
-}
-
-vdd HLO_ISA_NAME(hlo_lgamma_from_one)(vdd z)
-{
-    return dd_scale(reduced_lgamma(z), vm_splat(HEADROOM));
-}
-
-V_INLINE vm_estimate estimate_lgamma_f64(vf64 x)
-{
-    /* The divisor is scaled by 2^128, which makes a subnormal one normal. */
-    vdd divisor = dd_from(vm_at_most(x, vm_splat(1)) * 0x1p128);
-    if (v_any(x < 0)) {
-        const vf64 f = x - v_rint_f64(x);
-        const vdd sine = DD_POLYNOMIAL(dd_product(f, f), sine_f64, sine_f64_low);
-        divisor =
-            dd_select(x < 0, dd_normalize(dd_multiply_f64(sine, v_abs_f64(f) * 0x1p128)), divisor);
-    }
-    vf64 correction;
-    vm_log_reduction reduced = vm_log_reduce_dd(divisor, &correction);
-    reduced.exponent -= 128;
-    const vdd logarithm = dd_scale(dd_log_reduced(reduced, correction), vm_splat(-1 / HEADROOM));
-    const vdd regular =
-        dd_scale(reduced_lgamma(shifted_argument(x)), v_copysign_f64(vm_splat(1), x));
-    const vm_estimate sum = sum_f64(regular, logarithm);
-    /* Adding zero makes the roots at 1 and 2 positive. */
-    return with_lgamma_limits((vm_estimate){sum.value * HEADROOM + 0, sum.error * HEADROOM}, x);
-}
-
-V_INLINE vdd digamma_from_one(vdd z)
-{
-    const vdd twice = dd_scale(z, vm_splat(2));
-    vdd from_root = z;
-    for (int part = 0; part < VM_COUNT(digamma_root); part++)
-        from_root = dd_add_f64(from_root, vm_splat(-digamma_root[part]));
-    const vdd near =
-        dd_multiply(from_root, DD_PIECEWISE(digamma_f64_pieces, digamma_f64_pieces_doubled,
-                                            octave_piece(twice.high, 0), twice));
-    if (!v_any(z.high >= ASYMPTOTIC_FROM))
-        return near;
-
-    const vdd inverse = dd_reciprocal(z);
+    const vf64 square = inverse.high * inverse.high;
     const vdd series =
-        DD_POLYNOMIAL(dd_multiply(inverse, inverse), digamma_rest_f64, digamma_rest_f64_low);
-    const vdd rest = dd_multiply(inverse, dd_add_f64(dd_multiply(inverse, series), vm_splat(0.5)));
-    return dd_select(z.high >= ASYMPTOTIC_FROM, dd_subtract(dd_log(z), rest), near);
+        dd_add_f64(dd_splat(stirling_leading), square * VM_POLYNOMIAL(square, stirling_terms));
+    const vdd rest = dd_add(dd_multiply(inverse, series), dd_splat(stirling_constant));
+
+    const vf64 scale = vm_splat(1 / HEADROOM);
+    const dd_estimate log = dd_log(z);
+    const vdd factor = dd_scale(dd_add_f64(z, vm_splat(-0.5)), scale);
+    const vdd leading = dd_multiply(factor, dd_add_f64(log.value, vm_splat(-1)));
+    return (dd_estimate){dd_add(leading, dd_scale(rest, scale)),
+                         v_fma_f64(factor.high, log.error, inverse.high * (0x1p-70 / HEADROOM))};
 }
 
-vm_estimate HLO_ISA_NAME(hlo_digamma_f64)(vf64 x)
+dd_estimate HLO_ISA_NAME(hlo_log_factorial)(vf64 n)
 {
-    vdd pole = dd_select(x < 1, dd_reciprocal(dd_from(-x)), dd_from(vm_splat(0)));
-    if (v_any(x < 0)) {
-        const vf64 f = x - v_rint_f64(x);
-        const vdd square = dd_product(f, f);
-        const vdd top = dd_multiply(dd_add_f64(square, vm_splat(-0.25)),
-                                    DD_POLYNOMIAL(square, cotangent_f64, cotangent_f64_low));
-        const vdd bottom = dd_multiply_f64(dd_add_f64(dd_negate(square), vm_splat(1)), f);
-        pole = dd_select(x < 0, dd_divide(top, bottom), pole);
-    }
-    const vm_estimate sum = sum_f64(digamma_from_one(shifted_argument(x)), pole);
-    /* There digamma is -1 / x to 2^-99, and that may overflow. */
-    return with_digamma_limits(vm_override(sum, v_abs_f64(x) < 0x1p-100, -1 / x), x);
+    const dd_estimate listed = {VM_PAIR(hlo_log_factorials, (vu64)(n + VM_INTEGER_SHIFT)),
+                                vm_splat(0x1p-95)};
+    const vi64 is_far = n >= (double)VM_COUNT(hlo_log_factorials);
+    if (!v_any(is_far))
+        return listed;
+    const dd_estimate far = far_lgamma(dd_sum(n, vm_splat(1)));
+    return select_estimate(is_far, scale_estimate(far, vm_splat(HEADROOM)), listed);
+}
+
+/* log x for an x in (0, 1), and log |sin(pi x) / pi| for a negative one. */
+V_INLINE dd_estimate log_of_divisor(vf64 x)
+{
+    if (!v_any(x < 0))
+        return dd_log_reduced(dd_log_reduce_subnormal(vm_at_most(x, vm_splat(1))));
+
+    /* The divisor is scaled, which makes a subnormal one normal. The piece is above 1/2. */
+    const vf64 f = v_abs_f64(x - v_rint_f64(x));
+    const dd_estimate sine = OCTAVES(sine, f);
+    const vdd divisor = dd_select(x < 0, dd_normalize(dd_multiply_f64(sine.value, f * 0x1p256)),
+                                  dd_from(vm_at_most(x, vm_splat(1)) * 0x1p256));
+    dd_log_reduction reduced = dd_log_reduce_dd(divisor);
+    reduced.exponent -= 256;
+    const dd_estimate log = dd_log_reduced(reduced);
+    return (dd_estimate){log.value, log.error + (vf64)((x < 0) & (vi64)(2 * sine.error))};
+}
+
+V_INLINE vm_rounded round_lgamma(vf64 x)
+{
+    const vf64 t = piece_argument(x);
+    const vdd roots = dd_multiply_f64(dd_sum(t, vm_splat(-1)), t * (1 / HEADROOM));
+    dd_estimate regular = piece_times(OCTAVES(lgamma, t), roots);
+    const vi64 is_far = t > lgamma_octaves_last;
+    if (v_any(is_far))
+        regular = select_estimate(is_far, far_lgamma(shifted_argument(x)), regular);
+
+    vm_rounded result =
+        !v_any(x < 1) ? dd_decide(regular)
+                      : decide_sum(scale_estimate(regular, v_copysign_f64(vm_splat(1), x)),
+                                   scale_estimate(log_of_divisor(x), vm_splat(-1 / HEADROOM)));
+    /* Adding zero makes the roots at 1 and 2 positive. */
+    result.value = result.value * HEADROOM + 0;
+    return vm_known(result, is_pole(x) | (x == INFINITY), vm_splat(INFINITY));
+}
+
+/* digamma(z) for z >= 64. The series is under 2^-3.5 / z^2 and has 10 u of error, and the first
+ * term left out is under 2^-75 / z^2. */
+static dd_estimate far_digamma(vdd z)
+{
+    const vdd inverse = dd_reciprocal(z);
+    const vf64 square = inverse.high * inverse.high;
+    const vdd rest =
+        dd_add_f64(dd_scale(inverse, vm_splat(0.5)), square * VM_POLYNOMIAL(square, digamma_terms));
+    const dd_estimate log = dd_log(z);
+    return (dd_estimate){dd_subtract(log.value, rest),
+                         v_fma_f64(square, vm_splat(0x1p-53), log.error)};
+}
+
+/* -1 / x for an x in (0, 1), -pi cot(pi x) for a negative one, and otherwise zero. */
+V_INLINE dd_estimate pole_of_digamma(vf64 x)
+{
+    const vdd inverse = dd_select(x < 1, dd_reciprocal(dd_from(-x)), dd_from(vm_splat(0)));
+    const dd_estimate simple = {inverse, inverse.high * -0x1p-100};
+    if (!v_any(x < 0))
+        return simple;
+    const vf64 f = x - v_rint_f64(x), size = v_abs_f64(f);
+    const vdd factor = dd_divide(dd_ordered_sum(vm_splat(0.5), -size),
+                                 dd_multiply_f64(dd_ordered_sum(vm_splat(1), -size), -f));
+    return select_estimate(x < 0, piece_times(OCTAVES(cotangent, size), factor), simple);
+}
+
+V_INLINE vm_rounded round_digamma(vf64 x)
+{
+    const vf64 t = piece_argument(x);
+    const vdd from_root =
+        dd_add(dd_sum(t, vm_splat(1 - digamma_root[0])), dd_negate(dd_splat(digamma_root + 1)));
+    dd_estimate regular = piece_times(OCTAVES(digamma, t), from_root);
+    const vi64 is_far = t > digamma_octaves_last;
+    if (v_any(is_far))
+        regular = select_estimate(is_far, far_digamma(shifted_argument(x)), regular);
+    if (!v_any(x < 1))
+        return vm_known(dd_decide(regular), x == INFINITY, x);
+
+    /* A tiny x gives -1 / x to 2^-110, and a quotient is 2^-108 away from any tie. */
+    vm_rounded result = decide_sum(regular, pole_of_digamma(x));
+    result = vm_known(result, v_abs_f64(x) < 0x1p-110, -1 / x);
+    return vm_known(vm_known(result, x == INFINITY, x), is_pole(x), vm_splat(NAN));
+}
+
+vm_rounded HLO_ISA_NAME(hlo_digamma_f64)(vf64 x)
+{
+    return round_digamma(x);
 }
 
 vm_estimate HLO_ISA_NAME(hlo_digamma_f32)(vf64 x)
@@ -225,8 +274,8 @@ TWO_PASS_UNARY_F32(digamma_f32, quick_digamma, estimate_digamma_f32, mpfr_digamm
 VM_UNARY_F32(lgamma_f32, estimate_lgamma_f32, hlo_exact_lgamma)
 VM_UNARY_F32(digamma_f32, estimate_digamma_f32, mpfr_digamma)
 #endif
-VM_UNARY_CHECKED_F64(lgamma_f64, estimate_lgamma_f64, hlo_exact_lgamma)
-VM_UNARY_CHECKED_F64(digamma_f64, HLO_ISA_NAME(hlo_digamma_f64), mpfr_digamma)
+VM_UNARY_F64(lgamma_f64, round_lgamma, NULL, NULL, hlo_exact_lgamma)
+VM_UNARY_F64(digamma_f64, HLO_ISA_NAME(hlo_digamma_f64), NULL, NULL, mpfr_digamma)
 
 void HLO_ISA_NAME(hlo_add_gamma_kernels)(hlo_kernels *kernels)
 {

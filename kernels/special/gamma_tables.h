@@ -1,4 +1,4 @@
-/* Constants of gamma.c.
+/* The gamma constants of the special functions.
  * Written by tools/special_tables.py; do not edit. */
 #ifndef HLO_KERNELS_SPECIAL_GAMMA_TABLES_H
 #define HLO_KERNELS_SPECIAL_GAMMA_TABLES_H
@@ -62,107 +62,6 @@ static const double lgamma_f32_pieces[16][12] = {
      0x1.9455bfa3f859p-45, -0x1.8d16ead6718eap-50, 0x1.965d44820b049p-55, -0x1.8ea3e38718fbcp-60},
 };
 
-/* lgamma(z) / ((z - 1) (z - 2)), by octaves of 2 z. Error 2^-73.1. */
-static const double lgamma_f64_pieces[16][22] = {
-    {0x1.18fa23339f753p-1,  -0x1.b0711b5caafdfp-4,  0x1.e9e50dcc1e9aep-6,   -0x1.4348c4d3c9d83p-7,
-     0x1.cd104346b90cfp-9,  -0x1.580598a58af3ap-10, 0x1.084e4687739adp-11,  -0x1.9e7568d6acbaap-13,
-     0x1.49db4075044dfp-14, -0x1.0991aa67d18b9p-15, 0x1.af93aea7761a1p-17,  -0x1.61573796aa752p-18,
-     0x1.231f76f0f3f84p-19, -0x1.e1dd86ad4eef4p-21, 0x1.90f89e86e3f75p-22,  -0x1.5f998afdd8805p-23,
-     0x1.27d840324f768p-24, -0x1.9d5a255de11cp-58,  -0x1.cf45d19fd93d8p-58, 0x1.e174ad9733d81p-60,
-     0x1.6a4ca49c1f9adp-61, -0x1.b0a15a0f4c01ap-63},
-    {0x1.013d8539b967ap-1,   -0x1.4e6fc9adb1f54p-4,  0x1.3911f425318a4p-6,  -0x1.5357c893b0c05p-8,
-     0x1.8cdb39b33d091p-10,  -0x1.e5856473635f1p-12, 0x1.31d3c4bf5164fp-13, -0x1.89356e39fa26cp-15,
-     0x1.0095ff984a83p-16,   -0x1.52b95408b837ep-18, 0x1.c33c487526101p-20, -0x1.2ecb90d436021p-21,
-     0x1.98e42cf8f4d14p-23,  -0x1.156b64b17e673p-24, 0x1.7a47e8719a5d1p-26, -0x1.0b5cef91d0f41p-27,
-     0x1.701bb6c584bd4p-29,  -0x1.f9d9292febfe9p-55, 0x1.a39f8ca15ed7fp-69, 0x1.2bd1f56c5be1ep-60,
-     -0x1.64aa5f4dd1dcfp-63, 0x1.555b0b656f174p-64},
-    {0x1.dcfd339a88006p-2,  -0x1.0d79494357498p-4,  0x1.aebb0c81e5095p-7,   -0x1.8c66d24dc2b87p-9,
-     0x1.88f37b6d038ddp-11, -0x1.9755f4418ad61p-13, 0x1.b2cd23b56b26p-15,   -0x1.d9b6038f78ac7p-17,
-     0x1.05f40f261d763p-18, -0x1.250cf22cdbf6ap-20, 0x1.4ad1e3ce3a271p-22,  -0x1.7835e416ce132p-24,
-     0x1.ae721e94892b4p-26, -0x1.eef11823e375fp-28, 0x1.1dde5fa6f1177p-29,  -0x1.533534e50aea5p-31,
-     0x1.8b3522f53c15bp-33, -0x1.9b8c9596f2416p-56, -0x1.82089743aa54ep-59, -0x1.ea9c5be355f9ap-65,
-     0x1.50c69ec815887p-66, -0x1.eb015d180cdep-69},
-    {0x1.be5346f51a23p-2,   -0x1.bf346f5de0ad4p-5,  0x1.384caef1e460ep-7,  -0x1.f3cb040748f2bp-10,
-     0x1.ae0b9be13acdfp-12, -0x1.82bef48fca24p-14,  0x1.661e03b76a74dp-16, -0x1.527a91e77962ep-18,
-     0x1.44c72484297edp-20, -0x1.3b3d66dc143ap-22,  0x1.34c4f1e23a1cbp-24, -0x1.30a879b3d815dp-26,
-     0x1.2e6e381c32089p-28, -0x1.2db80882b22f9p-30, 0x1.2e5e9e267b3a5p-32, -0x1.35acd6657fb2ep-34,
-     0x1.387d7f66e8abap-36, -0x1.04eee7ff0baf2p-59, 0x1.c3fa9bbc6e8a9p-59, -0x1.11c6fddf4e05ep-61,
-     0x1.1e3e3c4c691acp-65, -0x1.56e29b52d7d82p-67},
-    {0x1.992dfc9539d9bp-2,  -0x1.5fc498795de96p-5,  0x1.9dff298b209a6p-8,   -0x1.155963451c854p-10,
-     0x1.8e9b025b9811cp-13, -0x1.2b1a505b5c059p-15, 0x1.ce0fe413a3e77p-18,  -0x1.6c4b7adb98d1bp-20,
-     0x1.239986a5b75bfp-22, -0x1.d84442988dddcp-25, 0x1.81f179ad77f9fp-27,  -0x1.3dbc0223c7514p-29,
-     0x1.072bfe64cd4d1p-31, -0x1.b5c44d1ad051bp-34, 0x1.6dfacfc2bb49fp-36,  -0x1.426e4a96165ebp-38,
-     0x1.104ffabfb86edp-40, 0x1.ca596ede17b33p-58,  -0x1.adee298beceafp-60, 0x1.a227002cef44cp-62,
-     0x1.f7f9e7930e389p-65, -0x1.3a6a4081c75p-67},
-    {0x1.72c2097ce3928p-2,   -0x1.0d3a377b6e721p-5,  0x1.06a6ddd8fb035p-8,   -0x1.21a2b60f1649p-11,
-     0x1.558c905fc2cbdp-14,  -0x1.a405795ed0b6ap-17, 0x1.09b50a20da717p-19,  -0x1.5715465cdede4p-22,
-     0x1.c1c234d98e41ep-25,  -0x1.2a42b63a98449p-27, 0x1.8f3fc2843f66fp-30,  -0x1.0d36524c2c1ebp-32,
-     0x1.6d49924f309ep-35,   -0x1.f1fc88b61cd52p-38, 0x1.550d1695e48fcp-40,  -0x1.e44e025788faap-43,
-     0x1.4eae551fc061p-45,   0x1.544994cd8efdcp-56,  -0x1.f06c7a58356a7p-59, -0x1.cf9717023fa1p-66,
-     -0x1.dbe9dd646ad61p-65, -0x1.25ea2768f8767p-69},
-    {0x1.54b70fd4d44ecp-2,  -0x1.adcea6e1f2543p-6,  0x1.66e19eabbf748p-9,  -0x1.50baf74ade677p-12,
-     0x1.50f30d78c09a1p-15, -0x1.5f26c76ac1da7p-18, 0x1.784472288f9cap-21, -0x1.9b5a63641e846p-24,
-     0x1.c88a2203717a7p-27, -0x1.0051713fcce4cp-29, 0x1.227d5aabb93c5p-32, -0x1.4bb1e0e0f5a5cp-35,
-     0x1.7d17b878e844bp-38, -0x1.b805da7daf823p-41, 0x1.fe6598b02d1d4p-44, -0x1.3016580b08b64p-46,
-     0x1.63b5f99744c9ep-49, 0x1.c27f93d6dd30fp-57,  0x1.d7a7fe807868fp-60, -0x1.dcac3b42d549dp-67,
-     0x1.0b2be5140171fp-67, 0x1.580dba051182bp-69},
-    {0x1.3c5d0bbb36d3ap-2,   -0x1.619ba2ea4372bp-6,  0x1.027e5ea2e7682p-9,   -0x1.a697bbce79957p-13,
-     0x1.6f8430f2e145ap-16,  -0x1.4c75cfd9cd8bap-19, 0x1.3505eddf91aa7p-22,  -0x1.24f6a75f63492p-25,
-     0x1.19e9926f07c5fp-28,  -0x1.127267c133767p-31, 0x1.0da9fb8dd375ep-34,  -0x1.0af74efe55a21p-37,
-     0x1.09f1a5a011395p-40,  -0x1.0a46d0e696532p-43, 0x1.0bd3cc8c55eaap-46,  -0x1.1346fc421025fp-49,
-     0x1.16d731cb41019p-52,  -0x1.10ea4eff35addp-56, -0x1.ce852ab7ec01cp-60, -0x1.98681137acb31p-63,
-     -0x1.441df9e1a7fc2p-70, -0x1.75bc250a4734ap-71},
-    {0x1.1f2843dd9ba53p-2,  -0x1.12f6517296759p-6,  0x1.5377bc89b391cp-10,  -0x1.d1cdeab65091bp-14,
-     0x1.52f77b7e8d642p-17, -0x1.0025141731104p-20, 0x1.8d6386ffc0d11p-24,  -0x1.3a3b304d0186cp-27,
-     0x1.f8443ccbfd25bp-31, -0x1.994701c72f52ap-34, 0x1.4f3fd6e669ebfp-37,  -0x1.14af6bf4bb56fp-40,
-     0x1.cb8ee0fa42accp-44, -0x1.7f49a93abc79fp-47, 0x1.41609c2e3f7f1p-50,  -0x1.1c131c22e31b1p-53,
-     0x1.e12b8b207855p-57,  -0x1.b99762bbe3ce2p-59, -0x1.ed35eda69ad99p-60, 0x1.ea612f3b3c6a4p-65,
-     0x1.d3146e90c9e07p-74, 0x1.2cca068116ebap-72},
-    {0x1.01521b622d78bp-2,   -0x1.9f4ba29bfc2edp-7,  0x1.a9c66da2499c9p-11,  -0x1.e21629ca4fa41p-15,
-     0x1.20839a7585903p-18,  -0x1.65e917afb66d1p-22, 0x1.c73e5a04f7a8bp-26,  -0x1.26eaf768b360ep-29,
-     0x1.838f7cd39060cp-33,  -0x1.01844c69cf66ap-36, 0x1.59529bef9d681p-40,  -0x1.d285eb0e349e3p-44,
-     0x1.3d1781192182fp-47,  -0x1.b121d1d97dfc2p-51, 0x1.2942a4d12a755p-54,  -0x1.a721cca9578c6p-58,
-     0x1.2505a2ef2a593p-61,  -0x1.2d14242d93501p-58, -0x1.69cf401d28b91p-63, 0x1.d4873be19ee44p-65,
-     -0x1.f1719acd11835p-69, -0x1.420f8da7a4227p-74},
-    {0x1.d4900dd4e6304p-3,  -0x1.47acd07fd09aep-7,  0x1.1fd2a322968c7p-11, -0x1.15d1037b82fd4p-15,
-     0x1.1ab6168d8c82fp-19, -0x1.29afa91083e72p-23, 0x1.410fb8e232809p-27, -0x1.607c633398418p-31,
-     0x1.885462e151364p-35, -0x1.b974ce2149f1p-39,  0x1.f524a06d373ep-43,  -0x1.1e8907bf77fecp-46,
-     0x1.49ac99b1bbbddp-50, -0x1.7d34c31656eb1p-54, 0x1.bad94dbc78ca7p-58, -0x1.0834eb94c380dp-61,
-     0x1.358d9fe13a7aep-65, -0x1.f769d39aa0d17p-57, 0x1.6d1b307ce9093p-61, -0x1.15e1d0a91e3abp-66,
-     0x1.40351c6c3ce2ep-69, -0x1.5362684c3acffp-74},
-    {0x1.af9e7469da60ap-3,   -0x1.0ad8960869b1fp-7,  0x1.9aa249398daf1p-12,  -0x1.59c89b46dda38p-16,
-     0x1.324a575cc95c2p-20,  -0x1.18589cad50f71p-24, 0x1.069718b1f6184p-28,  -0x1.f47063c15d338p-33,
-     0x1.e33e2324d6bd9p-37,  -0x1.d79a9b01c7378p-41, 0x1.d03ba7d2e3ee9p-45,  -0x1.cc42885eb2abcp-49,
-     0x1.cb142605b81dfp-53,  -0x1.cc340af1b39e1p-57, 0x1.cf6d87ad35853p-61,  -0x1.dc9c93e65a87fp-65,
-     0x1.e3b0a26a730c3p-69,  0x1.f8adb3d0373dap-59,  -0x1.3c5a3a3e674c8p-61, 0x1.e271d9b24786p-67,
-     -0x1.0d25fc8561d98p-70, -0x1.2549a17626f2fp-75},
-    {0x1.83d3527fc3eeap-3,  -0x1.998732d0a39b1p-8,  0x1.0a25b47675567p-12,  -0x1.78bfe66093164p-17,
-     0x1.17bbf32ce357bp-21, -0x1.ac8160516b015p-26, 0x1.4f79e082751bdp-30,  -0x1.0afac0c1c5433p-34,
-     0x1.ae5fef79e8c3dp-39, -0x1.5e6e40619828cp-43, 0x1.1fb86551776fap-47,  -0x1.dbc1225004fb8p-52,
-     0x1.8ba53e5337afcp-56, -0x1.4a5bcfcfa6ba4p-60, 0x1.15480a1c6c4e7p-64,  -0x1.eab232cb1b96p-69,
-     0x1.9fd4c073109cap-73, -0x1.ea7ae798f7d06p-59, -0x1.76210864fbb78p-63, -0x1.295b68ce5fe6ap-66,
-     0x1.fd2fb7b7d37c4p-76, 0x1.c8721b7e6a8adp-77},
-    {0x1.57b594a5ecab9p-3,  -0x1.30ba05827b9e3p-8,  0x1.48d434d4a39a1p-13,  -0x1.80846fdeda7a3p-18,
-     0x1.d659739491327p-23, -0x1.283541d2e0c1ap-27, 0x1.7ce1aeb4281e3p-32,  -0x1.f1679ba5ad701p-37,
-     0x1.48bae0f8adc1ap-41, -0x1.b6bc3234f1d55p-46, 0x1.271c8f4545b24p-50,  -0x1.8fa7da23d855p-55,
-     0x1.10257115d690ep-59, -0x1.7446d30880b1cp-64, 0x1.ff95fd406f0bdp-69,  -0x1.6c7416f6cebbbp-73,
-     0x1.f922a3487106fp-78, 0x1.76bf0b978577cp-57,  -0x1.6aad57892ee1ep-62, -0x1.79f17d17570cbp-67,
-     0x1.d65b9d92c566ap-72, -0x1.73813cb4345cp-77},
-    {0x1.361acb14aabe4p-3,   -0x1.daf33ddfcc32bp-9,  0x1.b6dac050e76c8p-14,  -0x1.b5b70be144661p-19,
-     0x1.c7acf30ca4fe8p-24,  -0x1.e7c037c1e3ac6p-29, 0x1.0a3c0e817ea88p-33,  -0x1.26f77deb8ca04p-38,
-     0x1.4a9617bdfadb8p-43,  -0x1.75f4546e7a47p-48,  0x1.aa3f34e7d3748p-53,  -0x1.e8f6b76a5b04fp-58,
-     0x1.19fb1af50fa7dp-62,  -0x1.46af4f732b6e5p-67, 0x1.7c17907eb6d9ep-72,  -0x1.c632e29c0b2eep-77,
-     0x1.0a50c32619c2fp-81,  0x1.1da820fb2f3e3p-57,  -0x1.78aaef994c8a1p-65, 0x1.6787fbdb3593p-69,
-     -0x1.6ca64fdbcade1p-73, 0x1.1e6c62f9ab31ap-81},
-    {0x1.1b786f14aaa61p-3,  -0x1.7eb4b8ae10d5dp-9,  0x1.3589433c34c27p-14,  -0x1.0d660effc3129p-19,
-     0x1.e890046bc0ec2p-25, -0x1.c6f8732b8f079p-30, 0x1.afc2c9ff71382p-35,  -0x1.9f940ccade6cfp-40,
-     0x1.9473760a66e58p-45, -0x1.8d24433e858c8p-50, 0x1.88d5c628f17cbp-55,  -0x1.86f96ee039ff5p-60,
-     0x1.872b03d465b47p-65, -0x1.891770b4ebb8ap-70, 0x1.8c9fe7574a449p-75,  -0x1.98569102a82bap-80,
-     0x1.9f10e3c91e0bfp-85, 0x1.8affbe72ca30dp-57,  -0x1.29b11fb6d9d99p-64, -0x1.16f2010c5991fp-68,
-     0x1.0c0556609568ep-74, 0x1.15bef352c8f6ap-80},
-};
-enum { lgamma_f64_pieces_doubled = 5 };
-
 /* digamma(z) / (z - root), by octaves of 2 z. Error 2^-49.8. */
 static const double digamma_f32_pieces[16][12] = {
     {0x1.277046912a692p+0, -0x1.6404a8c08f709p-2, 0x1.13c7a370d157dp-3, -0x1.ce2d78c1d74ddp-5,
@@ -215,146 +114,18 @@ static const double digamma_f32_pieces[16][12] = {
      0x1.f6a44a7b2f1dap-44, -0x1.00fa43319711cp-48, 0x1.0c8ddea19a7eep-53, -0x1.148615b817e1dp-58},
 };
 
-/* digamma(z) / (z - root), by octaves of 2 z. Error 2^-70.7. */
-static const double digamma_f64_pieces[16][22] = {
-    {0x1.277046912a697p+0,   -0x1.6404a8c08f73p-2,   0x1.13c7a370c685ap-3,  -0x1.ce2d78c1b0bbdp-5,
-     0x1.8fa5b0559b6c4p-6,   -0x1.5e79c79c329c3p-7,  0x1.356c2edbef219p-8,  -0x1.1215ffb607b3p-9,
-     0x1.e662b88b650fcp-11,  -0x1.afef9f9d53f74p-12, 0x1.7fc0f5d32346p-13,  -0x1.5507d77935676p-14,
-     0x1.2f18f67e74572p-15,  -0x1.0d13f838cad05p-16, 0x1.de4b32f48e516p-18, -0x1.c0bbab90c3639p-19,
-     0x1.8fa6e9af34569p-20,  -0x1.e73afb78604cdp-54, 0x1.0e5096e32556cp-59, 0x1.890d236f1e475p-58,
-     -0x1.840ae32d38d58p-60, 0x1.7481dd9dc25afp-61},
-    {0x1.0211b8470c9dp+0,   -0x1.f757b21d47f16p-3,  0x1.39d54637b1dcbp-4,  -0x1.a8d240c3cbb2ap-6,
-     0x1.29dfe1281c88dp-7,  -0x1.a8ec3c70be474p-9,  0x1.31c262a00268dp-10, -0x1.ba1b5521f4447p-12,
-     0x1.4074e138ae0cap-13, -0x1.d13b385d2a241p-15, 0x1.51fb4e9f4765fp-16, -0x1.eb4defc1adff4p-18,
-     0x1.652f1c98f388cp-19, -0x1.03945ae321e2bp-20, 0x1.7981fb15d49c3p-22, -0x1.1c8a2663324a7p-23,
-     0x1.9e69504a4a8d9p-25, 0x1.56c4b1db939a1p-56,  0x1.ec9f9389c7065p-61, -0x1.7eef0a0e69131p-58,
-     0x1.6da9a6ee19dep-60,  0x1.f5fdb50cf89f2p-64},
-    {0x1.cd9d88c399e19p-1,  -0x1.7aa649cce5859p-3,  0x1.8ab0d9438dfafp-5,  -0x1.bf4556b33b4bap-7,
-     0x1.0738222bc61f7p-8,  -0x1.3bdd9fa3007d3p-10, 0x1.7f10ac3936041p-12, -0x1.d35ab35ae3932p-14,
-     0x1.1e17d39ccb8cbp-15, -0x1.5efe40b4423f2p-17, 0x1.af26f7a9fdb22p-19, -0x1.09024fb2f3f48p-20,
-     0x1.45ed31c6f7becp-22, -0x1.90da50ec49654p-24, 0x1.ed3569207f7b7p-26, -0x1.374a8cdd27c06p-27,
-     0x1.7f7664b0c4348p-29, -0x1.b7a73f51be3abp-60, 0x1.f6636d6288ecdp-57, -0x1.2b12dd7af6984p-59,
-     0x1.7ff55821e7538p-61, -0x1.de2fd70281a56p-63},
-    {0x1.a3b07e045f71ep-1,  -0x1.297b63c4fae23p-3,  0x1.0a49baa9da9a8p-5,   -0x1.033b816289bcdp-7,
-     0x1.068a9e9762fa9p-9,  -0x1.0f8b7d7c8c9b2p-11, 0x1.1c3d625442a38p-13,  -0x1.2ba6438bf6a3cp-15,
-     0x1.3d4426a838273p-17, -0x1.50d3019d25471p-19, 0x1.6631ccc35506cp-21,  -0x1.7d54d9f5d3bf1p-23,
-     0x1.963e13691314fp-25, -0x1.b0e7c1bc68b67p-27, 0x1.cd85038a1cf52p-29,  -0x1.f5c8e8b89d792p-31,
-     0x1.0b9d5de914f1bp-32, -0x1.218f48753f927p-55, -0x1.669664a7ea926p-57, -0x1.ee244a1256188p-60,
-     0x1.0628aa614d208p-65, -0x1.b394a2451d8fbp-64},
-    {0x1.73d61824db15p-1,    -0x1.b6cc92a4e98a5p-4,  0x1.4422f4a620addp-6,   -0x1.043c9fb4c0301p-8,
-     0x1.b34a189ec806dp-11,  -0x1.7468d9ddb1a5ap-13, 0x1.42f551b4d554p-15,   -0x1.1a72757b5721cp-17,
-     0x1.f0b753cdd2f4cp-20,  -0x1.b650da32f6947p-22, 0x1.83b11e0fe576fp-24,  -0x1.5775d888390bdp-26,
-     0x1.30988ca756ccp-28,   -0x1.0e005dd238927p-30, 0x1.df6df70404c04p-33,  -0x1.c17365cee74ap-35,
-     0x1.902156be14fecp-37,  -0x1.460be8c42c74ep-55, -0x1.36e8a8b95bb3ep-59, 0x1.f81da38c2568bp-60,
-     -0x1.a74860a65973cp-62, -0x1.28d49f7d9150cp-66},
-    {0x1.456ed4709547fp-1,  -0x1.3ace4e5e581b7p-4,  0x1.796a0cb9d41cfp-7,   -0x1.eaea2eb36d9dep-10,
-     0x1.4cc2b736935f1p-12, -0x1.ce09471581839p-15, 0x1.45937d966220bp-17,  -0x1.cf4e5250fed1p-20,
-     0x1.4bcd78415f841p-22, -0x1.dd607e2c673cep-25, 0x1.587b15e8b2358p-27,  -0x1.f241db7cdc434p-30,
-     0x1.68e6cf7460443p-32, -0x1.0590f7f9e950cp-34, 0x1.7ba15f507df4bp-37,  -0x1.1db0d6461a258p-39,
-     0x1.9fa72206b493fp-42, -0x1.7abbf6962fd5ap-55, -0x1.5874e849ab5d5p-60, -0x1.cb38126c4f04p-62,
-     0x1.86ac05fd65d2ap-68, -0x1.4a66404b822bap-68},
-    {0x1.2328b265d0afap-1,  -0x1.de63f0064ceb5p-5,  0x1.e2f4482eb66eep-8,  -0x1.07f0a1c318a07p-10,
-     0x1.2ca0a8dc3c411p-13, -0x1.5ee3008fcca3ap-16, 0x1.a000dd0fd0d0ep-19, -0x1.f26884384ac65p-22,
-     0x1.2cbf9edda117p-24,  -0x1.6cd4f15165be5p-27, 0x1.bc3843d406e6dp-30, -0x1.0f2d73d8cc0ep-32,
-     0x1.4bbf9c4ac2d16p-35, -0x1.96586c07f0e37p-38, 0x1.f26375a6bbce6p-41, -0x1.39c3fd78a196dp-43,
-     0x1.81d15c0808fecp-46, 0x1.2c4b30dd19ea3p-55,  0x1.f45a0ec12e972p-60, 0x1.3890d4aaa0ca4p-62,
-     0x1.a36ac25342a7p-65,  -0x1.9555d5d8d5217p-67},
-    {0x1.0894ca60bcdd2p-1,   -0x1.7a6d07dba7661p-5,  0x1.4a2d0a2bf1759p-8,  -0x1.373feab32b007p-11,
-     0x1.3199a96321fecp-14,  -0x1.33851e38d7511p-17, 0x1.3a74ad1001864p-20, -0x1.451a9ebeac7bbp-23,
-     0x1.52be7e702637bp-26,  -0x1.62f605dea1dddp-29, 0x1.7583b19dd3864p-32, -0x1.8a45a047bb526p-35,
-     0x1.a12be6c07e19cp-38,  -0x1.ba235388dbec9p-41, 0x1.d54e9a6f20f9p-44,  -0x1.fc0b715d0d70dp-47,
-     0x1.0e7863c0e65d6p-49,  -0x1.6cb3b660cc461p-56, 0x1.745721703253p-60,  0x1.682712dd994e7p-63,
-     -0x1.a0ce1091503e3p-66, 0x1.b229356047af1p-69},
-    {0x1.d414de2a1bd59p-2,   -0x1.18ec5734b244p-5,   0x1.97bb4c3f42345p-9,   -0x1.3ec37e7359642p-12,
-     0x1.035009631c704p-15,  -0x1.b0544f6646a3ap-19, 0x1.6e4ce92044baep-22,  -0x1.39e9b43eb1c4bp-25,
-     0x1.0f408f36c8fep-28,   -0x1.d7ac6a36fde62p-32, 0x1.9c02a8f93b5e7p-35,  -0x1.6931da6bc7424p-38,
-     0x1.3d8799cd63baap-41,  -0x1.176dac9ecedcdp-44, 0x1.ed2d9c6405e05p-48,  -0x1.cbd7152d2571ap-51,
-     0x1.97adca1298f97p-54,  -0x1.7df0e1e8e782fp-56, -0x1.6988a76ed728ep-59, -0x1.ab6f062baaeccp-65,
-     -0x1.b7e8d1f8dc794p-67, 0x1.f12a9153710abp-69},
-    {0x1.9885758262b9ap-2,  -0x1.94e7d56a352f9p-6,  0x1.e0b93f149a013p-10,  -0x1.3266c98ddedf9p-13,
-     0x1.95ddbf99b9352p-17, -0x1.1351216556217p-20, 0x1.7b9dbcd943429p-24,  -0x1.08c188efe3668p-27,
-     0x1.7478c5cc793f8p-31, -0x1.07b7552f8de76p-34, 0x1.7751f705ea74ep-38,  -0x1.0c2467ea886dfp-41,
-     0x1.805b144374334p-45, -0x1.1407dd7a29383p-48, 0x1.8d7a42ca8a148p-52,  -0x1.28fdebd69aefep-55,
-     0x1.ad9197b9cc72cp-59, 0x1.ea1bfaf288a5fp-56,  -0x1.859a12d88fcb9p-61, -0x1.399d403a1422cp-64,
-     0x1.2138c2edcb3eap-69, -0x1.f5dedebc1565fp-71},
-    {0x1.6c645d8818b46p-2,   -0x1.3438b6dc739a3p-6,  0x1.35f9c845484a6p-10, -0x1.4dc70c849f499p-14,
-     0x1.74fd3a1944939p-18,  -0x1.aaa43596b5c93p-22, 0x1.efdb3cf46d5dfp-26, -0x1.237ccb24239aep-29,
-     0x1.59abf2c5ce464p-33,  -0x1.9caa49c6d0a8cp-37, 0x1.ef3aa4719537p-41,  -0x1.2a6742fec7573p-44,
-     0x1.68d4becbc6e18p-48,  -0x1.b56b4cbf9ced9p-52, 0x1.09cd49ddc84adp-55, -0x1.4be0fd59632f4p-59,
-     0x1.9528731615163p-63,  0x1.cf866d432f58ap-59,  -0x1.abd150e7e34cp-60, -0x1.e863de919500bp-64,
-     -0x1.d024ca4bacde4p-68, -0x1.2a45a63f59574p-73},
-    {0x1.4a22b0eb36b4bp-2,   -0x1.e7ce3867ae7fep-7,  0x1.a9e57ce63d91p-11,  -0x1.8d300920283e5p-15,
-     0x1.7ff82b5d8b636p-19,  -0x1.7bb8a544396b8p-23, 0x1.7d70c3916bea1p-27, -0x1.838dbc032d126p-31,
-     0x1.8d2b2a9e4fadap-35,  -0x1.99c1993e957f3p-39, 0x1.a8ff736bf0097p-43, -0x1.bab4a79101e1fp-47,
-     0x1.cec6fa8dd1513p-51,  -0x1.e51a1720dd805p-55, 0x1.fdcef1e795f65p-59, -0x1.11799380c6439p-62,
-     0x1.20aef5a341896p-66,  -0x1.bee3e1512382ap-56, 0x1.842643ec8289ap-64, 0x1.a1314f6957b84p-67,
-     -0x1.dfedd70479dfbp-69, -0x1.a5de0a98ee7d7p-73},
-    {0x1.22c80759e791p-2,    -0x1.69c6201d1bc29p-7,  0x1.080382662e47ep-11, -0x1.9a655ff48a2b4p-16,
-     0x1.4a262c539d3cp-20,   -0x1.0f78748da5b7fp-24, 0x1.c543b5065264bp-29, -0x1.7ea141774d5f5p-33,
-     0x1.45c09debde425p-37,  -0x1.172e594cd8e1bp-41, 0x1.e118ea53b86dp-46,  -0x1.a0571ad033a99p-50,
-     0x1.69992eb58a0bdp-54,  -0x1.3aa60e61a0511p-58, 0x1.12c73ee9f182p-62,  -0x1.fafdc8b1dbb96p-67,
-     0x1.bd6dbc52effaap-71,  -0x1.69df6a626bcf4p-57, -0x1.d0b24460bb67p-64, -0x1.e5c608acd6146p-67,
-     -0x1.523a37e62b044p-72, 0x1.f9e6a689d4da6p-74},
-    {0x1.f8f2f19c93f7fp-3,  -0x1.040b08a0c1bf2p-7,  0x1.37d8c8e05e602p-12, -0x1.8d0dece79aaa4p-17,
-     0x1.0534467b9970bp-21, -0x1.5eefc6bc56131p-26, 0x1.de6a6ce2c67d8p-31, -0x1.499f9bb14b045p-35,
-     0x1.c9f9ad15aeeebp-40, -0x1.403be3dde8a4dp-44, 0x1.c235153e2ce1p-49,  -0x1.3dd8333a9de1p-53,
-     0x1.c26c3c7455c2ep-58, -0x1.3ff90dbdf307p-62,  0x1.c800e67ad648bp-67, -0x1.512f523a29434p-71,
-     0x1.e328b5a916cdcp-76, 0x1.e8a32081d649bp-57,  0x1.63bddd3714c82p-62, 0x1.7d95c4edb3112p-66,
-     0x1.b611bbc9e4892p-72, -0x1.66afbdc0e07fp-75},
-    {0x1.c059d593703b3p-3,  -0x1.8aa55a0cc3c89p-8,  0x1.92132806a2aa6p-13,  -0x1.b1dd840f906e6p-18,
-     0x1.e325a5b34fb8p-23,  -0x1.127b166854277p-27, 0x1.3c486e33eb0b9p-32,  -0x1.70424a980dbe5p-37,
-     0x1.b0395dc7d599p-42,  -0x1.fe89437551dadp-47, 0x1.2f14b48abc4f6p-51,  -0x1.69645e4532cecp-56,
-     0x1.b078e8a76dc12p-61, -0x1.037e530f2d8e3p-65, 0x1.384afd284244ap-70,  -0x1.821a605522edcp-75,
-     0x1.d3138cc86cf44p-80, -0x1.992a70b8e65ddp-62, -0x1.7be15be7c5bc9p-63, 0x1.c2bd7864545cep-67,
-     0x1.1ea25fe9d3f56p-73, 0x1.c7efa1ad54485p-81},
-    {0x1.948efaaf4b7a5p-3,   -0x1.3742dcaf466fcp-8,  0x1.13dedbd92819cp-13,  -0x1.02717808a03d3p-18,
-     0x1.f32d45f35cc18p-24,  -0x1.eb893fa017d42p-29, 0x1.eaa3094b964edp-34,  -0x1.eeb32edc3cf0dp-39,
-     0x1.f6b1eee4019fep-44,  -0x1.00ff8076fabc8p-48, 0x1.081b639c4a239p-53,  -0x1.108ddc8ac09acp-58,
-     0x1.1a44a46a188b6p-63,  -0x1.252bf9a999c32p-68, 0x1.3153ee799450cp-73,  -0x1.449fd854fe5b6p-78,
-     0x1.53d4391794c82p-83,  0x1.995a2deae37b4p-58,  -0x1.c91eb71d15fd4p-66, 0x1.8f4460a20f0dcp-68,
-     -0x1.9394ddf4be59ap-72, -0x1.4bb0a818ce0d5p-79},
-};
-enum { digamma_f64_pieces_doubled = 5 };
-
 /* z times the rest of Stirling's formula, in z^-2. Error 2^-45.6. */
 static const double stirling_f32[4] = {0x1.55555555554e9p-4, -0x1.6c16c15105889p-9,
                                        0x1.a017e32903228p-11, -0x1.34abd9ce9cf95p-11};
-
-/* z times the rest of Stirling's formula, in z^-2. Error 2^-70.4. */
-static const double stirling_f64[7] = {
-    0x1.5555555555555p-4, -0x1.6c16c16c16c14p-9,  0x1.a01a01a00f12p-11, -0x1.381380f6ce341p-11,
-    0x1.b951286f85acp-11, -0x1.f621f2b23d1c3p-10, 0x1.8ad778ca65eaap-8};
-static const double stirling_f64_low[1] = {0x1.5554787de5fa5p-58};
 
 /* z^2 (log z - 1 / 2z - digamma z), in z^-2. Error 2^-42.5. */
 static const double digamma_rest_f32[4] = {0x1.555555555518ep-4, -0x1.111110d4796fap-7,
                                            0x1.040de137c9093p-8, -0x1.0d3f4867ec2dap-8};
 
-/* z^2 (log z - 1 / 2z - digamma z), in z^-2. Error 2^-66.6. */
-static const double digamma_rest_f64[7] = {
-    0x1.5555555555555p-4, -0x1.1111111111107p-7, 0x1.04104103fc301p-8, -0x1.11111098d3662p-8,
-    0x1.f07ac6c8dc3p-8,   -0x1.591682eea82b8p-6, 0x1.3dd4cfa1660cp-4};
-static const double digamma_rest_f64_low[1] = {0x1.55488c3ce90dp-58};
-
 /* sin(pi f) / (pi f), in f^2. Error 2^-52.6. */
 static const double sine_f32[8] = {
     0x1.fffffffffffffp-1, -0x1.a51a6625306afp+0, 0x1.9f9cb402b05fbp-1,  -0x1.86a8e46c34a81p-3,
     0x1.ac6802fcdf7cfp-6, -0x1.3380acf99663fp-9, 0x1.370fc1a9d53ecp-13, -0x1.c33ef6fec4e12p-18};
-
-/* sin(pi f) / (pi f), in f^2. Error 2^-71.1. */
-static const double sine_f64[10] = {0x1p+0,
-                                    -0x1.a51a6625307d3p+0,
-                                    0x1.9f9cb402bc46cp-1,
-                                    -0x1.86a8e4720db24p-3,
-                                    0x1.ac6805cf31bc7p-6,
-                                    -0x1.33816aa2dd854p-9,
-                                    0x1.374719228b907p-13,
-                                    -0x1.d42402f600026p-18,
-                                    0x1.0faa187537dcbp-22,
-                                    -0x1.e7469a3e3d3c4p-28};
-static const double sine_f64_low[5] = {-0x1.ca428720da3f3p-72, -0x1.15c4e3b50a0cfp-55,
-                                       -0x1.c0fb3e790a7e3p-60, -0x1.c85fe8cffcbc3p-58,
-                                       0x1.c7ec559a2c379p-60};
 
 /* pi f cot(pi f) (1 - f^2) / (1/4 - f^2), in f^2. Error 2^-53.0. */
 static const double cotangent_f32[9] = {
@@ -362,20 +133,17 @@ static const double cotangent_f32[9] = {
     -0x1.cd941ec2f119bp-6,  -0x1.ae35540ef5b35p-8,  -0x1.a236c315d832fp-10,
     -0x1.9e78f0890cfb8p-12, -0x1.89f3c6ad3f01dp-14, -0x1.1247a74db820cp-15};
 
-/* pi f cot(pi f) (1 - f^2) / (1/4 - f^2), in f^2. Error 2^-71.6. */
-static const double cotangent_f64[12] = {0x1p+2,
-                                         -0x1.28d3312983e99p+0,
-                                         -0x1.18954703bf06p-3,
-                                         -0x1.cd941f8f218ccp-6,
-                                         -0x1.ae3514d9f879dp-8,
-                                         -0x1.a241d1db5c494p-10,
-                                         -0x1.9d5611f16fe34p-12,
-                                         -0x1.9b3e2ecf36c8bp-14,
-                                         -0x1.9a1df2510cc11p-16,
-                                         -0x1.9d3da53f515e5p-18,
-                                         -0x1.77c9c0828498fp-20,
-                                         -0x1.2d170286d71bdp-21};
-static const double cotangent_f64_low[4] = {0x1.43233bc7dae26p-70, -0x1.9db0625e9ddb8p-56,
-                                            0x1.2c5bc0fae9a4fp-57, -0x1.93568cfde4143p-60};
+/* The first term of Stirling's series. */
+static const double stirling_leading[2] = {0x1.5555555555555p-4, 0x1.5555555555555p-58};
+
+/* The next ones: B(2k) / (2k (2k - 1)), from k = 2. */
+static const double stirling_terms[5] = {-0x1.6c16c16c16c17p-9, 0x1.a01a01a01a01ap-11,
+                                         -0x1.3813813813814p-11, 0x1.b951e2b18ff23p-11,
+                                         -0x1.f6ab0d9993c7dp-10};
+
+/* B(2k) / 2k, from k = 1. */
+static const double digamma_terms[6] = {0x1.5555555555555p-4, -0x1.1111111111111p-7,
+                                        0x1.041041041041p-8,  -0x1.1111111111111p-8,
+                                        0x1.f07c1f07c1f08p-8, -0x1.5995995995996p-6};
 
 #endif

@@ -1,11 +1,11 @@
-/* Piecewise polynomials, and polynomials in double-double arithmetic.
+/* Piecewise polynomials in plain f64, for the f32 kernels.
  *
  * A table has 16 rows, one for each piece: the coefficients around the piece's centre, lowest
- * degree first, then the low parts of the first few if the table is for double-double. */
+ * degree first. */
 #ifndef HLO_KERNELS_SPECIAL_PIECES_H
 #define HLO_KERNELS_SPECIAL_PIECES_H
 
-#include "kernels/math/double_double.h"
+#include "kernels/math/lanes.h"
 
 typedef struct {
     vu64 index; /* in the low four bits */
@@ -61,48 +61,16 @@ V_INLINE vf64 table_column(const double *rows, int width, vu64 index, int column
 #endif
 }
 
-/* The polynomial in r whose coefficients are the columns from `first` up to `end`. */
-V_INLINE vf64 horner_of_columns(const double *rows, int width, vu64 index, vf64 r, int first,
-                                int end)
-{
-    vf64 sum = table_column(rows, width, index, end - 1);
-#pragma GCC unroll 32
-    for (int column = end - 2; column >= first; column--)
-        sum = v_fma_f64(sum, r, table_column(rows, width, index, column));
-    return sum;
-}
-
 V_INLINE vf64 piecewise(const double *rows, int width, piece where, vf64 x)
 {
-    return horner_of_columns(rows, width, where.index, x - where.centre, 0, width);
-}
-
-/* The first `doubled` steps from the end are in double-double, so the rounding error is about
- * 2^-52 of the term of that degree. */
-V_INLINE vdd dd_piecewise(const double *rows, int width, int doubled, piece where, vdd x)
-{
-    const int count = width - doubled;
-    const vdd r = dd_add_f64(x, -where.centre);
-    vdd sum = dd_from(horner_of_columns(rows, width, where.index, r.high, doubled, count));
-#pragma GCC unroll 8
-    for (int column = doubled - 1; column >= 0; column--)
-        sum = dd_add(dd_multiply(sum, r),
-                     (vdd){table_column(rows, width, where.index, column),
-                           table_column(rows, width, where.index, count + column)});
-    return sum;
-}
-
-V_INLINE vdd dd_horner(vdd x, const double *highs, int count, const double *lows, int doubled)
-{
-    vdd sum = dd_from(vm_horner(x.high, highs + doubled, count - doubled, 1));
-    for (int i = doubled - 1; i >= 0; i--)
-        sum = dd_add(dd_multiply(sum, x), (vdd){vm_splat(highs[i]), vm_splat(lows[i])});
+    const vf64 r = x - where.centre;
+    vf64 sum = table_column(rows, width, where.index, width - 1);
+#pragma GCC unroll 32
+    for (int column = width - 2; column >= 0; column--)
+        sum = v_fma_f64(sum, r, table_column(rows, width, where.index, column));
     return sum;
 }
 
 #define PIECEWISE(table, where, x) piecewise((const double *)table, VM_COUNT(table[0]), where, x)
-#define DD_PIECEWISE(table, doubled, where, x) \
-    dd_piecewise((const double *)table, VM_COUNT(table[0]), doubled, where, x)
-#define DD_POLYNOMIAL(x, highs, lows) dd_horner(x, highs, VM_COUNT(highs), lows, VM_COUNT(lows))
 
 #endif

@@ -1,42 +1,19 @@
-/* Approximations in MPFR, repeated with more bits until their rounding is certain. */
+/* Approximations in MPFR, for hlo_round_approximation. */
 #include "kernels/special/special_exact.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdbool.h>
+
+#include "kernels/math/approximation.h"
 
 #define NEAREST MPFR_RNDN
 
 enum {
-    FIRST_BITS = 80,
-    /* Only zeta and polygamma get this far, when their first term is a short binary fraction and
-     * the others are tiny. If that term is an f32 tie, the others are above 2^-330 of it. */
-    LAST_BITS = 640,
-    GUARD_BITS = 32,
-    TIE_BITS = FLT_MANT_DIG + 1,
     /* exp of this is out of every type's range, whatever sum it multiplies. */
     EXPONENT_LIMIT = 4000,
+    /* The slope of erf is above 2^-50 wherever its value is an f64 under 1. */
+    ERF_SLOPE_BITS = 50,
 };
-
-/* Sets `out`, which has guard bits, aiming at `bits` correct ones. Returns how many are. */
-typedef long approximation_fn(mpfr_ptr out, mpfr_srcptr x, mpfr_srcptr y, long bits);
-
-static int refine(mpfr_ptr out, approximation_fn *approximate, mpfr_srcptr x, mpfr_srcptr y,
-                  mpfr_rnd_t rounding)
-{
-    mpfr_t value;
-    mpfr_init2(value, FIRST_BITS);
-    for (long bits = FIRST_BITS; bits <= LAST_BITS; bits *= 2) {
-        mpfr_set_prec(value, bits + GUARD_BITS);
-        const long correct = approximate(value, x, y, bits);
-        if (correct > mpfr_get_prec(out) &&
-            mpfr_can_round(value, correct, NEAREST, MPFR_RNDZ, TIE_BITS))
-            break;
-    }
-    mpfr_set(out, value, rounding);
-    mpfr_clear(value);
-    return 1;
-}
 
 static bool is_negligible(mpfr_srcptr term, mpfr_srcptr sum, long bits)
 {
@@ -72,7 +49,7 @@ static long approximate_i1e(mpfr_ptr out, mpfr_srcptr x, mpfr_srcptr unused, lon
         mpfr_sqr(size, size, NEAREST);
     }
     mpfr_set(out, term, NEAREST);
-    for (long k = 1; !is_negligible(term, out, bits + GUARD_BITS / 2); k++) {
+    for (long k = 1; !is_negligible(term, out, bits + HLO_GUARD_BITS / 2); k++) {
         mpfr_mul(term, term, size, NEAREST);
         mpfr_mul_si(term, term, is_far ? (2 * k + 1) * (2 * k - 3) : 1, NEAREST);
         mpfr_div_si(term, term, is_far ? 8 * k : 4 * k * (k + 1), NEAREST);
@@ -85,36 +62,48 @@ static long approximate_i1e(mpfr_ptr out, mpfr_srcptr x, mpfr_srcptr unused, lon
 
 int hlo_exact_bessel_i1e(mpfr_ptr out, mpfr_srcptr x, mpfr_rnd_t rounding)
 {
-    return refine(out, approximate_i1e, x, NULL, rounding);
+    return hlo_round_approximation(out, approximate_i1e, x, NULL, rounding);
 }
 
-/* Newton's method from 0. As erf is concave the steps never overshoot, and they converge
- * quadratically after at most 20. The guard bits cover erf's slope, which is above 2^-22. */
+/* To about 50 bits, by Newton's method on erf, or on log erfc in the tail. */
+static double guess_erf_inv(double x)
+{
+    const double size = fabs(x);
+    double y = size < 0.5 ? size : sqrt(-log(1 - size));
+    for (int step = 0; step < 5; step++) {
+        const double slope = M_2_SQRTPI * exp(-y * y);
+        y += size < 0.5 ? (size - erf(y)) / slope : log(erfc(y) / (1 - size)) * erfc(y) / slope;
+    }
+    return copysign(y, x);
+}
+
+/* Newton's method, in which a step d leaves an error of about y d^2, with y under 6. */
 static long approximate_erf_inv(mpfr_ptr out, mpfr_srcptr x, mpfr_srcptr unused, long bits)
 {
     (void)unused;
-    mpfr_t half_root_pi, growth, step;
-    mpfr_inits2(mpfr_get_prec(out), half_root_pi, growth, step, (mpfr_ptr)NULL);
+    mpfr_t y, half_root_pi, growth, step;
+    mpfr_inits2(mpfr_get_prec(out) + ERF_SLOPE_BITS, y, half_root_pi, growth, step, (mpfr_ptr)NULL);
     mpfr_const_pi(half_root_pi, NEAREST);
     mpfr_sqrt(half_root_pi, half_root_pi, NEAREST);
     mpfr_div_2si(half_root_pi, half_root_pi, 1, NEAREST);
-    mpfr_mul(out, x, half_root_pi, NEAREST);
+    mpfr_set_d(y, guess_erf_inv(mpfr_get_d(x, NEAREST)), NEAREST);
     do {
-        mpfr_sqr(growth, out, NEAREST);
+        mpfr_sqr(growth, y, NEAREST);
         mpfr_exp(growth, growth, NEAREST);
-        mpfr_erf(step, out, NEAREST);
+        mpfr_erf(step, y, NEAREST);
         mpfr_sub(step, x, step, NEAREST);
         mpfr_mul(step, step, growth, NEAREST);
         mpfr_mul(step, step, half_root_pi, NEAREST);
-        mpfr_add(out, out, step, NEAREST);
-    } while (!is_negligible(step, out, bits / 2 + 4));
-    mpfr_clears(half_root_pi, growth, step, (mpfr_ptr)NULL);
+        mpfr_add(y, y, step, NEAREST);
+    } while (!is_negligible(step, y, bits / 2 + 6));
+    mpfr_set(out, y, NEAREST);
+    mpfr_clears(y, half_root_pi, growth, step, (mpfr_ptr)NULL);
     return bits;
 }
 
 int hlo_exact_erf_inv(mpfr_ptr out, mpfr_srcptr x, mpfr_rnd_t rounding)
 {
-    return refine(out, approximate_erf_inv, x, NULL, rounding);
+    return hlo_round_approximation(out, approximate_erf_inv, x, NULL, rounding);
 }
 
 /* A sum of terms a^-s, each divided by the largest, base^-s. All have the same precision. */
@@ -135,7 +124,7 @@ static void set_bernoulli_term(mpfr_t terms[], long k)
 /* Sets `out` to zeta(s, a) a^s by the formula in zeta.c, cut off before its least term. */
 static void euler_maclaurin(mpfr_ptr out, mpfr_ptr error, mpfr_srcptr s, mpfr_srcptr a, long bits)
 {
-    mpfr_t bernoulli[LAST_BITS / 4 + 1], product, term, kept;
+    mpfr_t bernoulli[HLO_LAST_BITS / 4 + 1], product, term, kept;
     mpfr_inits2(mpfr_get_prec(out), product, term, kept, (mpfr_ptr)NULL);
     mpfr_sub_si(out, s, 1, NEAREST);
     mpfr_div(out, a, out, NEAREST);
@@ -143,7 +132,7 @@ static void euler_maclaurin(mpfr_ptr out, mpfr_ptr error, mpfr_srcptr s, mpfr_sr
     mpfr_div(product, s, a, NEAREST);
     long k = 0;
     while (k < bits / 4 && !is_negligible(kept, out, bits)) {
-        mpfr_init2(bernoulli[++k], bits + GUARD_BITS);
+        mpfr_init2(bernoulli[++k], bits + HLO_GUARD_BITS);
         set_bernoulli_term(bernoulli, k);
         mpfr_mul(term, product, bernoulli[k], NEAREST);
         if (mpfr_cmpabs(term, kept) > 0)
@@ -216,8 +205,8 @@ static long approximate_series(mpfr_ptr out, mpfr_srcptr order, mpfr_srcptr q, l
 {
     zeta_sum sum = {.bits = bits};
     mpfr_t scale;
-    mpfr_inits2(bits + GUARD_BITS + mpfr_get_exp(order), sum.s, sum.log_base, sum.value, sum.error,
-                scale, (mpfr_ptr)NULL);
+    mpfr_inits2(bits + HLO_GUARD_BITS + mpfr_get_exp(order), sum.s, sum.log_base, sum.value,
+                sum.error, scale, (mpfr_ptr)NULL);
     mpfr_add_si(sum.s, order, is_polygamma, NEAREST);
     mpfr_div_2si(scale, sum.s, 1, NEAREST);
     const bool is_odd = !mpfr_integer_p(scale);
@@ -254,12 +243,12 @@ static long approximate_polygamma(mpfr_ptr out, mpfr_srcptr n, mpfr_srcptr x, lo
 
 int hlo_exact_zeta(mpfr_ptr out, mpfr_srcptr s, mpfr_srcptr q, mpfr_rnd_t rounding)
 {
-    return refine(out, approximate_zeta, s, q, rounding);
+    return hlo_round_approximation(out, approximate_zeta, s, q, rounding);
 }
 
 int hlo_exact_polygamma(mpfr_ptr out, mpfr_srcptr n, mpfr_srcptr x, mpfr_rnd_t rounding)
 {
     if (mpfr_zero_p(n))
         return mpfr_digamma(out, x, rounding);
-    return refine(out, approximate_polygamma, n, x, rounding);
+    return hlo_round_approximation(out, approximate_polygamma, n, x, rounding);
 }

@@ -7,15 +7,17 @@
  * positive ones.
  *
  * Each lane carries a bound on its error. The slow path is common only for a negative q near a
- * root, and for a finite polygamma of order above about 1,000. */
+ * root, and for a finite polygamma of order above about 10^6. */
 #include "kernels/elementary/two_passes.h"
+#include "kernels/math/dd_exp.h"
+#include "kernels/math/dd_log.h"
 #include "kernels/special/short_cores.h"
 #include "kernels/special/special.h"
 #include "kernels/special/special_exact.h"
 #include "kernels/special/zeta_tables.h"
 
-/* These keep the truncation error under 2^-43 and 2^-62. */
-enum { F32_TERMS = 5, F32_CORRECTIONS = 10, F64_TERMS = 8, F64_CORRECTIONS = 13 };
+/* These keep the truncation error under 2^-43 and about 2^-71. */
+enum { F32_TERMS = 5, F32_CORRECTIONS = 10, F64_TERMS = 8, F64_CORRECTIONS = 17 };
 
 /* A larger s gives the same results. */
 #define LARGEST_S 0x1p200
@@ -37,8 +39,9 @@ V_INLINE vi64 is_whole(vf64 x)
 
 /* The sum over k above. Its error is under the first term left out. Where that is large the sum is
  * dropped, for the whole bracket lies within 1/2 of its first two terms. */
-V_INLINE vm_estimate corrections(vf64 s, vf64 inverse_a, int count)
+V_INLINE vm_estimate corrections(vf64 s, vf64 inverse_a)
 {
+    const int count = F32_CORRECTIONS;
     vf64 factor = s * inverse_a, product = factor;
     const vf64 first = product * bernoulli_terms[0];
     vf64 sum = vm_splat(0);
@@ -91,19 +94,19 @@ static vm_estimate positive_f32(vf64 s, vf64 q, vf64 log_scale)
         term = vm_exp(vm_at_least(exponent, vm_splat(LEAST_EXPONENT)));
     }
     const vf64 a = q + (double)F32_TERMS;
-    const vm_estimate rest = corrections(s, 1 / a, F32_CORRECTIONS);
+    const vm_estimate rest = corrections(s, 1 / a);
     sum = v_fma_f64(term, a / (s - 1) + (0.5 + rest.value), sum);
     const vf64 rounding = v_fma_f64(log_scale, vm_splat(0x1p-48), vm_splat(0x1p-42));
     return (vm_estimate){sum, v_fma_f64(term, rest.error, sum * rounding)};
 }
 
-static vm_estimate scaled_zeta_f32(vf64 s, vf64 q, vi64 odd, vdd log_scale)
+static vm_estimate scaled_zeta_f32(vf64 s, vf64 q, vi64 odd, dd_estimate log_scale)
 {
     const reflection parts = reflect(q, odd);
-    vm_estimate total = positive_f32(s, parts.start[0].high, log_scale.high);
+    vm_estimate total = positive_f32(s, parts.start[0].high, log_scale.value.high);
     total.value *= parts.sign[0];
     for (int i = 1; i < 3 && v_any(parts.threefold); i++) {
-        const vm_estimate part = positive_f32(s, parts.start[i].high, log_scale.high);
+        const vm_estimate part = positive_f32(s, parts.start[i].high, log_scale.value.high);
         /* If the first part overflows an f64, no other brings the sum back into an f32's range. */
         const vi64 counts = parts.threefold & (v_abs_f64(total.value) < INFINITY);
         total.value += v_select_f64(counts, parts.sign[i] * part.value, vm_splat(0));
@@ -112,10 +115,29 @@ static vm_estimate scaled_zeta_f32(vf64 s, vf64 q, vi64 odd, vdd log_scale)
     return total;
 }
 
-typedef struct {
-    vdd value;
-    vf64 error;
-} dd_estimate;
+/* As corrections(), with the first term in double-double. Each factor (s + j) / a has 4 u of error,
+ * so term k has 10 k u with its products and its constant. The sums add u for k = 2, and at most
+ * 16 u for the others. */
+V_INLINE dd_estimate corrections_f64(vf64 s, vdd a)
+{
+    const vdd inverse = dd_reciprocal(a), ratio = dd_multiply_f64(inverse, s);
+    vf64 product = ratio.high, second = vm_splat(0), later = second, error = second;
+#pragma GCC unroll 32
+    for (int k = 2; k <= F64_CORRECTIONS + 1; k++) {
+        product *= v_fma_f64(inverse.high, vm_splat(2 * k - 3), ratio.high) *
+                   v_fma_f64(inverse.high, vm_splat(2 * k - 2), ratio.high);
+        const double constant = bernoulli_terms[k - 1];
+        const double share = k > F64_CORRECTIONS ? 1.01 : (10 * k + (k > 2 ? 16 : 1)) * 0x1p-53;
+        error = v_fma_f64(product, vm_splat(fabs(constant) * share), error);
+        if (k == 2)
+            second = product * constant;
+        else if (k <= F64_CORRECTIONS)
+            later = v_fma_f64(product, vm_splat(constant), later);
+    }
+    const vdd sum = dd_add_f64(dd_multiply(ratio, dd_splat(first_bernoulli_term)), second + later);
+    return (dd_estimate){dd_select(error < 0.5, sum, dd_from(vm_splat(0))),
+                         v_select_f64(error < 0.5, error, vm_splat(0.5))};
+}
 
 /* zeta(s, q) b^s for q >= b > 0, given log b. The error is that of the corrections alone. */
 static dd_estimate positive_f64(vf64 s, vdd q, vdd log_base)
@@ -124,39 +146,53 @@ static dd_estimate positive_f64(vf64 s, vdd q, vdd log_base)
     for (int k = 0; k <= F64_TERMS; k++) {
         sum = dd_add(sum, term);
         a = dd_add_f64(q, vm_splat(k));
-        const vdd exponent = dd_multiply_f64(dd_subtract(log_base, dd_log(a)), s);
+        const vdd exponent = dd_multiply_f64(dd_subtract(log_base, dd_log(a).value), s);
         term = dd_exp(
             dd_select(exponent.high > LEAST_EXPONENT, exponent, dd_from(vm_splat(LEAST_EXPONENT))));
     }
-    const vm_estimate rest = corrections(s, 1 / a.high, F64_CORRECTIONS);
+    const dd_estimate rest = corrections_f64(s, a);
     const vdd integral = dd_divide(a, dd_sum(s, vm_splat(-1)));
-    const vdd bracket = dd_add(integral, dd_sum(vm_splat(0.5), rest.value));
+    const vdd bracket = dd_add(integral, dd_add_f64(rest.value, vm_splat(0.5)));
     return (dd_estimate){dd_add(sum, dd_multiply(term, bracket)), term.high * rest.error};
 }
 
 /* The reflected sum, divided by its largest term so that nothing overflows. Each other term has
- * the error of two logarithms, 2^-70 each, times s. */
+ * the error of an exponential, and that of two logarithms times s. */
 V_INLINE dd_estimate relative_sum(vf64 s, const reflection *parts, vdd log_base)
 {
     dd_estimate total = positive_f64(s, parts->start[0], log_base);
-    vf64 size = total.value.high;
+    vf64 others = (total.value.high - 1) + total.value.low;
     total.value = dd_scale(total.value, parts->sign[0]);
     for (int i = 1; i < 3 && v_any(parts->threefold); i++) {
         const dd_estimate part = positive_f64(s, parts->start[i], log_base);
         const vdd sum = dd_add(total.value, dd_scale(part.value, parts->sign[i]));
         total.value = dd_select(parts->threefold, sum, total.value);
         total.error += v_select_f64(parts->threefold, part.error, vm_splat(0));
-        size += v_select_f64(parts->threefold, part.value.high, vm_splat(0));
+        others += v_select_f64(parts->threefold, part.value.high, vm_splat(0));
     }
-    total.error += (size - 1) * (s * 0x1p-69 + 0x1p-67) + size * 0x1p-100;
+    total.error += others * (s * (2 * DD_LOG_ABSOLUTE_ERROR) + 2 * DD_EXP_ERROR) + 0x1p-98;
     return total;
 }
 
-/* exp(exponent), or of the limit that the exponent passes. */
-V_INLINE vm_scaled_dd limited_exp(vdd exponent)
+V_INLINE vm_estimate exact_or_deferred(vm_rounded x)
 {
-    const vdd limit = dd_from(v_copysign_f64(vm_splat(VM_EXP_LIMIT), exponent.high));
-    return dd_exp_scaled(dd_select(v_abs_f64(exponent.high) < VM_EXP_LIMIT, exponent, limit));
+    return vm_defer((vm_estimate){x.value, vm_splat(0)}, ~x.decided);
+}
+
+/* Rounds factor exp(log_scale - order log_base). An exponent beyond the limit has an error that is
+ * small beside it, and the result overflows or vanishes all the same. */
+V_INLINE vm_estimate round_scaled(dd_estimate factor, dd_estimate log_scale, vdd order,
+                                  dd_estimate log_base)
+{
+    const vdd exponent = dd_subtract(log_scale.value, dd_multiply(log_base.value, order));
+    const vm_scaled_dd power = dd_exp_limited(exponent);
+    const vf64 exponent_error = v_fma_f64(order.high, log_base.error, log_scale.error);
+    const vf64 share = v_select_f64(v_abs_f64(exponent.high) < VM_EXP_LIMIT,
+                                    exponent_error + 2 * DD_EXP_ERROR, vm_splat(0));
+    const vf64 error = v_fma_f64(v_abs_f64(factor.value.high), share, factor.error);
+    const dd_estimate product = {dd_multiply(factor.value, power.significand),
+                                 error * power.significand.high};
+    return exact_or_deferred(dd_decide_scaled(product, power.exponent));
 }
 
 /* Beyond these the sums would leave the range of f64, and one term is all that counts. */
@@ -165,58 +201,34 @@ V_INLINE vi64 is_extreme(vf64 q)
     return (v_abs_f64(q) <= 0x1p-1000) | (q >= 0x1p500);
 }
 
-/* That term is q^-s for a tiny q, and q^(1 - s) / (s - 1) for a huge one. A result in range has an
- * s under 4, and so an error under 2^-66. It stays only if that decides its rounding. */
+/* That term is q^-s for a tiny q, and q^(1 - s) / (s - 1) for a huge one, to 2^-300. The result
+ * vanishes long before s - 1 is 2^100. */
 static __attribute__((noinline)) vm_estimate extreme_zeta_f64(vf64 s, vf64 q, vi64 odd,
-                                                              vdd log_scale)
+                                                              dd_estimate log_scale)
 {
     const vi64 huge = q > 1;
-    const vdd order = dd_sum(s, v_select_f64(huge, vm_splat(-1), vm_splat(0)));
-    const vdd log_q = dd_log_reduced(vm_log_reduce_subnormal(v_abs_f64(q)), vm_splat(0));
-    const vm_scaled_dd power = limited_exp(dd_subtract(log_scale, dd_multiply(log_q, order)));
-    const vdd term =
-        dd_normalize(dd_select(huge, dd_divide(power.significand, order), power.significand));
-
-    /* A sum with the least normal number rounds where a subnormal one does. */
-    const vf64 least_normal =
-        vm_power_of_two(vm_at_least(-1022 - vm_floor(power.exponent), vm_splat(-1022)));
-    const vf64 bias = v_select_f64(term.high < least_normal, least_normal, vm_splat(0));
-    const vdd biased = dd_add_f64(term, bias);
-    const vf64 error = biased.high * 0x1p-65;
-    const vf64 low = vm_scale(biased.high + (biased.low - error) - bias, power.exponent);
-    const vf64 high = vm_scale(biased.high + (biased.low + error) - bias, power.exponent);
-    return vm_defer((vm_estimate){v_select_f64(odd & (q < 0), -low, low), vm_splat(0)},
-                    low != high);
+    const vdd order =
+        dd_sum(vm_at_most(s, vm_splat(0x1p100)), v_select_f64(huge, vm_splat(-1), vm_splat(0)));
+    const vdd sign = dd_from(v_select_f64(odd & (q < 0), vm_splat(-1), vm_splat(1)));
+    return round_scaled((dd_estimate){dd_select(huge, dd_reciprocal(order), sign), vm_splat(0)},
+                        log_scale, order, dd_log_reduced(dd_log_reduce_subnormal(v_abs_f64(q))));
 }
 
-/* A lane stays only if its error before the last rounding is under 2^-55, so the result is within
- * 0.75 ULP, or 0.875 ULP if it is subnormal. */
-static vm_estimate scaled_zeta_f64(vf64 s, vf64 q, vi64 odd, vdd log_scale)
+/* Each lane is rounded already, or deferred. */
+static vm_estimate scaled_zeta_f64(vf64 s, vf64 q, vi64 odd, dd_estimate log_scale)
 {
     const reflection parts = reflect(q, odd);
-    const vdd log_base = dd_log(parts.start[0]);
-    const dd_estimate sum = relative_sum(s, &parts, log_base);
-
-    const vdd exponent = dd_add(log_scale, dd_multiply_f64(log_base, -s));
-    const vi64 in_range = v_abs_f64(exponent.high) < VM_EXP_LIMIT;
-    const vm_scaled_dd power = limited_exp(exponent);
-    const vf64 significand = dd_round(dd_multiply(sum.value, power.significand));
-
-    const vf64 log_error = vm_at_most(v_abs_f64(log_base.high) * 0x1p-65, vm_splat(0x1p-70));
-    const vf64 scale_error = s * log_error + log_scale.high * 0x1p-68 + 0x1p-67;
-    const vf64 allowed = v_select_f64(in_range, 0x1p-55 - scale_error, vm_splat(0.5));
-    const vf64 half = v_abs_f64(vm_scale(significand, power.exponent - 1));
-    const vi64 may_overflow = v_abs_f64(half - 0x1p1023) <= 0x1p971;
-    const vi64 is_sure = (sum.error < allowed * v_abs_f64(sum.value.high)) & ~may_overflow;
+    const dd_estimate log_base = dd_log(parts.start[0]);
     vm_estimate estimate =
-        vm_defer((vm_estimate){vm_scale(significand, power.exponent), vm_splat(0)}, ~is_sure);
-    if (__builtin_expect(!v_any(~is_sure | is_extreme(q)), 1))
+        round_scaled(relative_sum(s, &parts, log_base.value), log_scale, dd_from(s), log_base);
+    if (__builtin_expect(!v_any((estimate.error != 0) | is_extreme(q)), 1))
         return estimate;
 
     /* Terms of one sign add up to between 1 and 2^553, however poorly they were computed. */
-    const vi64 saturates = (v_abs_f64(exponent.high) >= VM_EXP_LIMIT) & ~(odd & parts.threefold);
-    estimate = vm_override(estimate, saturates,
-                           v_select_f64(exponent.high > 0, vm_splat(INFINITY), vm_splat(0)));
+    const vf64 exponent = v_fma_f64(-s, log_base.value.high, log_scale.value.high);
+    const vi64 saturates = (v_abs_f64(exponent) >= VM_EXP_LIMIT) & ~(odd & parts.threefold);
+    const vf64 limit = v_select_f64(exponent > 0, vm_splat(INFINITY), vm_splat(0));
+    estimate = vm_override(estimate, saturates, limit);
     if (!v_any(is_extreme(q)))
         return estimate;
     const vm_estimate extreme = extreme_zeta_f64(s, q, odd, log_scale);
@@ -224,7 +236,7 @@ static vm_estimate scaled_zeta_f64(vf64 s, vf64 q, vi64 odd, vdd log_scale)
                          v_select_f64(is_extreme(q), extreme.error, estimate.error)};
 }
 
-typedef vm_estimate scaled_zeta_fn(vf64 s, vf64 q, vi64 odd, vdd log_scale);
+typedef vm_estimate scaled_zeta_fn(vf64 s, vf64 q, vi64 odd, dd_estimate log_scale);
 
 /* At a pole in q the limit is infinity for an even s, and there is none for an odd s. */
 V_INLINE vm_estimate with_limits_in_q(vm_estimate estimate, vf64 q, vi64 odd)
@@ -237,7 +249,7 @@ V_INLINE vm_estimate zeta(vf64 s, vf64 q, scaled_zeta_fn *scaled_zeta)
 {
     const vi64 odd = is_odd(s);
     vm_estimate estimate =
-        scaled_zeta(vm_at_most(s, vm_splat(LARGEST_S)), q, odd, dd_from(vm_splat(0)));
+        scaled_zeta(vm_at_most(s, vm_splat(LARGEST_S)), q, odd, (dd_estimate){0});
     const vf64 first_term = v_select_f64(q < 1, s, v_select_f64(q > 1, vm_splat(0), q));
     estimate = with_limits_in_q(vm_override(estimate, s == INFINITY, first_term), q, odd);
     estimate = vm_override(estimate, (q <= 0) & ~is_whole(s), vm_splat(NAN));
@@ -250,10 +262,10 @@ V_INLINE vm_estimate polygamma(vf64 n, vf64 x, scaled_zeta_fn *scaled_zeta,
 {
     const vi64 odd = ~is_odd(n);
     const vf64 s = vm_clamp(n, 1, LARGEST_ORDER) + 1;
-    vdd log_scale = HLO_ISA_NAME(hlo_lgamma_from_one)(dd_from(s));
+    dd_estimate log_scale = HLO_ISA_NAME(hlo_log_factorial)(s - 1);
     const vi64 huge = n > LARGEST_ORDER;
     if (v_any(huge))
-        log_scale = dd_select(huge, dd_from(s * (vm_log(n) - 1)), log_scale);
+        log_scale.value = dd_select(huge, dd_from(s * (vm_log(n) - 1)), log_scale.value);
     const vi64 balanced = huge & (v_abs_f64(v_abs_f64(x) * M_E - n) < n * 0x1p-20);
     vm_estimate estimate = vm_defer(scaled_zeta(s, x, odd, log_scale), balanced);
     estimate = with_limits_in_q(estimate, x, odd);
@@ -324,9 +336,14 @@ V_INLINE vm_estimate estimate_zeta_f32(vf64 s, vf64 q)
     return zeta(s, q, scaled_zeta_f32);
 }
 
-V_INLINE vm_estimate estimate_zeta_f64(vf64 s, vf64 q)
+V_INLINE vm_rounded where_exact(vm_estimate x)
 {
-    return zeta(s, q, scaled_zeta_f64);
+    return (vm_rounded){canonical_f64(x.value), x.error == 0};
+}
+
+V_INLINE vm_rounded round_zeta(vf64 s, vf64 q)
+{
+    return where_exact(zeta(s, q, scaled_zeta_f64));
 }
 
 V_INLINE vm_estimate estimate_polygamma_f32(vf64 n, vf64 x)
@@ -334,15 +351,20 @@ V_INLINE vm_estimate estimate_polygamma_f32(vf64 n, vf64 x)
     return polygamma(n, x, scaled_zeta_f32, HLO_ISA_NAME(hlo_digamma_f32));
 }
 
-V_INLINE vm_estimate estimate_polygamma_f64(vf64 n, vf64 x)
+V_INLINE vm_estimate digamma_f64(vf64 x)
 {
-    return polygamma(n, x, scaled_zeta_f64, HLO_ISA_NAME(hlo_digamma_f64));
+    return exact_or_deferred(HLO_ISA_NAME(hlo_digamma_f64)(x));
+}
+
+V_INLINE vm_rounded round_polygamma(vf64 n, vf64 x)
+{
+    return where_exact(polygamma(n, x, scaled_zeta_f64, digamma_f64));
 }
 
 TWO_PASS_BINARY_F32(zeta_f32, quick_zeta, estimate_zeta_f32, hlo_exact_zeta)
-VM_BINARY_CHECKED_F64(zeta_f64, estimate_zeta_f64, hlo_exact_zeta)
+VM_BINARY_F64(zeta_f64, round_zeta, NULL, NULL, hlo_exact_zeta)
 TWO_PASS_BINARY_F32(polygamma_f32, quick_polygamma, estimate_polygamma_f32, hlo_exact_polygamma)
-VM_BINARY_CHECKED_F64(polygamma_f64, estimate_polygamma_f64, hlo_exact_polygamma)
+VM_BINARY_F64(polygamma_f64, round_polygamma, NULL, NULL, hlo_exact_polygamma)
 
 void HLO_ISA_NAME(hlo_add_zeta_kernels)(hlo_kernels *kernels)
 {

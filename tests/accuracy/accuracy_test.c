@@ -1,4 +1,4 @@
-/* Holds every real maths kernel to its bound, on every instruction set.
+/* Checks that every real maths kernel is correctly rounded, on every instruction set.
  * HLOREF_FUNCTION=name restricts the run to one function. */
 #include <math.h>
 #include <stdlib.h>
@@ -116,7 +116,7 @@ START_TEST(f32_is_correctly_rounded)
 }
 END_TEST
 
-START_TEST(f64_is_within_one_ulp)
+START_TEST(f64_is_correctly_rounded)
 {
     check_samples(&functions[_i], HLO_F64, F64_SAMPLES);
 }
@@ -217,7 +217,7 @@ void add_tests(TCase *tests)
     const int end = only ? first + 1 : function_count;
     tcase_add_loop_test(tests, narrow_types_are_correctly_rounded, first, end);
     tcase_add_loop_test(tests, f32_is_correctly_rounded, first, end);
-    tcase_add_loop_test(tests, f64_is_within_one_ulp, first, end);
+    tcase_add_loop_test(tests, f64_is_correctly_rounded, first, end);
     tcase_add_loop_test(tests, hard_cases_are_right, first, end);
     tcase_add_loop_test(tests, ordinary_operands_stay_on_the_vector_path, first, end);
     if (!only)

@@ -54,16 +54,6 @@ static bool screen_confirms(const function *f, hlo_element element, operands in,
            hlo_float_encode(format, value + margin) == bits;
 }
 
-/* NaNs, infinities, true zeros and signs must be exact. */
-static double f64_error(double result, long double truth)
-{
-    if (!signbit(result) != !signbit(truth))
-        return INFINITY;
-    if (!isfinite(result) || !isfinite((double)truth) || truth == 0)
-        return hlo_load_bits(HLO_F64, &result) == round_to_element(HLO_F64, truth) ? 0 : INFINITY;
-    return (double)(fabsl(result - truth) / ulp_at(HLO_F64, truth));
-}
-
 void judge(verdict *so_far, const function *f, hlo_element element, operands in, uint64_t result,
            unsigned oracle_period)
 {
@@ -76,13 +66,7 @@ void judge(verdict *so_far, const function *f, hlo_element element, operands in,
         return;
 
     const long double truth = oracle(f, element, in);
-    const double error = element == HLO_F64 ? f64_error(value, truth) : 0;
-    if (error > so_far->worst_error) {
-        so_far->worst_error = error;
-        so_far->worst = in;
-    }
-    const bool is_right = element == HLO_F64 ? error < 1 : bits == round_to_element(element, truth);
-    if ((is_odd_nan || !is_right) && so_far->wrong++ == 0)
+    if ((is_odd_nan || bits != round_to_element(element, truth)) && so_far->wrong++ == 0)
         snprintf(so_far->first_wrong, sizeof so_far->first_wrong,
                  "%s %s(%a, %a) gives %a (bits %llx), and the true value is %La (%.17Lg)",
                  hlo_elements[element].name, f->name, in.x, in.y, value, (unsigned long long)result,

@@ -1,4 +1,4 @@
-/* Runs a kernel on a list of operands, and holds its results against the promised bound. */
+/* Runs a kernel on a list of operands, and holds its results against the true values. */
 #ifndef HLO_TESTS_ACCURACY_JUDGE_H
 #define HLO_TESTS_ACCURACY_JUDGE_H
 
@@ -21,14 +21,12 @@ uint64_t run_tile(hlo_kernel_fn *kernel, hlo_element element, const operands in[
 
 typedef struct {
     uint64_t count, wrong;
-    double worst_error; /* of f64 results, in ULPs */
-    operands worst;
     char first_wrong[200];
 } verdict;
 
-/* Adds one result of run_tile to the verdict. An f64 result must be within 1 ULP of the oracle's.
- * Any other must be correctly rounded; the oracle judges those that the screen does not confirm,
- * and one in `oracle_period` of the rest. */
+/* Adds one result of run_tile to the verdict. It must be correctly rounded. The oracle judges every
+ * f64 result, the others that the screen does not confirm, and one in `oracle_period` of the rest.
+ */
 void judge(verdict *so_far, const function *f, hlo_element element, operands in, uint64_t result,
            unsigned oracle_period);
 

@@ -15,6 +15,10 @@ TESTS += tests/accuracy/special_exact_test
 check_PROGRAMS += tests/accuracy/special_exact_test
 tests_accuracy_special_exact_test_LDADD = $(tests_accuracy_accuracy_test_LDADD)
 
+TESTS += tests/accuracy/enclosure_test
+check_PROGRAMS += tests/accuracy/enclosure_test
+tests_accuracy_enclosure_test_LDADD = $(tests_accuracy_accuracy_test_LDADD)
+
 # Built with the tests so that it cannot rot, but run by hand.
 check_PROGRAMS += tests/accuracy/measure
 tests_accuracy_measure_SOURCES = \

@@ -59,7 +59,7 @@ static bool is_decided(const arb_t ball, hlo_element element, slong precision)
     arf_clear(low);
     arf_clear(high);
     return fabsl(to - from) <= 0x1p-61L * fabsl(to) &&
-           (element == HLO_F64 || round_to_element(element, from) == round_to_element(element, to));
+           round_to_element(element, from) == round_to_element(element, to);
 }
 
 static long double from_arb(const function *f, hlo_element element, operands in)

@@ -4,8 +4,8 @@
 
 #include "tests/accuracy/functions.h"
 
-/* The value to 64 bits, on the right side of every rounding boundary of `element` if that is
- * narrower than f64. Sizes beyond 2^2000 and 2^-2000 are clamped, and NaN is positive.
+/* The value to 64 bits, on the right side of every rounding boundary of `element`.
+ * Sizes beyond 2^2000 and 2^-2000 are clamped, and NaN is positive.
  * Aborts if Arb cannot decide. */
 long double oracle(const function *f, hlo_element element, operands in);
 

@@ -6,32 +6,20 @@
 
 enum { REAL_OR_COMPLEX = HLO_FLOAT | HLO_COMPLEX };
 
-/* No finite real result of the function is larger. */
-static double largest_result(hlo_kernel kernel)
-{
-    if (kernel == HLO_K_SIN || kernel == HLO_K_COS || kernel == HLO_K_TANH ||
-        kernel == HLO_K_LOGISTIC)
-        return 1;
-    return kernel == HLO_K_LOG || kernel == HLO_K_LOG1P ? 1024 : INFINITY;
-}
-
-/* A correctly rounded result is the best there is, so it meets any request. */
+/* A correctly rounded result is the best there is, so a real function meets any request. */
 static hloref_error *check_result_accuracy(const hlo_op *op)
 {
+    enum { COMPLEX_ULPS = 2 };
     const hlo_fields wanted = hlo_get_fields(op->attrs, "result_accuracy");
     const hlo_element element = hlo_result_type(op, 0)->element;
-    const bool is_complex = hlo_element_is(element, HLO_COMPLEX);
-    const int ulps =
-        is_complex ? 2 : element == HLO_F64 && op->def->accuracy == HLO_ROUNDED_OR_1_ULP;
-    const double relative = ldexp(ulps, -hlo_elements[element].format.mantissa_bits);
-    if (hlo_get_integer(wanted, "mode", HLO_MODE_DEFAULT) != HLO_MODE_TOLERANCE ||
-        hlo_get_integer(wanted, "ulps", 0) >= ulps ||
-        hlo_get_float(wanted, "rtol", 0) >= relative ||
-        (!is_complex &&
-         hlo_get_float(wanted, "atol", 0) >= relative * largest_result(op->def->kernel)))
+    const double relative = ldexp(COMPLEX_ULPS, -hlo_elements[element].format.mantissa_bits);
+    if (!hlo_element_is(element, HLO_COMPLEX) ||
+        hlo_get_integer(wanted, "mode", HLO_MODE_DEFAULT) != HLO_MODE_TOLERANCE ||
+        hlo_get_integer(wanted, "ulps", 0) >= COMPLEX_ULPS ||
+        hlo_get_float(wanted, "rtol", 0) >= relative)
         return NULL;
     return hlo_unsupported(
-        "result_accuracy asks for more than the %d ULP that hloref promises on %s", ulps,
+        "result_accuracy asks for more than the %d ULP that hloref promises on %s", COMPLEX_ULPS,
         hlo_elements[element].name);
 }
 

@@ -45,8 +45,8 @@ func.func @main() {
 // expect: result_accuracy
 // status: 3
 func.func @main() {
-  %a = stablehlo.constant dense<1.0> : tensor<f64>
-  %r = "stablehlo.exponential"(%a) {result_accuracy = #stablehlo.result_accuracy<atol = 1.0e-30, mode = #stablehlo.result_accuracy_mode<TOLERANCE>>} : (tensor<f64>) -> tensor<f64> // <- here
+  %a = stablehlo.constant dense<(1.0, 0.0)> : tensor<complex<f64>>
+  %r = "stablehlo.exponential"(%a) {result_accuracy = #stablehlo.result_accuracy<atol = 1.0e-30, mode = #stablehlo.result_accuracy_mode<TOLERANCE>>} : (tensor<complex<f64>>) -> tensor<complex<f64>> // <- here
   return
 }
 
