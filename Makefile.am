@@ -38,7 +38,7 @@ libhloref_la_LDFLAGS = -no-undefined -version-info 0:0:0
 pkginclude_HEADERS = include/hloref/hloref.h include/hloref/compare.h include/hloref/golden.h include/hloref/trace.h \
 	include/hloref/diverge.h include/hloref/outputs.h include/hloref/process.h \
 	include/hloref/calls.h include/hloref/devices.h include/hloref/passes.h include/hloref/weights.h \
-	include/hloref/generate.h
+	include/hloref/generate.h include/hloref/fuzz.h
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = hloref.pc

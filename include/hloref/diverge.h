@@ -46,7 +46,8 @@ HLOREF_API hloref_error *hloref_tensor_read_result(const hloref_function *functi
                                                    hloref_tensor **out_tensor);
 
 typedef struct {
-    const char *kind; /* "wrong", "refused", "crashed", "timeout" or "malformed" */
+    /* "wrong", "refused", "crashed", "timeout" or "malformed"; from fuzz.h also "overflow" */
+    const char *kind;
     hloref_site site; /* `op` is "" and `line` 0 if only the whole program shows the fault */
     int first_line;   /* of the reproducer's first op, which is the site's unless it takes more */
     const char *message; /* printable ASCII */
@@ -55,7 +56,7 @@ typedef struct {
     const char *program;
     const hloref_function *function;
     hloref_tensor *const *inputs, *const *expected;
-    hloref_tensor *const *actual; /* NULL unless the kind is "wrong" */
+    hloref_tensor *const *actual; /* NULL unless the backend gave results */
     hloref_op_bounds bounds;      /* which a right backend meets on it */
     /* The options that make it a case, as for hloref_case_create and hloref_context_set. */
     const hloref_setting *settings;

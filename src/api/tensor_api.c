@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/environment.h"
 #include "formats/arrays/npy.h"
 #include "hloref/devices.h"
 #include "ir/tensor_text.h"
@@ -116,17 +115,6 @@ const void *hloref_tensor_data(const hloref_tensor *tensor)
 void hloref_tensor_write_npy(const hloref_tensor *tensor, FILE *stream)
 {
     hlo_npy_write(tensor, stream);
-}
-
-void hloref_tensor_print(const hloref_tensor *tensor, FILE *stream)
-{
-    hlo_environment saved;
-    hlo_environment_enter(&saved);
-    hlo_print_dense(tensor, stream);
-    fputs(" : ", stream);
-    const hlo_type type = hlo_tensor_type(tensor->element, tensor->rank, tensor->dims);
-    hlo_type_print(&type, stream);
-    hlo_environment_leave(&saved);
 }
 
 hloref_error *hloref_tensor_keep(const hloref_tensor *tensor, hloref_tensor **out_kept)

@@ -53,6 +53,8 @@ extern const cli_command cli_generate_command;
 extern const cli_command cli_compare_command;
 extern const cli_command cli_diverge_command;
 extern const cli_command cli_passes_command;
+extern const cli_command cli_fuzz_command;
+extern const cli_command cli_reduce_command;
 extern const cli_command cli_ops_command;
 extern const cli_command cli_info_command;
 

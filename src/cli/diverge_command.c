@@ -1,6 +1,5 @@
 /* hloref diverge */
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -10,29 +9,6 @@
 #include "cli/program_backend.h"
 #include "cli/program_text.h"
 #include "cli/progress.h"
-
-enum { DEFAULT_TIMEOUT_SECONDS = 60 };
-
-static hloref_status read_number(const cli_call *call, const char *name, double *number)
-{
-    const char *text = cli_value(call, name);
-    char *end = NULL;
-    if (text)
-        *number = strtod(text, &end);
-    if (text && (end == text || *end || !isfinite(*number) || *number < 0))
-        return cli_fail(HLOREF_INVALID, "--%s takes a number, 0 or more, not %s", name, text);
-    return HLOREF_OK;
-}
-
-static hloref_status read_options(const cli_call *call, cli_program_backend *backend)
-{
-    if (!backend->program)
-        return cli_fail(HLOREF_INVALID, "expected --backend PROGRAM; see `hloref diverge --help`");
-    CLI_TRY(cli_read_bounds(call, &(hloref_op_bounds){0}));
-    CLI_TRY(read_number(call, "timeout", &backend->timeout_seconds));
-    return backend->timeout_seconds > 0 ? HLOREF_OK
-                                        : cli_fail(HLOREF_INVALID, "--timeout must be over 0");
-}
 
 typedef struct {
     cli_program_backend backend;
@@ -175,14 +151,7 @@ static hloref_status load_case(inquiry *self, const cli_call *call, const char *
                         "a case has its own function and inputs; for others, give %s/model.mlir",
                         folder);
     self->file = cli_format("%s%smodel.mlir", folder, strrchr(folder, 0)[-1] == '/' ? "" : "/");
-    CLI_TRY(cli_report(hloref_case_load(folder, true, call->context, &self->golden)));
-    for (size_t i = 0; i < hloref_case_file_count(self->golden); i++) {
-        char *path = cli_format("%s/%s", folder, hloref_case_file_name(self->golden, i));
-        const hloref_status status = cli_protect(path);
-        free(path);
-        CLI_TRY(status);
-    }
-    return HLOREF_OK;
+    return cli_load_case(folder, call->context, &self->golden);
 }
 
 static hloref_status load(inquiry *self, const cli_call *call)
@@ -198,10 +167,9 @@ static hloref_status load(inquiry *self, const cli_call *call)
 
 static hloref_status inquire(inquiry *self, const cli_call *call)
 {
-    watched_backend watched = {.backend = {.program = cli_value(call, "backend"),
-                                           .timeout_seconds = DEFAULT_TIMEOUT_SECONDS,
-                                           .context = call->context}};
-    CLI_TRY(read_options(call, &watched.backend));
+    watched_backend watched = {0};
+    CLI_TRY(cli_read_backend(call, "diverge", &watched.backend));
+    CLI_TRY(cli_read_bounds(call, &(hloref_op_bounds){0}));
     collect_settings(self, call);
     CLI_TRY(load(self, call));
     const cli_job *job = &self->job;
@@ -213,11 +181,7 @@ static hloref_status inquire(inquiry *self, const cli_call *call)
                                        self->settings, self->setting_count, ask_with_progress,
                                        &watched, &self->diagnosis);
     cli_progress_clear();
-    if (watched.backend.status != HLOREF_OK) {
-        hloref_error_free(error);
-        return watched.backend.status;
-    }
-    CLI_TRY(cli_report(error));
+    CLI_TRY(cli_report_search(&watched.backend, error));
     return report_diagnosis(call, self);
 }
 
@@ -241,18 +205,14 @@ const cli_command cli_diverge_command = {
         (const cli_option[]){
             CLI_FUNCTION_OPTION,
             CLI_INPUT_OPTION,
-            {.name = "backend", .value = "PROGRAM", .help = "run as PROGRAM CASE_DIR RESULT_DIR"},
-            {.name = "allow",
-             .value = "A,B",
-             .repeats = true,
-             .help = "widens the error model: flush, tf32, bf16-dots, narrow-sums; or none"},
-            {.name = "mark", .value = "WHAT", .help = "the open choices: disputed, spec or none"},
+            CLI_BACKEND_OPTION,
+            CLI_LIBERTY_OPTIONS,
             {.name = "ulp",
              .value = "N",
              .help = "what one op may be off by, in place of the model"},
             {.name = "atol", .value = "A", .help = "or by atol + rtol * abs(right)"},
             {.name = "rtol", .value = "R", .help = "once one of the three is given: 4, 0 and 0"},
-            {.name = "timeout", .value = "SECONDS", .help = "for one run; default: 60"},
+            CLI_TIMEOUT_OPTION,
             {.name = "out", .value = "FOLDER", .help = "write a reproducer there, as a case"},
             {.name = "html", .value = "PATH", .help = "write a page with the error's growth"},
             {0},

@@ -4,6 +4,7 @@ hloref_SOURCES = src/cli/main.c \
 	src/cli/bench_command.c \
 	src/cli/check_command.c \
 	src/cli/compare_command.c \
+	src/cli/fuzz_commands.c \
 	src/cli/generate_command.c \
 	src/cli/golden_commands.c \
 	src/cli/diverge_command.c \

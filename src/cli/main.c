@@ -19,6 +19,8 @@ static const cli_command *const commands[] = {
     &cli_compare_command,  //
     &cli_diverge_command,  //
     &cli_passes_command,   //
+    &cli_fuzz_command,     //
+    &cli_reduce_command,   //
     &cli_ops_command,      //
     &cli_info_command,     //
 };

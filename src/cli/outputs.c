@@ -67,3 +67,15 @@ hloref_status cli_outputs_commit(void)
     pthread_sigmask(SIG_SETMASK, &signals, NULL);
     return cli_report(error);
 }
+
+hloref_status cli_load_case(const char *folder, hloref_context *context, hloref_case **out_case)
+{
+    CLI_TRY(cli_report(hloref_case_load(folder, true, context, out_case)));
+    for (size_t i = 0; i < hloref_case_file_count(*out_case); i++) {
+        char *path = cli_format("%s/%s", folder, hloref_case_file_name(*out_case, i));
+        const hloref_status status = cli_protect(path);
+        free(path);
+        CLI_TRY(status);
+    }
+    return HLOREF_OK;
+}

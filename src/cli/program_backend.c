@@ -1,6 +1,7 @@
 #include "cli/program_backend.h"
 
 #include <ftw.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +9,35 @@
 #include <unistd.h>
 
 #include "hloref/process.h"
+
+enum { DEFAULT_TIMEOUT_SECONDS = 60 };
+
+hloref_status cli_read_backend(const cli_call *call, const char *command,
+                               cli_program_backend *out_backend)
+{
+    *out_backend = (cli_program_backend){.program = cli_value(call, "backend"),
+                                         .timeout_seconds = DEFAULT_TIMEOUT_SECONDS,
+                                         .context = call->context};
+    if (!out_backend->program)
+        return cli_fail(HLOREF_INVALID, "expected --backend PROGRAM; see `hloref %s --help`",
+                        command);
+    const char *text = cli_value(call, "timeout");
+    if (!text)
+        return HLOREF_OK;
+    char *end;
+    const double seconds = out_backend->timeout_seconds = strtod(text, &end);
+    if (end == text || *end || !isfinite(seconds) || seconds < 0)
+        return cli_fail(HLOREF_INVALID, "--timeout takes a number, 0 or more, not %s", text);
+    return seconds > 0 ? HLOREF_OK : cli_fail(HLOREF_INVALID, "--timeout must be over 0");
+}
+
+hloref_status cli_report_search(const cli_program_backend *backend, hloref_error *error)
+{
+    if (backend->status == HLOREF_OK)
+        return cli_report(error);
+    hloref_error_free(error);
+    return backend->status;
+}
 
 typedef struct {
     cli_program_backend *backend;

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/environment.h"
+
 enum { MOST_DIGITS = 17, NUMBER_BYTES = 40 };
 
 static bool reads_back(hlo_element element, uint64_t bits, double value, int digits)
@@ -93,4 +95,15 @@ void hlo_print_dense(const hlo_value *tensor, FILE *stream)
     if (tensor->count)
         print_lists(tensor, is_stored_as_splat(tensor) ? tensor->rank : 0, tensor->data, stream);
     fputc('>', stream);
+}
+
+void hloref_tensor_print(const hloref_tensor *tensor, FILE *stream)
+{
+    hlo_environment saved;
+    hlo_environment_enter(&saved);
+    hlo_print_dense(tensor, stream);
+    fputs(" : ", stream);
+    const hlo_type type = hlo_tensor_type(tensor->element, tensor->rank, tensor->dims);
+    hlo_type_print(&type, stream);
+    hlo_environment_leave(&saved);
 }

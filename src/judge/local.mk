@@ -14,6 +14,12 @@ core_sources += \
 	src/judge/bounds/scatter_targets.c \
 	src/judge/bounds/spread.c \
 	src/judge/bounds/unspecified.c \
+	src/judge/campaign/campaign.c \
+	src/judge/campaign/campaign_files.c \
+	src/judge/campaign/cause.c \
+	src/judge/campaign/evidence.c \
+	src/judge/campaign/lessons.c \
+	src/judge/campaign/task.c \
 	src/judge/case/answer_save.c \
 	src/judge/case/case.c \
 	src/judge/case/case_check.c \
@@ -69,6 +75,17 @@ core_sources += \
 	src/judge/inputs/fill.c \
 	src/judge/inputs/landmarks.c \
 	src/judge/inputs/suite_plan.c \
+	src/judge/shrink/bug_report.c \
+	src/judge/shrink/control_edits.c \
+	src/judge/shrink/data_edits.c \
+	src/judge/shrink/draft.c \
+	src/judge/shrink/op_edits.c \
+	src/judge/shrink/reduce_case.c \
+	src/judge/shrink/reducer.c \
+	src/judge/shrink/retyping.c \
+	src/judge/shrink/skipped_overflow.c \
+	src/judge/shrink/symptom.c \
+	src/judge/shrink/type_edits.c \
 	src/judge/stages/dump_files.c \
 	src/judge/stages/dump_stages.c \
 	src/judge/stages/stage_budget.c \

@@ -7,6 +7,7 @@ static PyMethodDef *const method_tables[] = {
     hlopy_compare_methods, //
     hlopy_context_methods, //
     hlopy_files_methods,   //
+    hlopy_fuzz_methods,    //
     hlopy_golden_methods,  //
     hlopy_diverge_methods, //
     hlopy_module_methods,  //

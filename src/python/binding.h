@@ -92,6 +92,7 @@ extern PyMethodDef hlopy_call_methods[];
 extern PyMethodDef hlopy_compare_methods[];
 extern PyMethodDef hlopy_context_methods[];
 extern PyMethodDef hlopy_files_methods[];
+extern PyMethodDef hlopy_fuzz_methods[];
 extern PyMethodDef hlopy_golden_methods[];
 extern PyMethodDef hlopy_diverge_methods[];
 extern PyMethodDef hlopy_module_methods[];

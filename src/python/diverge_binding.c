@@ -1,7 +1,5 @@
 /* Traces, and the search for a backend's wrong op. */
-#include "python/binding.h"
-
-#include "hloref/diverge.h"
+#include "python/diverge_binding.h"
 
 static bool append_step(void *list, const hloref_site *site, int result,
                         const hloref_tensor *tensor)
@@ -75,20 +73,14 @@ static PyObject *list_arrays(hloref_tensor *const tensors[], size_t count,
     return list;
 }
 
-typedef struct {
-    PyObject *ask; /* (text, inputs, result count) -> (outcome, message, results) */
-    hlopy_inputs inputs;
-    hlopy_inputs lent; /* the memory of the last reply, which the library copies after the call */
-} python_backend;
-
-static void end_loan(python_backend *self)
+void hlopy_end_loan(hlopy_backend *self)
 {
     if (self->lent.views)
         hlopy_inputs_release(&self->lent);
     self->lent = (hlopy_inputs){0};
 }
 
-static hloref_outcome ask_with_gil(python_backend *self, const hloref_request *request,
+static hloref_outcome ask_with_gil(hlopy_backend *self, const hloref_request *request,
                                    hloref_reply *reply)
 {
     const size_t count = hloref_function_result_count(request->function);
@@ -116,10 +108,10 @@ static hloref_outcome ask_with_gil(python_backend *self, const hloref_request *r
     return (hloref_outcome)outcome;
 }
 
-static hloref_outcome ask_python(void *data, const hloref_request *request, hloref_reply *reply)
+hloref_outcome hlopy_ask(void *data, const hloref_request *request, hloref_reply *reply)
 {
     const PyGILState_STATE state = PyGILState_Ensure();
-    end_loan(data);
+    hlopy_end_loan(data);
     const hloref_outcome outcome = ask_with_gil(data, request, reply);
     PyGILState_Release(state);
     return outcome;
@@ -188,7 +180,7 @@ static PyObject *report_text(const hloref_diagnosis *diagnosis, hloref_report_fo
                : NULL;
 }
 
-static PyObject *describe_diagnosis(const hloref_diagnosis *diagnosis)
+PyObject *hlopy_describe_diagnosis(const hloref_diagnosis *diagnosis)
 {
     PyObject *findings = list_findings(diagnosis);
     PyObject *excesses = findings ? list_excesses(diagnosis) : NULL;
@@ -202,7 +194,7 @@ static PyObject *diverge(PyObject *Py_UNUSED(core), PyObject *arguments)
     const hloref_function *function;
     hloref_context *context;
     PyObject *arrays, *pairs, *description = NULL;
-    python_backend backend = {0};
+    hlopy_backend backend = {0};
     if (!PyArg_ParseTuple(arguments, "O&O&OOO!", hlopy_to_function, &function, hlopy_to_context,
                           &context, &arrays, &backend.ask, &PyTuple_Type, &pairs) ||
         !hlopy_inputs_wrap(arrays, function, &backend.inputs))
@@ -214,12 +206,12 @@ static PyObject *diverge(PyObject *Py_UNUSED(core), PyObject *arguments)
         hloref_error *error;
         HLOPY_WITHOUT_GIL(error = hloref_function_diagnose(
                               function, context, backend.inputs.tensors, backend.inputs.count,
-                              settings, count, ask_python, &backend, &diagnosis));
-        description = error ? hlopy_raise(error) : describe_diagnosis(diagnosis);
+                              settings, count, hlopy_ask, &backend, &diagnosis));
+        description = error ? hlopy_raise(error) : hlopy_describe_diagnosis(diagnosis);
     }
     hloref_diagnosis_free(diagnosis);
     PyMem_Free(settings);
-    end_loan(&backend);
+    hlopy_end_loan(&backend);
     hlopy_inputs_release(&backend.inputs);
     return description;
 }

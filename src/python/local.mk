@@ -10,6 +10,8 @@ python_bindings = \
 	src/python/files_binding.c \
 	src/python/golden_binding.c \
 	src/python/diverge_binding.c \
+	src/python/diverge_binding.h \
+	src/python/fuzz_binding.c \
 	src/python/module_binding.c \
 	src/python/passes_binding.c \
 	src/python/weights_binding.c \

@@ -10,6 +10,7 @@ cli_tests = \
 	tests/cli/test_compare \
 	tests/cli/test_progress \
 	tests/cli/test_diverge \
+	tests/cli/test_fuzz \
 	tests/cli/test_outputs \
 	tests/cli/test_user_files
 check_PROGRAMS += $(cli_tests)
@@ -21,6 +22,7 @@ tests_cli_test_check_LDADD = $(cli_test_libraries)
 tests_cli_test_commands_LDADD = $(cli_test_libraries)
 tests_cli_test_compare_LDADD = $(cli_test_libraries)
 tests_cli_test_diverge_LDADD = $(cli_test_libraries)
+tests_cli_test_fuzz_LDADD = $(cli_test_libraries)
 tests_cli_test_outputs_LDADD = $(cli_test_libraries)
 tests_cli_test_user_files_LDADD = $(cli_test_libraries)
 tests_cli_test_progress_SOURCES = tests/cli/test_progress.c src/cli/progress.c

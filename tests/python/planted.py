@@ -84,3 +84,7 @@ def has_every_fault(text, inputs):
 def flushes(text, inputs):
     """It has no subnormals, and a real fault in floor besides."""
     return right(text.replace("stablehlo.floor", "stablehlo.ceil"), inputs, denormals="flush")
+
+
+def floors_upwards(text, inputs):
+    return right(text.replace("stablehlo.floor", "stablehlo.ceil"), inputs)

@@ -135,3 +135,16 @@ def test_a_suite_has_its_matrix_and_plots(tmp_path):
     assert "1 passed, 1 failed" in page.text and "stablehlo.floor/f32 failed" in page.text
     assert page.text.count("flushes subnormals") == 1
     assert page.find("plot", "circle") and page.find("plot", "limit")
+
+
+def test_a_campaigns_page_lists_each_finding_with_its_report(tmp_path):
+    def backend(text, inputs):
+        if "stablehlo.sine" in text:
+            raise NotImplementedError("no <b>sine</b>")
+        return hloref.parse(text.replace("stablehlo.floor", "stablehlo.ceil")).run(*inputs)
+
+    found = hloref.fuzz(backend, tmp_path, count=30, ops=["sine", "floor"], types="f32")
+    page = Drawn(tmp_path / "findings.html")
+    assert "2 findings in 30 programs" in page.text
+    assert all(finding.folder.name in page.text for finding in found)
+    assert next(f.program for f in found if f.kind == "wrong") in page.text

@@ -127,3 +127,20 @@ def test_the_dask_example_on_a_local_cluster():
     printed = output_of(EXAMPLES / "dask_sweep.py", "--low=0.25", "--high=0.5")
     assert printed.startswith(f"worst error: {errors.max()} ULP, at x = ")
     assert float.fromhex(printed.split()[-1]) in x[errors == errors.max()]
+
+
+def test_a_campaign_on_a_local_dask_cluster(tmp_path):
+    script = """if __name__ == "__main__":
+    import sys, hloref
+    from distributed import Client
+
+    def backend(text, inputs):
+        return hloref.parse(text.replace("stablehlo.floor", "stablehlo.ceil")).run(*inputs)
+
+    with Client(n_workers=2, threads_per_worker=1, dashboard_address=None) as client:
+        executor = client.get_executor()
+        found = hloref.fuzz(backend, sys.argv[1], 0, 12, None, executor, ops="floor", types="f32")
+    print(*(finding.cause for finding in found))
+    """
+    (tmp_path / "campaign.py").write_text(script)
+    assert output_of(tmp_path / "campaign.py", tmp_path / "out") == "wrong: floor (float)"

@@ -3,6 +3,7 @@
 
 #include "judge/case/answer_save.h"
 #include "judge/case/case.h"
+#include "judge/case/report_file.h"
 
 static const char *const text_names[] = {"model.mlir", "check.mlir", "tolerance.json",
                                          "manifest.json"};
@@ -31,6 +32,8 @@ static hloref_error *claim_case(hlo_output *folder, const hloref_case *earlier)
 {
     for (size_t i = 0; i < sizeof text_names / sizeof *text_names; i++)
         HLO_TRY(hlo_fileset_claim(folder, text_names[i]));
+    if (hlo_fileset_has(folder, HLO_REPORT_FILE, HLO_REPORT_OPENING))
+        HLO_TRY(hlo_fileset_claim(folder, HLO_REPORT_FILE));
     for (int kind = 0; kind < HLO_CASE_ARRAY_KINDS; kind++)
         for (int i = 0; i < hlo_case_array_count(earlier, kind); i++)
             HLO_TRY(hlo_fileset_claim(folder, hlo_case_array_path("", kind, i).text));

@@ -33,6 +33,11 @@ static const char *const kinds[] = {
     [HLOREF_BACKEND_MALFORMED] = "malformed",
 };
 
+const char *hlo_trial_kind(const hlo_trial *trial)
+{
+    return trial->skips_overflow ? "overflow" : kinds[trial->outcome];
+}
+
 static hloref_site copy_site(const hlo_site_text *from, hlo_site_text *to)
 {
     if (!from)
@@ -94,7 +99,7 @@ static hloref_error *explain(hlo_trial *trial)
 static hloref_finding finding_of(const hlo_trial *trial, hloref_site site)
 {
     return (hloref_finding){
-        .kind = kinds[trial->outcome],
+        .kind = hlo_trial_kind(trial),
         .site = site,
         .first_line = trial->piece.first_op ? trial->piece.first_op->place.line : 0,
         .message = trial->message.text,

@@ -16,6 +16,9 @@ struct hloref_diagnosis {
     json_t *findings; /* as a comparison has them */
 };
 
+/* Of a trial that fails, as in hloref_finding. */
+const char *hlo_trial_kind(const hlo_trial *trial);
+
 /* Takes the trial over, leaving it empty. `site` is NULL for the whole program. `note` is added to
  * the message, and may be NULL. */
 hloref_error *hlo_record_finding(hloref_diagnosis *diagnosis, const hlo_site_text *site,

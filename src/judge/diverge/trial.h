@@ -33,6 +33,7 @@ typedef struct {
     hloref_outcome outcome;
     hlo_label message; /* about the outcome, or the wrong result */
     bool is_wrong;
+    bool skips_overflow; /* set by the reducer; see shrink/skipped_overflow.h */
     int wrong_result;
     double excess; /* the worst result's; see hlo_excess_over */
 } hlo_trial;

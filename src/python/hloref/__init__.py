@@ -8,6 +8,7 @@ from hloref.comparison import Comparison, assert_close, compare
 from hloref.custom_calls import register_custom_call
 from hloref.divergence import Divergence, Excess
 from hloref.errors import CheckError, Error, InvalidError, LimitError, UnsupportedError
+from hloref.fuzzing import Progress, fuzz, reduce
 from hloref.grading import grade
 from hloref.isolation import Isolated
 from hloref.keeping import keep
@@ -38,6 +39,7 @@ __all__ = [
     "Message",
     "Module",
     "Passes",
+    "Progress",
     "RunOptions",
     "Stage",
     "Signature",
@@ -48,6 +50,7 @@ __all__ = [
     "broadcast_shapes",
     "c_library",
     "compare",
+    "fuzz",
     "info",
     "keep",
     "load",
@@ -55,6 +58,7 @@ __all__ = [
     "load_case",
     "load_safetensors",
     "parse",
+    "reduce",
     "register_custom_call",
     "suite",
     "testing",

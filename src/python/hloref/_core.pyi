@@ -4,6 +4,7 @@ from hloref._arrays import Array
 from hloref.shapes import Shape
 
 # These are capsules, and exist only for the type checker.
+Campaign = NewType("Campaign", object)
 Comparison = NewType("Comparison", object)
 Context = NewType("Context", object)
 Module = NewType("Module", object)
@@ -14,6 +15,7 @@ Suite = NewType("Suite", object)
 Outputs = NewType("Outputs", object)
 
 Settings: TypeAlias = tuple[tuple[bytes, bytes], ...]
+Diagnosis: TypeAlias = tuple[list[tuple[Any, ...]], list[tuple[Any, ...]], str, str]
 
 version: str
 
@@ -71,6 +73,16 @@ def judge_passes(
 # weights_binding.c
 def load_weights(path: bytes, context: Context, /) -> list[tuple[str, Any]]: ...
 
+# fuzz_binding.c
+def reduce(case: Case, context: Context, ask: object, settings: Settings, /) -> Diagnosis: ...
+def open_campaign(folder: bytes, context: Context, settings: Settings, /) -> Campaign: ...
+def next_task(campaign: Campaign, /) -> str | None: ...
+def run_task(task: str, context: Context, ask: object, /) -> str: ...
+def take_answer(campaign: Campaign, answer: str, /) -> None: ...
+def save_campaign(campaign: Campaign, /) -> None: ...
+def count_campaign(campaign: Campaign, /) -> tuple[int, int, int, int, int, int, bool]: ...
+def campaign_group(campaign: Campaign, index: int, /) -> tuple[Diagnosis, str, str, int]: ...
+
 # golden_binding.c
 def create_case(
     function: Function,
@@ -106,7 +118,7 @@ def diverge(
     ask: object,
     settings: Settings,
     /,
-) -> tuple[list[tuple[Any, ...]], list[tuple[Any, ...]], str, str]: ...
+) -> Diagnosis: ...
 def make_reproducer(
     function: Function, context: Context, arrays: tuple[Any, ...], settings: Settings, /
 ) -> Case: ...

@@ -161,7 +161,7 @@ def _join(what: str, separator: str, numbers: object) -> str:
     return separator.join(str(number) for number in numbers)
 
 
-def _names(names: str | Iterable[str] | None) -> list[str] | None:
+def selection(names: str | Iterable[str] | None) -> list[str] | None:
     if names is None:
         return None
     listed = list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
@@ -233,8 +233,8 @@ def suite(
 ) -> Suite:
     """A case for every element-wise op and type, as `hloref suite` makes. Saves it to `out`."""
     settings = settings_of(
-        op=_names(ops),
-        type=_names(types),
+        op=selection(ops),
+        type=selection(types),
         seed=seed,
         mark=mark,
         allow=allowances(allow),

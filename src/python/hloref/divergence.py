@@ -6,6 +6,7 @@ import functools
 import json
 import os
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import Any, Literal, Unpack
 
 from hloref import _core
@@ -47,7 +48,7 @@ class Divergence:
     and `excesses` all that exceed their bounds, by their effect on the results.
     """
 
-    kind: Literal["wrong", "refused", "crashed", "timeout", "malformed"]
+    kind: Literal["wrong", "overflow", "refused", "crashed", "timeout", "malformed"]
     op: str
     line: int
     location: str
@@ -63,6 +64,10 @@ class Divergence:
     failures: tuple["Divergence", ...] = ()
     unjudged: int = 0  # elements of the reproducer's results
     excesses: tuple[Excess, ...] = ()
+    # Of a campaign's finding: what it is grouped by, its case directory, and how often it was met.
+    cause: str = ""
+    folder: Path | None = None
+    programs: int = 1
     _settings: tuple[tuple[bytes, bytes], ...] = dataclasses.field(default=(), repr=False)
     _json: str = dataclasses.field(default="{}", repr=False)
     _page: str = dataclasses.field(default="", repr=False)
@@ -97,11 +102,16 @@ class Divergence:
         save_report(path, "html", self._page)
 
 
-def _divergence(row: tuple[Any, ...], options: RunOptions, **search: Any) -> Divergence:
+def divergence_of(row: tuple[Any, ...], options: RunOptions, **search: Any) -> Divergence:
     words, text, *data, unjudged, settings = row
     fields: list[Any] = [*words, text.decode(errors="surrogateescape"), *data, options]
     divergence = Divergence(*fields)
     return dataclasses.replace(divergence, unjudged=unjudged, _settings=settings, **search)
+
+
+def check_backend(backend: object) -> None:
+    if not callable(backend):
+        raise InvalidError(f"backend must be callable, not {backend!r}")
 
 
 def _checked_results(results: Any, count: int) -> tuple[Array, ...]:
@@ -115,7 +125,7 @@ def _checked_results(results: Any, count: int) -> tuple[Array, ...]:
         raise InvalidError(error.message.replace("the input for argument", "result")) from error
 
 
-def _ask(
+def ask_backend(
     backend: Any, text: bytes, inputs: list[Array], count: int
 ) -> tuple[int, bytes, tuple[Array, ...]]:
     def failure(kind: str, message: str) -> tuple[int, bytes, tuple[Array, ...]]:
@@ -154,17 +164,16 @@ class DivergenceMethods(ModuleBase):
         atol + rtol * abs(right value). With a `timeout` in seconds, the backend runs in another
         process (see Isolated), so that it may crash or hang too.
         """
-        if not callable(backend):
-            raise InvalidError(f"backend must be callable, not {backend!r}")
+        check_backend(backend)
         settings = settings_of(allow=allowances(allow), mark=mark, ulp=ulp, atol=atol, rtol=rtol)
         with contextlib.ExitStack() as stack:
             if timeout is not None:
                 backend = stack.enter_context(Isolated(backend, timeout))
-            ask, context = functools.partial(_ask, backend), context_for(options)
+            ask, context = functools.partial(ask_backend, backend), context_for(options)
             found = self._function(function)
             inputs = self._inputs(function, arrays)
             rows, over, text, page = _core.diverge(found, context, inputs, ask, settings)
-        findings = [_divergence(row, options, _json=text, _page=page) for row in rows]
+        findings = [divergence_of(row, options, _json=text, _page=page) for row in rows]
         if not findings:
             return None
         first = findings.pop(-1 if findings[-1].kind == "wrong" else 0)
