@@ -65,7 +65,7 @@ static hlo_complex binary_formula(hlo_formula formula, hlo_complex z, hlo_comple
         return quick;
     if (args->slow_count)
         ++*args->slow_count;
-    return hlo_formula_in_mpfr(formula, z, w);
+    return hlo_formula_in_mpfr(formula, z, w, is_f32);
 }
 
 static hlo_complex formula_of(hlo_formula formula, hlo_complex z, context args)

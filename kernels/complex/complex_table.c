@@ -1,10 +1,12 @@
 /* Complex multiply, divide, square and abs on vectors, and this family's entries in the table.
  * complex<f32> is computed in f64 and complex<f64> in double-double, where products are exact. A
- * lane that is not finite, or far enough from 1 for that to fail, goes to the scalar function. */
+ * lane that is not finite, or far enough from 1 for that to fail, goes to the scalar function. So
+ * does one whose rounding to f32 is in doubt. */
 #include "kernels/basic/float_bits.h"
 #include "kernels/complex/complex_scalar.h"
 #include "kernels/families.h"
 #include "kernels/math/double_double.h"
+#include "kernels/reduce/long_sum.h"
 
 /* Takes the lanes for which a vector function gives NaN in either part. */
 typedef hlo_complex scalar_fn(hlo_complex z, hlo_complex w, const hlo_kernel_args *args);
@@ -19,22 +21,39 @@ V_INLINE vi64 is_finite(vf64 re, vf64 im)
     return v_abs_f64(re) + v_abs_f64(im) < INFINITY;
 }
 
+/* Whether an error of 8 ULPs could change the rounding to f32. A subnormal has its ties elsewhere.
+ */
+V_INLINE vi64 is_near_tie(vf64 x)
+{
+    const vi64 past_tie = (vi64)(((vu64)x + ((1 << 28) + 16)) & ((1 << 29) - 32));
+    return (past_tie == 0) | ((v_abs_f64(x) < 0x1p-126) & (x != 0));
+}
+
+/* Rounding twice does harm only if the first gives a tie, which has at most 25 bits. */
 V_INLINE vc128 multiply_c64(vc128 z, vc128 w)
 {
-    const vf64 re = z.re * w.re - z.im * w.im, im = z.re * w.im + z.im * w.re;
+    const vf64 ac = z.re * w.re, bd = z.im * w.im, ad = z.re * w.im, bc = z.im * w.re;
+    vf64 re = ac - bd, im = ad + bc;
+    if (v_any(((vu64)re << 36 == 0) | ((vu64)im << 36 == 0))) {
+        re = round_pair(ac, -bd, true);
+        im = round_pair(ad, bc, true);
+    }
     return only_where(is_finite(re, im), re, im);
 }
 
+/* Each part has met four roundings. */
 V_INLINE vc128 divide_c64(vc128 z, vc128 w)
 {
     const vf64 scale = 1 / (w.re * w.re + w.im * w.im);
-    const vc128 product = multiply_c64(z, (vc128){w.re, -w.im});
-    return (vc128){product.re * scale, product.im * scale};
+    const vf64 re = z.re * w.re + z.im * w.im, im = z.im * w.re - z.re * w.im;
+    return only_where(is_finite(re, im) & ~is_near_tie(re * scale) & ~is_near_tie(im * scale),
+                      re * scale, im * scale);
 }
 
 V_INLINE vc128 abs_c64(vc128 z, vc128 w)
 {
-    return (vc128){v_sqrt_f64(z.re * w.re + z.im * w.im), {0}};
+    const vf64 root = v_sqrt_f64(z.re * w.re + z.im * w.im);
+    return only_where(~is_near_tie(root), root, (vf64){0});
 }
 
 V_INLINE vi64 is_moderate(vc128 z, double limit)

@@ -1,11 +1,13 @@
 /* Complex functions of finite operands. Each formula is written once (formulas.h) and evaluated in
  * three number systems, the cheapest first. A system declines when range or cancellation defeats
- * it, so a result that is given is within 1/4 ULP before it is rounded.
+ * it, so a result that is given rounds correctly to f32, or is within 1/4 ULP before it is rounded
+ * to f64.
  *
- * Doubles serve complex<f32> until a sum loses over 20 bits or an exponential overflows.
+ * Doubles serve complex<f32> wherever their running error bound proves the rounding.
  * Double-double serves complex<f64> until a sum loses over 14 bits, a value leaves 2^-900 to 2^900,
- * or an angle exceeds 2^40. MPFR takes the rest, and doubles its precision while fewer than 70 bits
- * remain. Only log1p, expm1, logistic and pow have sums that can cancel. */
+ * or an angle exceeds 2^40. MPFR takes the rest, and doubles its precision while fewer than 70
+ * bits, or than half of them, remain. Only log1p, expm1, logistic and pow have sums that can
+ * cancel. */
 #ifndef HLO_KERNELS_COMPLEX_FINITE_H
 #define HLO_KERNELS_COMPLEX_FINITE_H
 
@@ -49,6 +51,6 @@ hlo_complex hlo_formula_in_double_double(hlo_formula formula, hlo_complex z, hlo
  */
 hlo_complex hlo_formula_rescaled(hlo_formula formula, hlo_complex z, hlo_complex w);
 /* Never declines. */
-hlo_complex hlo_formula_in_mpfr(hlo_formula formula, hlo_complex z, hlo_complex w);
+hlo_complex hlo_formula_in_mpfr(hlo_formula formula, hlo_complex z, hlo_complex w, bool is_f32);
 
 #endif

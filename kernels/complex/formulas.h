@@ -340,37 +340,52 @@ static pair pow_formula(pair z, pair w)
     return scaled(turn, growth);
 }
 
-static hlo_complex apply_formula(hlo_formula formula, pair z, pair w)
+static pair apply_formula(hlo_formula formula, pair z, pair w)
 {
-    static const struct {
-        pair (*unary)(pair z);
-        pair (*binary)(pair z, pair w);
-    } formulas[HLO_FORMULA_COUNT] = {
-        [HLO_FORMULA_MULTIPLY].binary = multiply_formula,
-        [HLO_FORMULA_DIVIDE].binary = divide_formula,
-        [HLO_FORMULA_ABS].unary = abs_formula,
-        [HLO_FORMULA_SIGN].unary = sign_formula,
-        [HLO_FORMULA_SQRT].unary = sqrt_formula,
-        [HLO_FORMULA_RSQRT].unary = rsqrt_formula,
-        [HLO_FORMULA_CBRT].unary = cbrt_formula,
-        [HLO_FORMULA_EXP].unary = exp_formula,
-        [HLO_FORMULA_EXPM1].unary = expm1_formula,
-        [HLO_FORMULA_LOGISTIC].unary = logistic_formula,
-        [HLO_FORMULA_SINH].unary = sinh_formula,
-        [HLO_FORMULA_COSH].unary = cosh_formula,
-        [HLO_FORMULA_TANH].unary = tanh_formula,
-        [HLO_FORMULA_LOG].unary = log_formula,
-        [HLO_FORMULA_LOG1P].unary = log1p_formula,
-        [HLO_FORMULA_ASIN_ACOS_KERNEL].unary = asin_acos_kernel_formula,
-        [HLO_FORMULA_ASIN].unary = asin_formula,
-        [HLO_FORMULA_ACOS].unary = acos_formula,
-        [HLO_FORMULA_ATANH].unary = atanh_formula,
-        [HLO_FORMULA_ATAN2].binary = atan2_formula,
-        [HLO_FORMULA_POW].binary = pow_formula,
-    };
-    const pair result =
-        formulas[formula].unary ? formulas[formula].unary(z) : formulas[formula].binary(z, w);
-    return (hlo_complex){estimate(result.re), estimate(result.im)};
+    switch (formula) {
+    case HLO_FORMULA_MULTIPLY:
+        return multiply_formula(z, w);
+    case HLO_FORMULA_DIVIDE:
+        return divide_formula(z, w);
+    case HLO_FORMULA_ABS:
+        return abs_formula(z);
+    case HLO_FORMULA_SIGN:
+        return sign_formula(z);
+    case HLO_FORMULA_SQRT:
+        return sqrt_formula(z);
+    case HLO_FORMULA_RSQRT:
+        return rsqrt_formula(z);
+    case HLO_FORMULA_CBRT:
+        return cbrt_formula(z);
+    case HLO_FORMULA_EXP:
+        return exp_formula(z);
+    case HLO_FORMULA_EXPM1:
+        return expm1_formula(z);
+    case HLO_FORMULA_LOGISTIC:
+        return logistic_formula(z);
+    case HLO_FORMULA_SINH:
+        return sinh_formula(z);
+    case HLO_FORMULA_COSH:
+        return cosh_formula(z);
+    case HLO_FORMULA_TANH:
+        return tanh_formula(z);
+    case HLO_FORMULA_LOG:
+        return log_formula(z);
+    case HLO_FORMULA_LOG1P:
+        return log1p_formula(z);
+    case HLO_FORMULA_ASIN_ACOS_KERNEL:
+        return asin_acos_kernel_formula(z);
+    case HLO_FORMULA_ASIN:
+        return asin_formula(z);
+    case HLO_FORMULA_ACOS:
+        return acos_formula(z);
+    case HLO_FORMULA_ATANH:
+        return atanh_formula(z);
+    case HLO_FORMULA_ATAN2:
+        return atan2_formula(z, w);
+    default:
+        return pow_formula(z, w);
+    }
 }
 
 #endif

@@ -219,8 +219,9 @@ hlo_complex hlo_formula_in_double_double(hlo_formula formula, hlo_complex z, hlo
     for (int i = 0; i < 4; i++)
         if (parts[i] != 0 && isnan(in_range(number(parts[i])).high))
             return (hlo_complex){NAN, NAN};
-    return apply_formula(formula, (pair){number(z.re), number(z.im)},
-                         (pair){number(w.re), number(w.im)});
+    const pair result = apply_formula(formula, (pair){number(z.re), number(z.im)},
+                                      (pair){number(w.re), number(w.im)});
+    return (hlo_complex){estimate(result.re), estimate(result.im)};
 }
 
 static real scaled_down(double part, int exponent)

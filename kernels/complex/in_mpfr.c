@@ -1,8 +1,10 @@
-/* The formulas in MPFR, at twice the precision each time that cancellation defeats them. The last
- * precision takes what it gets, which bounds the time: its error is 2^-4000 of terms that are under
- * 2^1040, far below the least subnormal. */
+/* The formulas in MPFR, at twice the precision each time that cancellation defeats them or an f32
+ * is too near a tie. The last precision takes what it gets, which bounds the time: its error is
+ * 2^-4000 of terms that are under 2^1040, far below the least subnormal. */
 #include <math.h>
 #include <mpfr.h>
+#include <stdint.h>
+#include <string.h>
 
 #include "kernels/complex/finite.h"
 #include "kernels/mpfr_state.h"
@@ -109,13 +111,19 @@ static bool is_zero(real a)
     return a.kind == MPFR_ZERO_KIND || a.kind == -MPFR_ZERO_KIND;
 }
 
+/* What cancellation must leave. */
+static mpfr_prec_t trusted_bits(mpfr_prec_t bits)
+{
+    return bits / 2 > TRUSTED_BITS ? bits / 2 : TRUSTED_BITS;
+}
+
 static real trusted(real value, real size)
 {
     if (size.bits == LAST_BITS || is_zero(size))
         return value;
     const bool holds = !is_zero(value) && value.kind != MPFR_NAN_KIND &&
                        size.kind != MPFR_NAN_KIND &&
-                       size.exponent - value.exponent <= size.bits - TRUSTED_BITS;
+                       size.exponent - value.exponent <= size.bits - trusted_bits(size.bits);
     return holds ? value : number(NAN);
 }
 
@@ -135,14 +143,43 @@ static void real_sincos(real angle, real *out_sin, real *out_cos)
 
 #include "kernels/complex/formulas.h"
 
-hlo_complex hlo_formula_in_mpfr(hlo_formula formula, hlo_complex z, hlo_complex w)
+static real shortened(real a, mpfr_prec_t bits)
+{
+    RETURN_RESULT(bits, mpfr_set, VIEW(a), MPFR_RNDN);
+}
+
+/* Gives a double that rounds to f32 as the true value does, or a NaN. The formulas lose far fewer
+ * than SPARE_BITS of those that are trusted. So the true value is within a unit of `near`, and if
+ * that is no tie, both are on one side of every tie. What still looks like one at the last
+ * precision, to 2^-2000 of itself, is taken for one. */
+static double decided_f32(real a, mpfr_prec_t bits)
+{
+    enum { SPARE_BITS = 24 };
+    real near = shortened(a, trusted_bits(bits) - SPARE_BITS);
+    double odd = mpfr_get_d(VIEW(near), MPFR_RNDZ);
+    if (isnan(odd) || mpfr_cmp_d(VIEW(near), odd) == 0) {
+        const bool is_tie = (float)nextafter(odd, 0) != (float)nextafter(odd, 2 * odd);
+        return is_tie && bits < LAST_BITS ? NAN : odd;
+    }
+    uint64_t pattern;
+    memcpy(&pattern, &odd, sizeof pattern);
+    pattern |= 1;
+    memcpy(&odd, &pattern, sizeof odd);
+    return odd;
+}
+
+hlo_complex hlo_formula_in_mpfr(hlo_formula formula, hlo_complex z, hlo_complex w, bool is_f32)
 {
     const hlo_mpfr_state host = hlo_mpfr_enter();
     hlo_complex result = {NAN, NAN};
     for (int bits = FIRST_BITS; bits <= LAST_BITS && (isnan(result.re) || isnan(result.im));
-         bits *= 2)
-        result = apply_formula(formula, (pair){with_bits(z.re, bits), with_bits(z.im, bits)},
-                               (pair){with_bits(w.re, bits), with_bits(w.im, bits)});
+         bits *= 2) {
+        const pair parts =
+            apply_formula(formula, (pair){with_bits(z.re, bits), with_bits(z.im, bits)},
+                          (pair){with_bits(w.re, bits), with_bits(w.im, bits)});
+        result = is_f32 ? (hlo_complex){decided_f32(parts.re, bits), decided_f32(parts.im, bits)}
+                        : (hlo_complex){estimate(parts.re), estimate(parts.im)};
+    }
     hlo_mpfr_leave(host);
     return result;
 }

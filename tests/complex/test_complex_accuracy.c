@@ -1,5 +1,6 @@
-/* The complex functions against Arb, on seeded samples and stored hard cases. The promise is 2 ULP;
- * the design gives 3/4, and is held to that. HLOREF_SAMPLES sets the number of samples. */
+/* The complex functions against Arb, on seeded samples and stored hard cases. Each part in f32 is
+ * correctly rounded. In f64 the promise is 2 ULP; the design gives 3/4, and is held to that.
+ * HLOREF_SAMPLES sets the number of samples. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,7 +31,7 @@ static void check_batch(const complex_function *function, hlo_element element, c
     run_kernel(HLO_ISA_GENERIC, function->kernel, element, in, count, got);
     for (size_t i = 0; i < count; i++) {
         const verdict found = judge(function, element, in[i], got[i]);
-        if (!(found.ulps <= bound_ulps) || found.has_wrong_sign)
+        if (!(found.ulps <= bound_ulps) || found.has_wrong_sign || found.is_misrounded)
             ck_abort_msg("%s %s of (%a, %a), (%a, %a) gave (%a, %a): %g ULP",
                          hlo_elements[element].name, function->name, in[i].z.re, in[i].z.im,
                          in[i].w.re, in[i].w.im, got[i].re, got[i].im, found.ulps);
@@ -43,10 +44,15 @@ static void check_batch(const complex_function *function, hlo_element element, c
     }
 }
 
-START_TEST(samples_are_within_the_bound)
+static long sample_count(void)
 {
     const char *asked = getenv("HLOREF_SAMPLES");
-    const long total = asked ? strtol(asked, NULL, 10) : DEFAULT_SAMPLES;
+    return asked ? strtol(asked, NULL, 10) : DEFAULT_SAMPLES;
+}
+
+START_TEST(samples_are_within_the_bound)
+{
+    const long total = sample_count();
     uint64_t seed = (uint64_t)_i + 1;
     sample in[BATCH - 28];
     const size_t count = sizeof in / sizeof *in;
@@ -145,6 +151,69 @@ START_TEST(extreme_operands_seldom_need_mpfr)
 }
 END_TEST
 
+/* Of 1, 12 or 13 bits, so that products and squares are often ties, or next to 2^24 for sums. */
+static double few_bits(uint64_t *seed)
+{
+    static const int exponents[] = {0, 0, 0, -12, -12, -24, -40, -60, -75, -149, 40};
+    const int kind = random_below(seed, 8), odd = 2 * random_below(seed, 1024) + 1;
+    const int whole = kind == 0   ? 0
+                      : kind < 3  ? 1
+                      : kind == 3 ? (1 << 24) - odd
+                                  : (kind % 2 ? 2048 : 4096) + odd;
+    return ldexp(random_below(seed, 2) ? whole : -whole,
+                 exponents[random_below(seed, sizeof exponents / sizeof *exponents)]);
+}
+
+/* A tiny part then moves a result off its tie by far less than a double can show. */
+START_TEST(results_at_and_beside_ties_round_correctly)
+{
+    const complex_function *function = &complex_functions[_i];
+    uint64_t seed = (uint64_t)_i + 1;
+    for (long done = 0; done < sample_count() / 2; done += BATCH) {
+        sample in[BATCH];
+        for (size_t i = 0; i < BATCH; i += is_regular(function, in[i])) {
+            double parts[4];
+            for (int j = 0; j < 4; j++)
+                parts[j] = few_bits(&seed);
+            const bool has_small_power = function->kernel == HLO_K_POW && i % 4;
+            in[i].z = rounded_for(HLO_C64, parts[0], parts[1]);
+            in[i].w = has_small_power
+                          ? rounded_for(HLO_C64, 2 + (i % 4 == 3), i % 8 == 1 ? 0x1p-90 : 0)
+                          : rounded_for(HLO_C64, parts[2], parts[3]);
+        }
+        check_batch(function, HLO_C64, in, BATCH);
+    }
+    flint_cleanup();
+}
+END_TEST
+
+static const char *const swept_functions[] = {"exp",  "expm1", "log",   "log1p", "sin",  "cos",
+                                              "tan",  "asin",  "acos",  "atan",  "sinh", "cosh",
+                                              "tanh", "asinh", "acosh", "atanh", "cbrt", "rsqrt"};
+
+/* These files start with the f32 operands whose real results are nearest to a tie. */
+START_TEST(hard_real_operands_round_correctly)
+{
+    char line[256];
+    snprintf(line, sizeof line, "data/hard/%s.txt", swept_functions[_i]);
+    FILE *file = fopen(source_path(line), "r");
+    ck_assert_ptr_nonnull(file);
+    const complex_function *function = function_named(swept_functions[_i]);
+    sample in[BATCH];
+    size_t count = 0;
+    while (count < BATCH && fgets(line, sizeof line, file)) {
+        char *end;
+        const double x = strtod(line, &end);
+        in[count] = (sample){rounded_for(HLO_C64, x, 0), {0, 0}};
+        count += end != line && is_regular(function, in[count]);
+    }
+    fclose(file);
+    ck_assert_uint_gt(count, 0);
+    check_batch(function, HLO_C64, in, count);
+    flint_cleanup();
+}
+END_TEST
+
 START_TEST(high_powers_on_the_unit_circle_seldom_need_mpfr)
 {
     uint64_t seed = 1;
@@ -165,5 +234,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, ordinary_operands_seldom_need_mpfr, 0, 2 * FUNCTION_COUNT);
     tcase_add_loop_test(tests, extreme_operands_seldom_need_mpfr, 0,
                         sizeof extremes / sizeof extremes[0]);
+    tcase_add_loop_test(tests, results_at_and_beside_ties_round_correctly, 0, FUNCTION_COUNT);
+    tcase_add_loop_test(tests, hard_real_operands_round_correctly, 0,
+                        sizeof swept_functions / sizeof *swept_functions);
     tcase_add_test(tests, high_powers_on_the_unit_circle_seldom_need_mpfr);
 }

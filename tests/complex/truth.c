@@ -214,6 +214,39 @@ static bool has_wrong_sign(const arb_t part, double got)
     return signbit(got) ? arb_is_positive(part) : arb_is_negative(part);
 }
 
+static float nearest_f32(const arf_t x)
+{
+    union {
+        double value;
+        uint64_t bits;
+    } odd = {arf_get_d(x, ARF_RND_DOWN)};
+    arf_t back;
+    arf_init(back);
+    arf_set_d(back, odd.value);
+    odd.bits |= !arf_equal(back, x);
+    arf_clear(back);
+    return (float)odd.value;
+}
+
+/* Returns whether all of the ball rounds alike. One that still holds a tie at the last precision is
+ * that tie. */
+static bool round_to_f32(const arb_t part, slong precision, float *out_rounded)
+{
+    arf_t low, high;
+    arf_init(low);
+    arf_init(high);
+    arb_get_interval_arf(low, high, part, precision);
+    *out_rounded = nearest_f32(low);
+    const bool is_decided = *out_rounded == nearest_f32(high);
+    if (!is_decided) {
+        arf_set_round(low, arb_midref(part), FIRST_PRECISION, ARF_RND_NEAR);
+        *out_rounded = nearest_f32(low);
+    }
+    arf_clear(low);
+    arf_clear(high);
+    return is_decided || precision == LAST_PRECISION;
+}
+
 verdict judge(const complex_function *function, hlo_element element, sample in, hlo_complex got)
 {
     const hlo_float_format *format = &hlo_elements[element].format;
@@ -221,6 +254,7 @@ verdict judge(const complex_function *function, hlo_element element, sample in, 
     acb_init(truth);
     arb_struct *const parts[] = {acb_realref(truth), acb_imagref(truth)};
     bool is_settled = false;
+    float rounded[2] = {0};
     for (slong precision = FIRST_PRECISION; !is_settled && precision <= LAST_PRECISION;
          precision *= 2) {
         enclose(truth, function, in, precision);
@@ -230,14 +264,16 @@ verdict judge(const complex_function *function, hlo_element element, sample in, 
             if (precision == LAST_PRECISION && function->kernel == HLO_K_POW &&
                 arb_is_finite(parts[i]) && arb_contains_zero(parts[i]))
                 arb_zero(parts[i]);
-            is_settled &= settle(parts[i], format);
+            is_settled &= settle(parts[i], format) &&
+                          (element != HLO_C64 || round_to_f32(parts[i], precision, &rounded[i]));
         }
     }
-    verdict result = {NAN, false};
+    verdict result = {NAN, false, false};
     if (is_settled)
         result =
             (verdict){fmax(error_of(parts[0], format, got.re), error_of(parts[1], format, got.im)),
-                      has_wrong_sign(parts[0], got.re) || has_wrong_sign(parts[1], got.im)};
+                      has_wrong_sign(parts[0], got.re) || has_wrong_sign(parts[1], got.im),
+                      element == HLO_C64 && (got.re != rounded[0] || got.im != rounded[1])};
     acb_clear(truth);
     return result;
 }

@@ -34,6 +34,7 @@ bool is_regular(const complex_function *function, sample in);
 typedef struct {
     double ulps; /* of the worse component; infinity counts as the power of two after the largest */
     bool has_wrong_sign;
+    bool is_misrounded; /* for f32 only */
 } verdict;
 
 verdict judge(const complex_function *function, hlo_element element, sample in, hlo_complex got);
