@@ -157,6 +157,25 @@ START_TEST(hard_cases_are_right)
 }
 END_TEST
 
+/* Random operands seldom need the last bits of a first pass, or the slow path. Each line of this
+ * file but the first has the name of a function, then a hard case. */
+START_TEST(f64_ties_are_right)
+{
+    FILE *file = fopen(source_path("tests/accuracy/ties_f64.txt"), "r");
+    ck_assert_ptr_nonnull(file);
+    char word[64];
+    ck_assert_ptr_nonnull(fgets(word, sizeof word, file));
+    int count = 0;
+    for (; fscanf(file, "%63s", word) == 1; count++) {
+        const function *f = function_named(word);
+        ck_assert_msg(f && read_hard_case(file, f, &cases[0]), "cannot read a case of %s", word);
+        check_cases(f, HLO_F64, 1, 1);
+    }
+    fclose(file);
+    ck_assert_int_gt(count, 0);
+}
+END_TEST
+
 static void check_slow_share(const function *f, hlo_element element, const domain *range)
 {
     hlo_kernel_fn *kernel = required_kernel(f, element, hlo_isa_best());
@@ -220,7 +239,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, f64_is_correctly_rounded, first, end);
     tcase_add_loop_test(tests, hard_cases_are_right, first, end);
     tcase_add_loop_test(tests, ordinary_operands_stay_on_the_vector_path, first, end);
-    if (!only)
-        tcase_add_loop_test(tests, extreme_f64_operands_stay_on_the_vector_path, 0,
-                            sizeof extremes / sizeof extremes[0]);
+    if (only)
+        return;
+    tcase_add_test(tests, f64_ties_are_right);
+    tcase_add_loop_test(tests, extreme_f64_operands_stay_on_the_vector_path, 0,
+                        sizeof extremes / sizeof extremes[0]);
 }

@@ -26,4 +26,5 @@ tests_accuracy_measure_SOURCES = \
 tests_accuracy_measure_LDADD = tests/accuracy/libjudge.la libcore.la $(ARB_LIBS)
 
 EXTRA_DIST += tests/accuracy/confirm_grades.py tests/accuracy/fft_errors.py
+EXTRA_DIST += tests/accuracy/make_ties.py tests/accuracy/ties_f64.txt
 EXTRA_DIST += tests/accuracy/make_hard_pairs.py tests/accuracy/peers.py
