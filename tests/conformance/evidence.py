@@ -63,6 +63,10 @@ def dilated_depthwise_convolution(signal, kernel):
 
 
 def window_sums(image):
+    return np.lib.stride_tricks.sliding_window_view(image, (2, 2)).sum(axis=(2, 3))
+
+
+def padded_window_sums(image):
     padded = np.pad(image, ((0, 1), (0, 1)))
     return np.lib.stride_tricks.sliding_window_view(padded, (3, 3))[::2, ::2].sum(axis=(2, 3))
 
@@ -82,7 +86,8 @@ MEANINGS = {
     "cumsum": lambda x: np.cumsum(x, axis=0),
     "dot_general": np.dot,
     "pow": each(mpmath.power),
-    "reduce_window_add": window_sums,
+    "reduce_window_add_float32": padded_window_sums,
+    "reduce_window_add_float64": window_sums,
     "sin_": each(mpmath.sin),
     "sinh": each(mpmath.sinh),
     "triangular_solve": solve_upper_from_right,
