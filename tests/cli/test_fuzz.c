@@ -81,8 +81,10 @@ END_TEST
 
 START_TEST(fuzz_outlives_a_crash)
 {
-    write_backend("grep -q floor $1/model.mlir && kill -KILL $$");
-    expect(FUZZ " --count 3", 1, "^found/crashed/001-floor: .*in 3 programs", "^$");
+    write_backend("printf 'Check failed\\n*** Check failure stack trace: ***\\n    @ 0x1 f\\n'\n"
+                  "grep -q floor $1/model.mlir && kill -KILL $$");
+    expect(FUZZ " --count 3", 1,
+           "^found/crashed/001-floor: .*signal 9: Check failed\n.*in 3 programs", "^$");
 }
 END_TEST
 

@@ -134,3 +134,14 @@ def test_answers_in_any_order_make_one_finding(tmp_path, timeout):
         (found,) = hloref.fuzz(planted.floors_upwards, tmp_path, count=10, **options)
     assert ops_of(found) == ["floor"]
     assert seen[-1].done == 10
+
+
+def test_one_assertion_is_one_finding_and_its_type_is_soon_left_out(tmp_path):
+    def backend(text, inputs):
+        if re.search(r"= (stablehlo|chlo)\.(?!constant).*f64>", text):
+            raise hloref.BackendError("crashed", f"F{len(text)} src/types.cc:12] no f64")
+        return planted.right(text, inputs)
+
+    (found,) = hloref.fuzz(backend, tmp_path, count=80, types=["f32", "f64"])
+    assert found.cause == "crashed: at types.cc:12"
+    assert 3 <= found.programs <= 6

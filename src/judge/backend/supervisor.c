@@ -17,7 +17,7 @@
 enum {
     CHILDS_CHANNEL = 3,
     SHELL_SIGNAL_BASE = 128, /* how a shell reports that a signal ended its command */
-    TAIL_BYTES = 4096,
+    TAIL_BYTES = 16384,
     LONGEST_PAUSE_MS = 50,
 };
 
@@ -129,6 +129,22 @@ static void end_group(hloref_process *process)
     process->child = 0;
 }
 
+/* The last line of the text up to `*end`, which moves to where that line ends. */
+static const char *last_line(const char *text, const char **end)
+{
+    while (*end > text && (unsigned char)(*end)[-1] <= ' ')
+        --*end;
+    const char *newline = memrchr(text, '\n', (size_t)(*end - text));
+    return newline ? newline + 1 : text;
+}
+
+/* As Abseil prints one, which XLA does when a check fails. */
+static bool is_of_stack_trace(const char *line, const char *end)
+{
+    return memmem(line, (size_t)(end - line), "    @ ", 6) == line ||
+           memmem(line, (size_t)(end - line), "*** Check failure", 17) == line;
+}
+
 /* The last line that the program printed is the likeliest to say what went wrong. */
 static hloref_outcome explain_end(hloref_process *process, hloref_reply *reply)
 {
@@ -140,10 +156,11 @@ static hloref_outcome explain_end(hloref_process *process, hloref_reply *reply)
 
     read_output(process);
     const char *end = process->tail + process->tail_length;
-    while (end > process->tail && (unsigned char)end[-1] <= ' ')
-        end--;
-    const char *newline = memrchr(process->tail, '\n', (size_t)(end - process->tail));
-    const char *line = newline ? newline + 1 : process->tail;
+    const char *line = last_line(process->tail, &end);
+    while (line > process->tail && is_of_stack_trace(line, end)) {
+        end = line;
+        line = last_line(process->tail, &end);
+    }
     snprintf(reply->message, sizeof reply->message, "%s %d%s%.*s",
              is_signal ? "signal" : "exit code", number, line < end ? ": " : "",
              end - line < 400 ? (int)(end - line) : 400, line);

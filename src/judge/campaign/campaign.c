@@ -225,7 +225,7 @@ static hloref_error *take(hloref_campaign *self, const json_t *answer)
     json_array_remove(self->pending, place);
     self->counts.done++;
     self->counts.requests += hlo_count_in(answer, "requests");
-    self->counts.refused += json_is_true(json_object_get(answer, "refused"));
+    self->counts.refused += hlo_count_in(answer, "outcome") == HLOREF_BACKEND_REFUSED;
     self->counts.unjudged += json_is_true(json_object_get(answer, "unjudged"));
     return self->counts.findings > findings || time(NULL) != self->saved_at
                ? hlo_campaign_save(self)

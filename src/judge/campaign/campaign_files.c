@@ -8,6 +8,7 @@
 #include "base/text_stream.h"
 #include "judge/campaign/campaign.h"
 #include "judge/campaign/evidence.h"
+#include "judge/campaign/lessons.h"
 #include "judge/compare/findings.h"
 
 enum { FORMAT_VERSION = 1 };
@@ -49,8 +50,7 @@ static hloref_error *resume_from(hloref_campaign *self, json_t *state)
                     "requests", &requests, "pending", &pending, "lessons", &lessons, "known",
                     &known, "groups", &groups) != 0 ||
         version != FORMAT_VERSION || !json_is_array(pending) || !json_is_object(known) ||
-        !json_is_object(json_object_get(lessons, "pauses")) ||
-        !json_is_object(json_object_get(lessons, "words")))
+        !hlo_are_lessons(lessons))
         return hlo_invalid("this is no campaign that hloref %s can resume; choose another folder",
                            hloref_version());
     if (!json_equal(identity, self->identity))

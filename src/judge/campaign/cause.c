@@ -57,6 +57,11 @@ static int compare_names(const void *a, const void *b)
 
 void hlo_label_cause(hlo_label *label, const hlo_reducer *reducer)
 {
+    const hlo_symptom *symptom = &reducer->symptom;
+    if (symptom->names_its_place) {
+        hlo_label_add(label, "%s: at %s", hlo_trial_kind(&reducer->trial), symptom->words.text);
+        return;
+    }
     const hlo_module *module = reducer->trial.piece.module->ir;
     ingredients found = {0};
     for (int i = 0; i < module->function_count; i++)
@@ -67,7 +72,6 @@ void hlo_label_cause(hlo_label *label, const hlo_reducer *reducer)
     for (size_t i = 0; i < found.name_count; i++)
         hlo_label_add(label, "%s%s", i ? ", " : "", found.names[i]);
 
-    const hlo_symptom *symptom = &reducer->symptom;
     if (symptom->outcome != HLOREF_BACKEND_RAN) {
         if (symptom->outcome != HLOREF_BACKEND_TIMED_OUT && symptom->words.length)
             hlo_label_add(label, " (%s)", symptom->words.text);

@@ -2,18 +2,18 @@
 
 #include <string.h>
 
+#include "hloref/diverge.h"
 #include "judge/compare/findings.h"
+#include "numeric/element.h"
 
-/* In programs. An op that gives a wrong value may have other bugs, so it comes back sooner. */
-enum { PAUSE_AFTER_REFUSAL = 2000, PAUSE_AFTER_BUG = 100, MOST_DOUBLINGS = 20 };
-/* So many refusals with one word, which was in no program that ran, are put down to that word. */
-enum { REFUSALS_TO_SUSPECT = 3 };
-/* In place of a word's count of refusals. */
-enum { HAS_RUN = -1 };
+/* In programs. A wrong value is cheap to meet again, and its op may have other bugs. */
+enum { LONG_PAUSE = 2000, SHORT_PAUSE = 100, MOST_DOUBLINGS = 20 };
+/* So many failures with one word may be put down to that word alone. */
+enum { FAILURES_TO_SUSPECT = 3 };
 
 json_t *hlo_no_lessons(void)
 {
-    return json_pack("{s:{}, s:{}}", "pauses", "words");
+    return json_pack("{s:{}, s:{}, s:{}}", "pauses", "runs", "failures");
 }
 
 static hloref_error *pause_for(json_t *pauses, const char *words, size_t length, int64_t now,
@@ -30,37 +30,67 @@ static hloref_error *pause_for(json_t *pauses, const char *words, size_t length,
     return json_object_setn_new(pauses, words, length, entry) == 0 ? NULL : hlo_out_of_memory();
 }
 
-static hloref_error *count_words(json_t *lessons, const char *text, bool has_run, int64_t now)
+/* Moves `*text` to the next word, and returns its length. */
+static size_t find_word(const char **text)
 {
-    json_t *counts = json_object_get(lessons, "words");
-    for (size_t length; (length = strcspn(text += strspn(text, " \n"), " \n")); text += length) {
-        json_int_t count = json_integer_value(json_object_getn(counts, text, length));
-        if (count == HAS_RUN)
-            continue;
-        count = has_run ? HAS_RUN : count < REFUSALS_TO_SUSPECT ? count + 1 : count;
-        if (json_object_setn_new(counts, text, length, json_integer(count)) != 0)
-            return hlo_out_of_memory();
-        if (count >= REFUSALS_TO_SUSPECT)
-            HLO_TRY(pause_for(json_object_get(lessons, "pauses"), text, length, now,
-                              PAUSE_AFTER_REFUSAL));
-    }
+    *text += strspn(*text, " \n");
+    return strcspn(*text, " \n");
+}
+
+static json_int_t count_of(const json_t *counts, const char *word, size_t length)
+{
+    return json_integer_value(json_object_getn(counts, word, length));
+}
+
+/* Counts each word once. */
+static hloref_error *count_words(json_t *counts, const char *text)
+{
+    json_t *raised = json_object();
+    bool is_whole = raised;
+    for (size_t length; is_whole && (length = find_word(&text)); text += length)
+        is_whole = json_object_setn_new(raised, text, length,
+                                        json_integer(count_of(counts, text, length) + 1)) == 0;
+    is_whole = is_whole && json_object_update(counts, raised) == 0;
+    json_decref(raised);
+    return is_whole ? NULL : hlo_out_of_memory();
+}
+
+/* A backend that only moves the elements of some type still fails on most programs with it. Without
+ * the commonest types, though, little would be left to test. */
+static bool is_suspect(const json_t *lessons, const char *word, size_t length)
+{
+    const json_int_t runs = count_of(json_object_get(lessons, "runs"), word, length);
+    const json_int_t failures = count_of(json_object_get(lessons, "failures"), word, length);
+    const hlo_element element = hlo_element_named(word, length);
+    const bool is_rare_type =
+        element != HLO_NO_ELEMENT && element != HLO_F32 && element != HLO_I32 && element != HLO_I1;
+    return failures >= FAILURES_TO_SUSPECT && runs <= (is_rare_type ? 2 * failures : 0);
+}
+
+static hloref_error *blame_words(json_t *lessons, const char *culprit, int64_t now)
+{
+    HLO_TRY(count_words(json_object_get(lessons, "failures"), culprit));
+    for (size_t length; (length = find_word(&culprit)); culprit += length)
+        if (is_suspect(lessons, culprit, length))
+            HLO_TRY(
+                pause_for(json_object_get(lessons, "pauses"), culprit, length, now, LONG_PAUSE));
     return NULL;
 }
 
 hloref_error *hlo_learn(json_t *lessons, const json_t *answer, int64_t now)
 {
     const char *culprit = hlo_text_in(answer, "culprit");
-    const bool is_refusal = json_is_true(json_object_get(answer, "refused"));
-    HLO_TRY(count_words(lessons, hlo_text_in(answer, "ran"), true, now));
+    const json_int_t outcome = hlo_count_in(answer, "outcome");
+    HLO_TRY(count_words(json_object_get(lessons, "runs"), hlo_text_in(answer, "ran")));
     /* The generator takes long to find that out, so it is not asked again at once. */
     if (json_is_true(json_object_get(answer, "cornered")) &&
-        json_object_set_new(lessons, "void_until", json_integer(now + PAUSE_AFTER_BUG)) != 0)
+        json_object_set_new(lessons, "void_until", json_integer(now + SHORT_PAUSE)) != 0)
         return hlo_out_of_memory();
     if (!*culprit)
         return NULL;
     HLO_TRY(pause_for(json_object_get(lessons, "pauses"), culprit, strlen(culprit), now,
-                      is_refusal ? PAUSE_AFTER_REFUSAL : PAUSE_AFTER_BUG));
-    return is_refusal ? count_words(lessons, culprit, false, now) : NULL;
+                      outcome == HLOREF_BACKEND_RAN ? SHORT_PAUSE : LONG_PAUSE));
+    return outcome == HLOREF_BACKEND_RAN ? NULL : blame_words(lessons, culprit, now);
 }
 
 json_t *hlo_lessons_in_force(const json_t *lessons, int64_t now)
@@ -73,4 +103,9 @@ json_t *hlo_lessons_in_force(const json_t *lessons, int64_t now)
             avoid = hlo_json_append(avoid, json_string(words));
     }
     return avoid;
+}
+
+bool hlo_are_lessons(const json_t *lessons)
+{
+    return json_unpack((json_t *)lessons, "{s:{}, s:{}, s:{}}", "pauses", "runs", "failures") == 0;
 }

@@ -13,6 +13,7 @@
 
 /* The two that give JSON give NULL without memory. */
 json_t *hlo_no_lessons(void);
+bool hlo_are_lessons(const json_t *lessons);
 /* `answer` is a task's, and `now` the number of the next program. */
 hloref_error *hlo_learn(json_t *lessons, const json_t *answer, int64_t now);
 /* The descriptions to avoid. */

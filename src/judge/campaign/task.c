@@ -131,7 +131,7 @@ static hloref_error *reduce(worker *self)
 {
     hlo_reducer *reducer = &self->reducer;
     const bool is_refusal = reducer->symptom.outcome == HLOREF_BACKEND_REFUSED;
-    HLO_TRY(answer_with(self, "refused", json_boolean(is_refusal)));
+    HLO_TRY(answer_with(self, "outcome", json_integer(reducer->symptom.outcome)));
     HLO_TRY(hlo_reducer_cut_ops(reducer));
     HLO_TRY(tell_culprit(self));
     HLO_TRY(hlo_reducer_cut_elements(reducer));

@@ -9,7 +9,7 @@
  *           unjudged  true if hloref could not judge the program
  *           cornered  true if no program could avoid all that it should
  *           ran       descriptions of the ops and types that the backend has run
- *           refused   true if the backend refused it
+ *           outcome   the hloref_outcome of a failure
  *           cause     of a failure, before its details were reduced
  *           culprit   the description of the one op or type that it takes, if there is one
  *           final     its cause after that, and

@@ -22,6 +22,23 @@ static void keep_plain_words(const char *message, hlo_label *words)
     }
 }
 
+/* Finds the likes of "literal.cc:2519", by which a failed assertion names itself. */
+static bool keep_source_place(const char *message, hlo_label *words)
+{
+    static const char *const endings[] = {".c:", ".cc:", ".cpp:", ".h:", ".rs:"};
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
+        const char *start = strstr(message, endings[i]);
+        const char *line = start ? start + strlen(endings[i]) : "";
+        if (!start || !strspn(line, "0123456789"))
+            continue;
+        while (start > message && !strchr(" /[(", start[-1]))
+            start--;
+        hlo_label_add(words, "%.*s", (int)(line + strspn(line, "0123456789") - start), start);
+        return true;
+    }
+    return false;
+}
+
 /* `marks` may be NULL. It gets the trial's own marks too. */
 static hloref_error *look_at_result(const hlo_trial *trial, int result, hlo_value *marks,
                                     hlo_symptom *symptom)
@@ -87,7 +104,10 @@ hloref_error *hlo_find_symptom(hlo_trial *trial, hlo_symptom *out_symptom)
     if (trial->case_tolerance && !trial->bounds)
         HLO_TRY(find_marks(trial));
     if (out_symptom->fails) {
-        keep_plain_words(trial->message.text, &out_symptom->words);
+        out_symptom->names_its_place = trial->outcome == HLOREF_BACKEND_CRASHED &&
+                                       keep_source_place(trial->message.text, &out_symptom->words);
+        if (!out_symptom->names_its_place)
+            keep_plain_words(trial->message.text, &out_symptom->words);
         return NULL;
     }
     HLO_TRY(hlo_trial_judge(trial));

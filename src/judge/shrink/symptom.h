@@ -7,7 +7,8 @@
 typedef struct {
     bool fails;
     hloref_outcome outcome;
-    hlo_label words; /* of the backend's message, without the names and numbers in it */
+    hlo_label words;      /* of the backend's message, without the names and numbers in it */
+    bool names_its_place; /* the words are the line of the backend's source at which it crashed */
 
     /* Of wrong results */
     bool skips_overflow; /* all that is wrong depends on an intermediate that left its range */
