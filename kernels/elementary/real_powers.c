@@ -126,14 +126,12 @@ V_INLINE vm_rounded with_rounded_pow_cases(vm_rounded power, vf64 x, vf64 y)
 }
 
 /* exp(y log |x|). An exact power passes the test like any other, and a tie takes the slow path. */
-V_INLINE vm_rounded round_pow(vf64 x, vf64 y)
+V_INLINE vm_rounded round_pow(vf64 x, vf64 y, dd_estimate log)
 {
-    const vf64 a = v_abs_f64(x);
-    const dd_estimate log = log_of_power(dd_log_reduce(a), y);
     const vm_rounded power = dd_decide_normal_exp(log.value, log.error);
     if (__builtin_expect(vm_all((x >= DBL_MIN) & (x <= DBL_MAX) & ~is_nan_f64(y)), 1))
         return power;
-    return with_rounded_pow_cases(vm_only_where(power, a >= DBL_MIN), x, y);
+    return with_rounded_pow_cases(vm_only_where(power, v_abs_f64(x) >= DBL_MIN), x, y);
 }
 
 static vm_rounded round_any_pow(vf64 x, vf64 y)
@@ -141,6 +139,32 @@ static vm_rounded round_any_pow(vf64 x, vf64 y)
     const dd_estimate log =
         log_of_power(dd_log_reduce_subnormal(v_abs_f64(x)), bounded_exponent(y));
     return with_rounded_pow_cases(dd_decide_exp(log.value, log.error), x, y);
+}
+
+/* The logarithms of a block come first, because one vector's whole chain of operations is too long
+ * for the CPU to see past it. */
+static void pow_f64(void *out, const void *const in[], size_t count, const hlo_kernel_args *args)
+{
+    enum { BLOCK = 16 * VM_LANES };
+    static const vm_later_steps steps = {
+        {.binary = round_any_pow}, {.binary = hlo_enclose_pow}, {.binary = mpfr_pow}};
+    const void *bases = in[0], *exponents = in[1];
+    for (size_t start = 0; start < count; start += BLOCK) {
+        const size_t end = count - start < BLOCK ? count : start + BLOCK;
+        dd_estimate logs[BLOCK / VM_LANES], *log = logs;
+        for (size_t i = start; i < end; i += VM_LANES)
+            *log++ = log_of_power(dd_log_reduce(v_abs_f64(vm_load_f64(bases, i))),
+                                  vm_load_f64(exponents, i));
+        log = logs;
+        for (size_t i = start; i < end; i += VM_LANES) {
+            const vf64 x = vm_load_f64(bases, i), y = vm_load_f64(exponents, i);
+            vm_rounded result = round_pow(x, y, *log++);
+            if (__builtin_expect(!vm_all(result.decided), 0))
+                result.value =
+                    vm_finish(result.value, result.decided, x, y, count - i, &steps, args);
+            vm_store_f64(out, i, result.value);
+        }
+    }
 }
 
 /* One Newton step from the f32 quotient, with an exact residual. Relative error 2^-44. */
@@ -199,7 +223,6 @@ V_INLINE vm_rounded round_cbrt(vf64 x)
 TWO_PASS_BINARY_F32(pow_f32, quick_pow, estimate_pow, mpfr_pow)
 TWO_PASS_UNARY_F32(rsqrt_f32, quick_rsqrt, estimate_rsqrt, mpfr_rec_sqrt)
 VM_UNARY_F32(cbrt_f32, estimate_cbrt, mpfr_cbrt)
-VM_BINARY_F64(pow_f64, round_pow, round_any_pow, hlo_enclose_pow, mpfr_pow)
 VM_UNARY_F64(rsqrt_f64, round_rsqrt, NULL, hlo_enclose_rsqrt, mpfr_rec_sqrt)
 VM_UNARY_F64(cbrt_f64, round_cbrt, NULL, hlo_enclose_cbrt, mpfr_cbrt)
 
