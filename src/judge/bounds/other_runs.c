@@ -92,8 +92,9 @@ static hloref_error *around_wait(void *data, hlo_run *run)
 /* A window is left out, since a cumulative sum in the written order may take quadratic time. */
 static bool sums_in_any_order(const watcher *self, const hlo_op *op)
 {
+    const hlo_role role = hlo_role_of(op);
     return self->now.rounding == ALGORITHM &&
-           (hlo_role_of(op) == HLO_SUMS_PRODUCTS || hlo_role_of(op) == HLO_REDUCES);
+           (role == HLO_SUMS_PRODUCTS || role == HLO_REDUCES || role == HLO_NORMALIZES);
 }
 
 static hloref_error *before_choice(void *data, const hlo_step *step)
