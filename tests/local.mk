@@ -18,6 +18,7 @@ include tests/fuzz/local.mk
 include tests/kernels/local.mk
 include tests/robustness/local.mk
 include tests/runtime/local.mk
+include tests/generate/local.mk
 include tests/ir/local.mk
 include tests/rewrite/local.mk
 include tests/system/local.mk

@@ -56,6 +56,7 @@ core_sources += \
 	src/judge/diverge/suspects.c \
 	src/judge/diverge/trial.c \
 	src/judge/diverge/verdict.c \
+	src/judge/generate/combiners.c \
 	src/judge/generate/control_makers.c \
 	src/judge/generate/elementwise_makers.c \
 	src/judge/generate/fold_makers.c \
@@ -69,6 +70,7 @@ core_sources += \
 	src/judge/generate/operands.c \
 	src/judge/generate/sketch.c \
 	src/judge/generate/steering.c \
+	src/judge/generate/system_makers.c \
 	src/judge/inputs/argument_uses.c \
 	src/judge/inputs/case_inputs.c \
 	src/judge/inputs/edges.c \

@@ -227,6 +227,70 @@ def test_only_a_sum_that_may_overflow_is_open():
     assert marks(case_of(lambda a: a.sum(1), terms)).tolist() == [1, 0, 0]
 
 
+def open_elements(text, *inputs):
+    return marks(hloref.parse(text).golden(*inputs))
+
+
+def folding(op, element, identity):
+    """Folds each row of three, as a window."""
+    return f"""func.func @main(%x: tensor<3x3x{element}>) -> tensor<3x1x{element}> {{
+      %init = stablehlo.constant dense<{identity}> : tensor<{element}>
+      %r = "stablehlo.reduce_window"(%x, %init) ({{
+      ^body(%a: tensor<{element}>, %b: tensor<{element}>):
+        %c = stablehlo.{op} %a, %b : tensor<{element}>
+        stablehlo.return %c : tensor<{element}>
+      }}) {{window_dimensions = array<i64: 1, 3>}}
+        : (tensor<3x3x{element}>, tensor<{element}>) -> tensor<3x1x{element}>
+      return %r : tensor<3x1x{element}>
+    }}"""
+
+
+@pytest.mark.parametrize(
+    ("text", "dtype", "rows"),
+    [
+        (folding("multiply", "f16", 1.0), f16, [[300, 0.01, 300], [1e-4, 2e4, 1e-4]]),
+        (folding("add", "f6E2M3FN", 0.0), ml_dtypes.float6_e2m3fn, [[6, -6, 6], [-4, -4, 4]]),
+        (
+            folding("multiply", "complex<f32>", "(1.0, 0.0)"),
+            np.complex64,
+            [[np.inf, 1j, 2], [1, np.nan, 2]],
+        ),
+    ],
+    ids=["product", "sum without infinities", "complex product"],
+)
+def test_only_a_fold_that_leaves_its_type_in_some_order_is_open(text, dtype, rows):
+    found = open_elements(text, np.array([*rows, [1, 2, 0.5]], dtype))
+    assert found.ravel().tolist() == [True, True, False]
+
+
+def test_an_open_choice_follows_explicit_broadcast_dimensions():
+    text = """func.func @main(%x: tensor<2x3x2xi32>, %y: tensor<3xi32>) -> tensor<2x3x2xi32> {
+      %r = chlo.broadcast_divide %x, %y {broadcast_dimensions = array<i64: 1>}
+        : (tensor<2x3x2xi32>, tensor<3xi32>) -> tensor<2x3x2xi32>
+      return %r : tensor<2x3x2xi32>
+    }"""
+    x, y = np.ones((2, 3, 2), np.int32), np.array([1, 0, -1], np.int32)
+    x[1, 2, 0] = np.iinfo(np.int32).min
+    expected = (y[:, None] == 0) | (x < 0)
+    assert np.array_equal(open_elements(text, x, y), expected)
+
+
+def test_narrow_sums_let_a_variance_overflow():
+    text = """func.func @main(%x: tensor<8x2xf16>, %one: tensor<2xf16>) -> tensor<2xf16> {
+      %r:3 = "stablehlo.batch_norm_training"(%x, %one, %one)
+        {epsilon = 0.25 : f32, feature_index = 1 : i64}
+        : (tensor<8x2xf16>, tensor<2xf16>, tensor<2xf16>)
+        -> (tensor<8x2xf16>, tensor<2xf16>, tensor<2xf16>)
+      return %r#2 : tensor<2xf16>
+    }"""
+    x, one = np.array([[100, 1], [-100, -1]] * 4, f16), np.ones(2, f16)
+    with np.errstate(over="ignore"):
+        in_f16 = (x * x).sum(0, dtype=f16) / f16(8)
+    assert in_f16.tolist() == [np.inf, 1]
+    assert judge([in_f16], hloref.parse(text).golden(x, one, allow=["narrow-sums"])).passed
+    assert not judge([in_f16], hloref.parse(text).golden(x, one)).passed
+
+
 def test_a_body_that_minds_the_order_is_open():
     def fold(a):
         return a, lax.reduce(a, np.int32(0), lambda x, y: 2 * x + y, [1])

@@ -215,6 +215,30 @@ START_TEST(reading_files_survives)
 }
 END_TEST
 
+static hloref_error *generate(const subject *about, FILE *stream)
+{
+    hloref_generator *generator;
+    hloref_sample *sample = NULL;
+    HLO_TRY(hloref_generator_create((hloref_setting[]){{"op", about->text}, {"avoid", "f16"}}, 2,
+                                    &generator));
+    hloref_error *error = hloref_generator_make(generator, about->context, 0, &sample);
+    if (!error)
+        error = hloref_module_describe_ops(hloref_sample_module(sample), stream);
+    hloref_sample_free(sample);
+    hloref_generator_free(generator);
+    return error;
+}
+
+START_TEST(generating_survives)
+{
+    const subject about = {.name = "a generated program",
+                           .text = _i ? "while" : "divide",
+                           .context = context_with("threads", "1", NULL)};
+    survive(generate, &about);
+    hloref_context_free(about.context);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     if (glob(source_path("tests/programs/*/*.mlir"), 0, NULL, &programs) != 0)
@@ -222,4 +246,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_programs_of_every_op_survive, 0, (int)programs.gl_pathc);
     tcase_add_loop_test(tests, every_use_of_a_module_survives, 0, USE_COUNT);
     tcase_add_test(tests, reading_files_survives);
+    tcase_add_loop_test(tests, generating_survives, 0, 2);
 }

@@ -21,6 +21,20 @@ hloref_context *context_with(const char *option, ...)
     return context;
 }
 
+hloref_generator *generator_with(const char *name, ...)
+{
+    hloref_setting settings[16];
+    size_t count = 0;
+    va_list rest;
+    va_start(rest, name);
+    for (; name; name = va_arg(rest, const char *))
+        settings[count++] = (hloref_setting){name, va_arg(rest, const char *)};
+    va_end(rest);
+    hloref_generator *generator;
+    must(hloref_generator_create(settings, count, &generator));
+    return generator;
+}
+
 void run_text(const char *text, hloref_context *context, hlo_value *const inputs[],
               size_t input_count, hlo_value *out_results[])
 {

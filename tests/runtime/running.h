@@ -2,12 +2,15 @@
 #ifndef HLO_TESTS_RUNNING_H
 #define HLO_TESTS_RUNNING_H
 
+#include "hloref/generate.h"
 #include "tensor/value.h"
 
 void must(hloref_error *error);
 
 /* Takes options and their values in pairs, then NULL. */
 __attribute__((sentinel)) hloref_context *context_with(const char *option, ...);
+/* The same for a generator's settings. */
+__attribute__((sentinel)) hloref_generator *generator_with(const char *name, ...);
 
 /* Parses `text` and runs its main. */
 void run_text(const char *text, hloref_context *context, hlo_value *const inputs[],

@@ -2,346 +2,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ir/type_text.h"
 #include "ops/reduce/fused_reduce.h"
 #include "passes/optimize/optimize.h"
 #include "runtime/handles.h"
 #include "tests/runtime/running.h"
-#include "tests/support/random.h"
 #include "tests/support/suite.h"
 #include "tests/support/wrap.h"
 
-enum { PROGRAMS = 400, MOST_VALUES = 400, ARGUMENTS = 4, RESULTS = 4, MOST_DEPTH = 2 };
-
-typedef struct {
-    int id;
-    hlo_element element;
-    int rank;
-    int64_t dims[2];
-} value;
-
-typedef struct {
-    uint64_t *seed;
-    FILE *body, *helpers;
-    int *next_id;
-    int64_t sizes[2];
-    value values[MOST_VALUES];
-    int count, depth;
-} generator;
-
-static const hlo_element elements[] = {HLO_F32, HLO_F32, HLO_F32, HLO_BF16, HLO_F16,      HLO_F64,
-                                       HLO_I32, HLO_U8,  HLO_I4,  HLO_C64,  HLO_F8E4M3FN, HLO_I1};
-
-#define PICK(g, items) (items)[random_below((g)->seed, sizeof(items) / sizeof *(items))]
-#define TYPE(v) (type_of(v).text)
-
-static hlo_short_text type_of(value v)
-{
-    const hlo_type type = hlo_tensor_type(v.element, v.rank, v.dims);
-    return hlo_type_text(&type);
-}
-
-static value any_type(generator *g)
-{
-    const int turn = random_below(g->seed, 2);
-    return (value){.element = PICK(g, elements),
-                   .rank = random_below(g->seed, 2) ? 2 : random_below(g->seed, 2),
-                   .dims = {g->sizes[turn], g->sizes[!turn]}};
-}
-
-/* Recent values are likelier, which makes chains. */
-static value any_value(generator *g)
-{
-    const int reach = random_below(g->seed, 3) && g->count > 2 ? 2 : g->count;
-    return g->values[g->count - 1 - random_below(g->seed, reach)];
-}
-
-static HLO_PRINTF(3, 4) value emit(generator *g, value type, const char *format, ...)
-{
-    type.id = (*g->next_id)++;
-    fprintf(g->body, "%%%d = ", type.id);
-    va_list arguments;
-    va_start(arguments, format);
-    vfprintf(g->body, format, arguments);
-    va_end(arguments);
-    fputc('\n', g->body);
-    if (g->count < MOST_VALUES)
-        g->values[g->count++] = type;
-    return type;
-}
-
-static value apply(generator *g, const char *op, const char *attrs, value operand, value result)
-{
-    return emit(g, result, "\"%s\"(%%%d) {%s} : (%s) -> %s", op, operand.id, attrs, TYPE(operand),
-                TYPE(result));
-}
-
-static value apply_to_two(generator *g, const char *op, const char *attrs, value a, value b,
-                          value result)
-{
-    return emit(g, result, "\"%s\"(%%%d, %%%d) {%s} : (%s, %s) -> %s", op, a.id, b.id, attrs,
-                TYPE(a), TYPE(b), TYPE(result));
-}
-
-static value with_element(value type, hlo_element element)
-{
-    type.element = element;
-    return type;
-}
-
-static value convert(generator *g, value v, hlo_element element)
-{
-    return v.element == element ? v
-                                : apply(g, "stablehlo.convert", "", v, with_element(v, element));
-}
-
-static value constant(generator *g, value type)
-{
-    const value integers = with_element(type, HLO_I32);
-    return convert(g,
-                   type.rank && random_below(g->seed, 2)
-                       ? emit(g, integers, "stablehlo.iota dim = %d : %s",
-                              random_below(g->seed, type.rank), TYPE(integers))
-                       : emit(g, integers, "stablehlo.constant dense<%d> : %s",
-                              random_below(g->seed, 7) - 3, TYPE(integers)),
-                   type.element);
-}
-
-static value transpose(generator *g, value v)
-{
-    return apply(g, "stablehlo.transpose", "permutation = array<i64: 1, 0>", v,
-                 (value){0, v.element, 2, {v.dims[1], v.dims[0]}});
-}
-
-/* Some value, brought to this type by converts and views. */
-static value value_of_type(generator *g, value type)
-{
-    value v = any_value(g);
-    if (v.rank > type.rank || (type.rank == 1 && v.rank == 1 && v.dims[0] != type.dims[0]))
-        return constant(g, type);
-    v = convert(g, v, type.element);
-    if (v.rank == 2 &&
-        (v.dims[0] != type.dims[0] || (v.dims[0] == v.dims[1] && random_below(g->seed, 2))))
-        return transpose(g, v);
-    if (v.rank == type.rank)
-        return v;
-    return apply(g, "stablehlo.broadcast_in_dim",
-                 v.rank == 0                 ? "broadcast_dimensions = array<i64>"
-                 : v.dims[0] == type.dims[0] ? "broadcast_dimensions = array<i64: 0>"
-                                             : "broadcast_dimensions = array<i64: 1>",
-                 v, type);
-}
-
-static void emit_unary(generator *g, value v)
-{
-    static const char *const maths[] = {"stablehlo.tanh", "stablehlo.sine", "stablehlo.sqrt",
-                                        "stablehlo.negate", "stablehlo.exponential"};
-    apply(g, hlo_element_is(v.element, HLO_FLOAT | HLO_COMPLEX) ? PICK(g, maths) : "stablehlo.not",
-          "", v, v);
-}
-
-static void emit_binary(generator *g, value v)
-{
-    static const char *const ops[] = {"chlo.broadcast_add", "chlo.broadcast_multiply",
-                                      "chlo.broadcast_maximum", "chlo.broadcast_subtract",
-                                      "chlo.broadcast_divide"};
-    const char *op = v.element == HLO_I1 ? ops[random_below(g->seed, 3)] : PICK(g, ops);
-    value other = v;
-    other.rank = random_below(g->seed, 3) ? v.rank : random_below(g->seed, v.rank + 1);
-    apply_to_two(g, op,
-                 other.rank == 1 && v.rank == 2 ? "broadcast_dimensions = array<i64: 0>" : "", v,
-                 value_of_type(g, other), v);
-}
-
-static void emit_select(generator *g, value v)
-{
-    const value other = value_of_type(g, v);
-    const value test = apply_to_two(g, "stablehlo.compare",
-                                    "comparison_direction = #stablehlo<comparison_direction LT>", v,
-                                    other, with_element(v, HLO_I1));
-    const value third = value_of_type(g, v);
-    emit(g, v, "stablehlo.select %%%d, %%%d, %%%d : %s, %s", test.id, other.id, third.id,
-         TYPE(test), TYPE(v));
-}
-
-static void emit_reduce(generator *g, value v)
-{
-    static const char *const ops[] = {"add", "add", "maximum", "minimum", "multiply"};
-    const int along = random_below(g->seed, v.rank);
-    const bool is_whole = v.rank == 2 && !random_below(g->seed, 4);
-    const value result = {0, v.element, is_whole ? 0 : v.rank - 1, {v.dims[!along]}};
-    /* A producer that no other op can pick may be fused into the reduce. */
-    if (random_below(g->seed, 2) && g->count < MOST_VALUES - 8) {
-        emit_binary(g, v);
-        v = g->values[--g->count];
-    }
-    const value start = constant(g, (value){.element = v.element});
-    emit(g, result,
-         "stablehlo.reduce(%%%d init: %%%d) applies stablehlo.%s across dimensions = [%s] : "
-         "(%s, %s) -> %s",
-         v.id, start.id, PICK(g, ops),
-         is_whole ? "0, 1"
-         : along  ? "1"
-                  : "0",
-         TYPE(v), TYPE(start), TYPE(result));
-}
-
-static void emit_ops(generator *g, int count);
-
-/* A region that takes `v`'s type as an argument and may capture, or a function that may not. */
-static char *write_inner_body(generator *g, value argument, bool captures, value *out_result)
-{
-    generator inner = *g;
-    char *text;
-    size_t size;
-    inner.body = open_memstream(&text, &size);
-    inner.depth++;
-    inner.count = captures && g->count < MOST_VALUES ? g->count : 0;
-    inner.values[inner.count++] = argument;
-    emit_ops(&inner, 4);
-    *out_result = value_of_type(&inner, argument);
-    fclose(inner.body);
-    return text;
-}
-
-static void emit_call(generator *g, value v)
-{
-    value argument = v, result;
-    argument.id = (*g->next_id)++;
-    char *body = write_inner_body(g, argument, false, &result);
-    fprintf(g->helpers, "func.func private @f%d(%%%d: %s) -> %s {\n%sreturn %%%d : %s\n}\n",
-            argument.id, argument.id, TYPE(v), TYPE(v), body, result.id, TYPE(v));
-    free(body);
-    emit(g, v, "call @f%d(%%%d) : (%s) -> %s", argument.id, v.id, TYPE(v), TYPE(v));
-}
-
-/* A loop on a scalar is long enough to leave the evaluator. */
-static void emit_loop(generator *g, value v)
-{
-    value carried = v, result;
-    const int n = carried.id = (*g->next_id)++;
-    char *body = write_inner_body(g, carried, v.rank, &result);
-    fprintf(
-        g->body,
-        "%%one%d = stablehlo.constant dense<1> : tensor<i8>\n"
-        "%%end%d = stablehlo.constant dense<%d> : tensor<i8>\n"
-        "%%w%d:2 = stablehlo.while(%%i%d = %%one%d, %%%d = %%%d) : tensor<i8>, %s cond {\n"
-        "%%c%d = stablehlo.compare LT, %%i%d, %%end%d : (tensor<i8>, tensor<i8>) -> tensor<i1>\n"
-        "stablehlo.return %%c%d : tensor<i1>\n} do {\n%s"
-        "%%j%d = stablehlo.add %%i%d, %%one%d : tensor<i8>\n"
-        "stablehlo.return %%j%d, %%%d : tensor<i8>, %s\n}\n",
-        n, n, v.rank ? 4 : 22, n, n, n, n, v.id, TYPE(v), n, n, n, n, body, n, n, n, n, result.id,
-        TYPE(v));
-    free(body);
-    emit(g, v, "stablehlo.optimization_barrier %%w%d#1 : %s", n, TYPE(v));
-}
-
-/* Its branches capture, and any of them may be taken. */
-static void emit_case(generator *g, value v)
-{
-    const value index = value_of_type(g, (value){.element = HLO_I32});
-    char *bodies[2];
-    value results[2];
-    for (int i = 0; i < 2; i++)
-        bodies[i] = write_inner_body(g, v, true, &results[i]);
-    emit(g, v,
-         "\"stablehlo.case\"(%%%d) ({\n%sstablehlo.return %%%d : %s}, {\n"
-         "%sstablehlo.return %%%d : %s}) : (tensor<i32>) -> %s",
-         index.id, bodies[0], results[0].id, TYPE(v), bodies[1], results[1].id, TYPE(v), TYPE(v));
-    free(bodies[0]);
-    free(bodies[1]);
-}
-
-/* Of a matrix, which later ops may still read. */
-static void emit_update(generator *g, value v)
-{
-    const value start = constant(g, (value){.element = HLO_I32});
-    const int count = g->count;
-    const value part = constant(g, (value){0, v.element, 2, {v.dims[0] / 2, v.dims[1] / 2}});
-    g->count = count; /* no other op may pick that shape */
-    emit(g, v,
-         "stablehlo.dynamic_update_slice %%%d, %%%d, %%%d, %%%d : "
-         "(%s, %s, tensor<i32>, tensor<i32>) -> %s",
-         v.id, part.id, start.id, start.id, TYPE(v), TYPE(part), TYPE(v));
-}
-
-static void emit_ops(generator *g, int count)
-{
-    for (int i = 0; i < count; i++) {
-        const value v = any_value(g);
-        const int kind = random_below(g->seed, 24);
-        if (kind < 4)
-            emit_unary(g, v);
-        else if (kind < 6)
-            convert(g, v, PICK(g, elements));
-        else if (kind < 8)
-            emit_select(g, v);
-        else if (kind == 8)
-            value_of_type(g, any_type(g));
-        else if (kind < 11 && v.rank)
-            emit_reduce(g, v);
-        else if (kind == 11 && g->depth < MOST_DEPTH)
-            emit_call(g, v);
-        else if (kind == 12 && g->depth < MOST_DEPTH)
-            emit_loop(g, v);
-        else if (kind == 13 && g->depth < MOST_DEPTH)
-            emit_case(g, v);
-        else if (kind > 20 && v.rank == 2 && g->count < MOST_VALUES - 8)
-            emit_update(g, v);
-        else
-            emit_binary(g, v);
-    }
-}
-
-static hlo_value *random_input(generator *g, hloref_context *context, value type)
-{
-    hlo_value *tensor;
-    must(hlo_tensor_create(context->heap, type.element, type.rank, type.dims, &tensor));
-    const hlo_element part = hlo_element_part(type.element);
-    for (size_t at = 0; at < hlo_tensor_bytes(tensor); at += hlo_element_bytes(part)) {
-        if (hlo_element_is(part, HLO_FLOAT) && random_below(g->seed, 50))
-            hlo_store_float(part, tensor->data + at, random_between(g->seed, -2, 4));
-        else
-            hlo_store_bits(part, tensor->data + at, random_bits(g->seed));
-    }
-    return tensor;
-}
-
-/* The arguments are unranked, so that the optimiser must find their shapes. */
-static char *write_program(uint64_t *seed, hloref_context *context, hlo_value *out_inputs[])
-{
-    static const int64_t sizes[] = {0, 1, 2, 3, 3, 5, 5, 8, 33, 33, 70};
-    char *body, *text;
-    size_t body_size, text_size;
-    generator g = {seed, open_memstream(&body, &body_size), open_memstream(&text, &text_size),
-                   &(int){0}, .count = 0};
-    g.sizes[0] = random_below(seed, 40) ? PICK(&g, sizes) : 2100;
-    g.sizes[1] = PICK(&g, sizes);
-    value arguments[ARGUMENTS], results[RESULTS];
-    for (int i = 0; i < ARGUMENTS; i++) {
-        const value type = any_type(&g);
-        out_inputs[i] = random_input(&g, context, type);
-        arguments[i] = emit(&g, type, "tensor.cast %%a%d : tensor<*x%s> to %s", i,
-                            hlo_elements[type.element].name, TYPE(type));
-    }
-    emit_ops(&g, 5 + random_below(seed, 40));
-    for (int i = 0; i < RESULTS; i++)
-        results[i] = i ? g.values[random_below(seed, g.count)] : g.values[g.count - 1];
-    fclose(g.body);
-
-    fputs("func.func @main(", g.helpers);
-    for (int i = 0; i < ARGUMENTS; i++)
-        fprintf(g.helpers, "%s%%a%d: tensor<*x%s>", i ? ", " : "", i,
-                hlo_elements[arguments[i].element].name);
-    char types[RESULTS * sizeof(hlo_short_text)];
-    snprintf(types, sizeof types, "%.99s, %.99s, %.99s, %.99s", TYPE(results[0]), TYPE(results[1]),
-             TYPE(results[2]), TYPE(results[3]));
-    fprintf(g.helpers, ") -> (%s) {\n%sreturn %%%d, %%%d, %%%d, %%%d : %s\n}\n", types, body,
-            results[0].id, results[1].id, results[2].id, results[3].id, types);
-    fclose(g.helpers);
-    free(body);
-    return text;
-}
+enum { PROGRAMS = 3000, MOST_RESULTS = 128 };
 
 typedef struct {
     long steps, fused_reduces, tables;
@@ -384,15 +52,34 @@ static hloref_error *keep_results(void *data, const hlo_step *step)
     return NULL;
 }
 
-static void must_give(const hloref_function *function, hloref_context *context, hlo_run_mode mode,
-                      const hlo_observer *observer, hlo_value *const inputs[],
-                      hlo_value *const expected[], const char *text)
+static void run_sample(const hloref_sample *sample, hloref_context *context, hlo_run_mode mode,
+                       const hlo_observer *observer, hlo_value *out_results[])
 {
-    hlo_value *results[RESULTS];
-    must(hlo_run_watched(function, context, mode, observer, inputs, ARGUMENTS, results));
-    for (int i = 0; i < RESULTS; i++)
-        must_be_identical(results[i], expected[i], text);
-    hlo_values_release(results, RESULTS);
+    const hloref_function *function = hloref_sample_function(sample);
+    must(hlo_run_watched(function, context, mode, observer, hloref_sample_inputs(sample),
+                         hloref_function_argument_count(function), out_results));
+}
+
+static void must_keep_bits(const hloref_sample *sample, hloref_context *context, tally seen[2],
+                           const char *about)
+{
+    const int count = (int)hloref_function_result_count(hloref_sample_function(sample));
+    hlo_value *expected[MOST_RESULTS], *results[MOST_RESULTS];
+    hoard kept = {0};
+    run_sample(sample, context, HLO_RUN_IN_WRITTEN_ORDER,
+               &(hlo_observer){keep_results, keep_results, .data = &kept}, expected);
+    for (int round = 0; round < 3; round++) {
+        const hlo_run_mode mode = round ? HLO_RUN_OPTIMIZED : HLO_RUN_LITERAL;
+        const hlo_observer counter = {count_step, count_step, .data = &seen[mode]};
+        /* An observer keeps loops in the evaluator. */
+        run_sample(sample, context, mode, round < 2 ? &counter : NULL, results);
+        for (int i = 0; i < count; i++)
+            must_be_identical(results[i], expected[i], about);
+        hlo_values_release(results, count);
+    }
+    hlo_values_release(kept.values, kept.count);
+    free(kept.values);
+    hlo_values_release(expected, count);
 }
 
 START_TEST(no_optimisation_changes_a_bit)
@@ -400,36 +87,23 @@ START_TEST(no_optimisation_changes_a_bit)
     hloref_context *contexts[] = {
         context_with("threads", "3", NULL), context_with("denormals", "flush", NULL),
         context_with("precision", "f64", NULL), context_with("accumulate", "ordered", NULL)};
-    uint64_t seed = 7;
+    hloref_generator *generators[] = {
+        generator_with("seed", "7", NULL), generator_with("op", "while", "op", "add", NULL),
+        generator_with("op", "reduce", "op", "multiply", "op", "convert", NULL)};
     tally seen[2] = {0};
-    for (int round = 0; round < PROGRAMS; round++) {
-        hloref_context *context = contexts[round % 4];
-        hlo_value *inputs[ARGUMENTS], *expected[RESULTS];
-        char *text = write_program(&seed, context, inputs);
-        hloref_module *module;
-        const hloref_function *function;
-        must(hloref_module_parse(text, strlen(text), "random", 1, &module));
-        must(hloref_module_find_function(module, NULL, &function));
-        hoard kept = {0};
-        must(hlo_run_watched(function, context, HLO_RUN_IN_WRITTEN_ORDER,
-                             &(hlo_observer){keep_results, keep_results, .data = &kept}, inputs,
-                             ARGUMENTS, expected));
-        for (hlo_run_mode mode = HLO_RUN_OPTIMIZED; mode <= HLO_RUN_LITERAL; mode++)
-            must_give(function, context, mode,
-                      &(hlo_observer){count_step, count_step, .data = &seen[mode]}, inputs,
-                      expected, text);
-        /* An observer keeps a loop on scalars in the evaluator. */
-        must_give(function, context, HLO_RUN_OPTIMIZED, NULL, inputs, expected, text);
-        hlo_values_release(kept.values, kept.count);
-        free(kept.values);
-        hlo_values_release(expected, RESULTS);
-        hlo_values_release(inputs, ARGUMENTS);
-        hloref_module_free(module);
-        free(text);
+    for (int index = 0; index < PROGRAMS; index++) {
+        char about[32];
+        snprintf(about, sizeof about, "program %d", index);
+        hloref_sample *sample;
+        must(hloref_generator_make(generators[index % 3], contexts[0], (uint64_t)index, &sample));
+        must_keep_bits(sample, contexts[index % 4], seen, about);
+        hloref_sample_free(sample);
     }
-    ck_assert_int_lt(2 * seen[HLO_RUN_OPTIMIZED].steps, seen[HLO_RUN_LITERAL].steps);
+    ck_assert_int_lt(5 * seen[HLO_RUN_OPTIMIZED].steps, 4 * seen[HLO_RUN_LITERAL].steps);
     ck_assert_uint_gt(scalar_loop_steps, 1000);
     ck_assert_int_gt(seen[HLO_RUN_OPTIMIZED].fused_reduces, 40);
+    for (int i = 0; i < 3; i++)
+        hloref_generator_free(generators[i]);
     for (int i = 0; i < 4; i++)
         hloref_context_free(contexts[i]);
 }

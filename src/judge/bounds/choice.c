@@ -36,12 +36,24 @@ static bool has_open_order(const hlo_op *op)
            role == HLO_REDUCES_WINDOWS || (role == HLO_SUMS_PRODUCTS && hlo_rounds_many_times(op));
 }
 
+/* What a complex product makes of an infinity or a NaN is open, also as a step of a larger op. */
+static bool multiplies_complex_numbers(const hlo_op *op)
+{
+    const hlo_role role = hlo_role_of(op);
+    if (role == HLO_TRANSFORMS)
+        return true;
+    const hlo_region *body = hlo_combiner(op);
+    const bool multiplies = body ? hlo_region_kernel(body) == HLO_K_MULTIPLY
+                                 : role == HLO_SUMS_PRODUCTS || role == HLO_SOLVES;
+    return multiplies && hlo_element_is(hlo_result_type(op, 0)->element, HLO_COMPLEX);
+}
+
 hloref_error *hlo_chooser_start(hlo_chooser *chooser, const hlo_step *step, hlo_liberties liberties)
 {
     const hlo_op *op = step->op;
     if (liberties.marking == HLO_MARK_NONE ||
         !(has_open_order(op) || hlo_op_has(op, HLO_HAS_VARIANTS) ||
-          hlo_may_be_unspecified(op, liberties.marking)))
+          multiplies_complex_numbers(op) || hlo_may_be_unspecified(op, liberties.marking)))
         return NULL;
     *chooser =
         (hlo_chooser){.liberties = liberties,
@@ -70,6 +82,35 @@ static hloref_error *replace_marked(const hlo_step *step, int index, const char 
     return NULL;
 }
 
+static void mark_not_finite(const hlo_value *result, char *marks)
+{
+    hlo_reader reader;
+    hlo_reader_of(&reader, result);
+    const int parts = hlo_part_count(result->element);
+    for (int64_t first = 0; first < result->count; first += HLO_COMPARED_TILE) {
+        hlo_real_tile values;
+        const int count = hlo_tile_length(first, result->count);
+        hlo_read_reals(&reader, result->element, first, count, values);
+        for (int i = 0; i < count * parts; i++)
+            if (!isfinite(values[i]))
+                marks[first + i / parts] = true;
+    }
+}
+
+static hloref_error *find_marks(const hlo_chooser *chooser, const hlo_step *step, int index,
+                                char *marks)
+{
+    const hlo_op *op = step->op;
+    if (multiplies_complex_numbers(op))
+        mark_not_finite(step->results[index], marks);
+    if (hlo_may_be_unspecified(op, chooser->liberties.marking))
+        return hlo_find_unspecified(step->context, op, chooser->liberties.marking,
+                                    chooser->operands, step->results[index], marks);
+    return has_open_order(op) && hlo_role_of(op) != HLO_SCATTERS
+               ? hlo_mark_open_order(chooser, step, index, marks)
+               : NULL;
+}
+
 static hloref_error *choose_marked(const hlo_chooser *chooser, const hlo_step *step, int index,
                                    hlo_choice choice, bool *has_found)
 {
@@ -77,11 +118,7 @@ static hloref_error *choose_marked(const hlo_chooser *chooser, const hlo_step *s
     char *marks;
     HLO_TRY(hlo_heap_alloc(step->context->heap, (size_t)result->count + 1, 1, (void **)&marks));
     memset(marks, false, (size_t)result->count);
-    hloref_error *error =
-        has_open_order(step->op)
-            ? hlo_mark_open_order(chooser, step, index, marks)
-            : hlo_find_unspecified(step->context, step->op, chooser->liberties.marking,
-                                   chooser->operands, result, marks);
+    hloref_error *error = find_marks(chooser, step, index, marks);
     if (!error && memchr(marks, true, (size_t)result->count)) {
         *has_found = true;
         error = choice == HLO_CHOOSE_SAME ? NULL : replace_marked(step, index, marks, choice);
@@ -110,7 +147,9 @@ hloref_error *hlo_choose(const hlo_chooser *chooser, const hlo_step *step, hlo_c
         return choice == HLO_CHOOSE_SAME ? NULL : choose_variant(chooser, step, choice);
     }
     if (hlo_role_of(op) == HLO_SCATTERS)
-        return hlo_reorder_updates(chooser, step, choice, has_found);
+        HLO_TRY(hlo_reorder_updates(chooser, step, choice, has_found));
+    if (hlo_role_of(op) == HLO_SCATTERS && !multiplies_complex_numbers(op))
+        return NULL;
     if (hlo_role_of(op) == HLO_SORTS && op->region_count)
         return hlo_reorder_ties(step, choice, has_found);
     if (hlo_role_of(op) == HLO_REDUCES)

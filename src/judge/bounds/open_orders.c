@@ -262,10 +262,11 @@ hloref_error *hlo_reorder_fold(const hlo_chooser *chooser, const hlo_step *step,
     return NULL;
 }
 
-/* An infinity or a NaN among the terms decides a sum in every order, so it counts as zero. */
-static hloref_error *take_magnitudes(const hlo_step *step, int index, hlo_value **operand)
+/* Brings each part's magnitude into a range. An infinity or a NaN decides a fold in every order, so
+ * it counts as the identity, and so does a zero. */
+static hloref_error *clamp_magnitudes(const hlo_step *step, hlo_value **operand, double identity,
+                                      double least, double most)
 {
-    (void)index;
     const hlo_element part = hlo_element_part((*operand)->element);
     if (!hlo_element_is(part, HLO_FLOAT))
         return NULL;
@@ -273,10 +274,29 @@ static hloref_error *take_magnitudes(const hlo_step *step, int index, hlo_value 
     char *at = (*operand)->data;
     for (const char *end = at + hlo_tensor_bytes(*operand); at < end;
          at += hlo_element_bytes(part)) {
-        const double value = hlo_load_float(part, at);
-        hlo_store_float(part, at, isfinite(value) ? fabs(value) : 0);
+        const double size = fabs(hlo_load_float(part, at));
+        hlo_store_float(part, at,
+                        isfinite(size) && size != 0 ? fmin(fmax(size, least), most) : identity);
     }
     return NULL;
+}
+
+static hloref_error *take_magnitudes(const hlo_step *step, int index, hlo_value **operand)
+{
+    (void)index;
+    return clamp_magnitudes(step, operand, 0, 0, INFINITY);
+}
+
+static hloref_error *take_large_factors(const hlo_step *step, int index, hlo_value **operand)
+{
+    (void)index;
+    return clamp_magnitudes(step, operand, 1, 1, INFINITY);
+}
+
+static hloref_error *take_small_factors(const hlo_step *step, int index, hlo_value **operand)
+{
+    (void)index;
+    return clamp_magnitudes(step, operand, 1, 0, 1);
 }
 
 static bool may_overflow(const hlo_chooser *chooser, const hlo_op *op, hlo_element part)
@@ -298,22 +318,62 @@ static bool may_overflow(const hlo_chooser *chooser, const hlo_op *op, hlo_eleme
     return by_values > largest && chooser->terms > 1;
 }
 
+/* A type that has neither infinities nor NaNs stops at its largest number. */
+static void mark_out_of_range(const hlo_value *sums, char *marks)
+{
+    const hlo_element part = hlo_element_part(sums->element);
+    const size_t last = hlo_element_bytes(sums->element) - hlo_element_bytes(part);
+    const double limit =
+        hlo_elements[part].format.specials == HLO_ONLY_FINITE ? hlo_largest_float(part) : INFINITY;
+    for (int64_t i = 0; i < sums->count; i++) {
+        const char *at = hlo_tensor_element(sums, i);
+        if (!(fabs(hlo_load_float(part, at)) < limit &&
+              fabs(hlo_load_float(part, at + last)) < limit))
+            marks[i] = true;
+    }
+}
+
 static hloref_error *mark_overflows(const hlo_chooser *chooser, const hlo_step *step, char *marks)
 {
-    const hlo_element element = step->results[0]->element, part = hlo_element_part(element);
-    if (!hlo_element_is(part, HLO_FLOAT) || !may_overflow(chooser, step->op, part))
+    const hlo_element part = hlo_element_part(step->results[0]->element);
+    if (!hlo_element_is(part, HLO_FLOAT))
+        return NULL;
+    if (hlo_elements[part].format.specials != HLO_IEEE)
+        mark_out_of_range(step->results[0], marks);
+    if (!may_overflow(chooser, step->op, part))
         return NULL;
     hlo_value **sums;
     HLO_TRY(evaluate_changed(chooser, step, take_magnitudes, &sums));
-    const size_t last = hlo_element_bytes(element) - hlo_element_bytes(part);
-    for (int64_t i = 0; i < sums[0]->count; i++) {
-        const char *at = hlo_tensor_element(sums[0], i);
-        marks[i] = (char)(!isfinite(hlo_load_float(part, at)) ||
-                          !isfinite(hlo_load_float(part, at + last)));
-    }
+    mark_out_of_range(sums[0], marks);
     hlo_values_release(sums, 1);
     free(sums);
     return NULL;
+}
+
+/* The large factors may come first and overflow. The small ones may underflow, which matters if the
+ * large ones would have brought the product back. */
+static hloref_error *mark_lost_products(const hlo_chooser *chooser, const hlo_step *step,
+                                        char *marks)
+{
+    const hlo_element element = step->results[0]->element;
+    if (!hlo_element_is(element, HLO_FLOAT) || chooser->terms < 3)
+        return NULL;
+    hlo_value **large, **small;
+    HLO_TRY(evaluate_changed(chooser, step, take_large_factors, &large));
+    mark_out_of_range(large[0], marks);
+    hloref_error *error = evaluate_changed(chooser, step, take_small_factors, &small);
+    if (!error) {
+        const double least = hlo_grain_of(element).least_normal;
+        for (int64_t i = 0; i < large[0]->count; i++)
+            if (hlo_load_float(element, hlo_tensor_element(small[0], i)) < least &&
+                hlo_load_float(element, hlo_tensor_element(large[0], i)) > 2)
+                marks[i] = true;
+        hlo_values_release(small, 1);
+        free(small);
+    }
+    hlo_values_release(large, 1);
+    free(large);
+    return error;
 }
 
 /* A backend may fold the initial values in any number of times. */
@@ -351,5 +411,7 @@ hloref_error *hlo_mark_open_order(const hlo_chooser *chooser, const hlo_step *st
         memset(marks, true, (size_t)step->results[index]->count);
     else if (hlo_region_kernel(body) == HLO_K_ADD)
         return mark_overflows(chooser, step, marks);
+    else if (hlo_region_kernel(body) == HLO_K_MULTIPLY)
+        return mark_lost_products(chooser, step, marks);
     return NULL;
 }

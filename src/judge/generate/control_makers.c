@@ -60,11 +60,12 @@ typedef struct {
     const char *direction;
 } counter;
 
-static counter choose_counter(hlo_dice *dice, int places)
+static counter choose_counter(hlo_dice *dice, hlo_style style, int places)
 {
-    static const int turn_counts[] = {0, 1, 1, 2, 2, 3, 3, 4, 5};
+    static const int turn_counts[] = {0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 5, 8, 24};
     counter self = {.place = hlo_pick(dice, places), .step = 1, .direction = "LT"};
-    const int turns = HLO_PICK_FROM(dice, turn_counts);
+    const bool is_long = style == HLO_SCALAR_STYLE && hlo_chance(dice, 60);
+    const int turns = is_long ? (int)hlo_roll(dice, 9, 36) : HLO_PICK_FROM(dice, turn_counts);
     if (hlo_chance(dice, 50)) {
         self.limit = turns;
         return self;
@@ -89,7 +90,7 @@ static void make_while(hlo_sketch *sketch, const hlo_op_kind *kind)
 {
     hlo_dice *dice = &sketch->dice;
     few_values values = some_values(sketch, MOST_VALUES - 1);
-    const counter turn = choose_counter(dice, values.count + 1);
+    const counter turn = choose_counter(dice, sketch->theme.style, values.count + 1);
     const hlo_type *type = hlo_scalar_of(sketch, hlo_index_element(sketch));
     values.items[values.count++] = values.items[turn.place];
     values.items[turn.place] = hlo_operand_with(sketch, hlo_splat_data(sketch, type, turn.first));

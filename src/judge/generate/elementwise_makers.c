@@ -166,6 +166,11 @@ void hlo_make_elementwise(hlo_sketch *sketch, const hlo_op_kind *kind)
         hlo_add_open_result(sketch, op, conversion_target(sketch, subject));
     if (def->role == HLO_REDUCES_PRECISION)
         put_precision(sketch, op);
+    if (kind->dialect == HLO_STABLEHLO && hlo_kind_has(kind, "result_accuracy") &&
+        hlo_chance(&sketch->dice, 4)) {
+        hlo_put_text(op, "mode", "HIGHEST");
+        hlo_wrap_attributes(op, "result_accuracy");
+    }
     if (def->role == HLO_COMPARES)
         put_comparison_type(sketch, op);
     hlo_guess_attributes(sketch, op);

@@ -4,59 +4,6 @@
 #include "base/integers.h"
 #include "judge/generate/makers.h"
 
-typedef struct {
-    const char *name;
-    unsigned classes;
-    int weight;
-    double identity;
-} combiner;
-
-static const combiner combiners[] = {
-    {"stablehlo.add", HLO_ANY_CLASS, 8, 0},
-    {"stablehlo.multiply", HLO_ANY_CLASS, 2, 1},
-    {"stablehlo.maximum", HLO_ANY_CLASS & ~HLO_COMPLEX, 4, -INFINITY},
-    {"stablehlo.minimum", HLO_ANY_CLASS & ~HLO_COMPLEX, 3, INFINITY},
-    {"stablehlo.and", HLO_SIGNED, 2, -1},
-    {"stablehlo.and", HLO_BOOL | HLO_UNSIGNED, 2, INFINITY},
-    {"stablehlo.or", HLO_BOOL | HLO_INTEGER, 2, 0},
-    {"stablehlo.xor", HLO_BOOL | HLO_INTEGER, 2, 0},
-};
-
-static const combiner *some_combiner(hlo_dice *dice, hlo_element element)
-{
-    const combiner *chosen = combiners;
-    int total = 0;
-    for (int i = 0; i < HLO_COUNT_OF(combiners); i++)
-        if (hlo_element_is(element, combiners[i].classes) &&
-            hlo_prefer(dice, combiners[i].weight, &total))
-            chosen = &combiners[i];
-    return chosen;
-}
-
-/* Enters a region that takes a scalar of each of these types. */
-static hlo_ssa **enter_scalar_region(hlo_sketch *sketch, hlo_op *op, const hlo_element elements[],
-                                     int count)
-{
-    hlo_ssas samples = {HLO_NEW(hlo_sketch_arena(sketch), hlo_ssa *, count), count};
-    for (int i = 0; i < count; i++)
-        samples.items[i] = hlo_scalar_constant(sketch, elements[i], 1);
-    return hlo_enter_region(sketch, op, samples).items;
-}
-
-static hlo_ssa *combine(hlo_sketch *sketch, const combiner *by, hlo_ssa *a, hlo_ssa *b)
-{
-    return hlo_add_op(sketch, by->name,
-                      hlo_chance(&sketch->dice, 20) ? HLO_VALUES(b, a) : HLO_VALUES(a, b));
-}
-
-double hlo_add_combiner(hlo_sketch *sketch, hlo_op *op, hlo_element element)
-{
-    const combiner *by = some_combiner(&sketch->dice, element);
-    hlo_ssa **pair = enter_scalar_region(sketch, op, (hlo_element[]){element, element}, 2);
-    hlo_leave_region(sketch, HLO_VALUES(combine(sketch, by, pair[0], pair[1])));
-    return by->identity;
-}
-
 /* The greatest or the least may start from anything, since repeating that changes nothing. */
 static hlo_ssa *initial_value(hlo_sketch *sketch, hlo_element element, double identity)
 {
@@ -71,9 +18,13 @@ static hlo_ssa *initial_value(hlo_sketch *sketch, hlo_element element, double id
 static void add_one_fold(hlo_sketch *sketch, hlo_op *op)
 {
     const hlo_element element = hlo_operand_type(op, 0)->element;
-    const double identity = hlo_add_combiner(sketch, op, element);
+    const hlo_element other = hlo_any_element(sketch, hlo_elements[element].class);
+    const bool promotes = hlo_elements[other].bits >= 32 &&
+                          hlo_elements[other].bits > hlo_elements[element].bits &&
+                          hlo_chance(&sketch->dice, 10);
+    const double identity = hlo_add_combiner(sketch, op, promotes ? other : element);
     hlo_op_add_operand(op, initial_value(sketch, element, identity));
-    hlo_add_open_result(sketch, op, element);
+    hlo_add_open_result(sketch, op, promotes ? other : element);
 }
 
 /* Two folds in one op. Nothing in them rounds, so no order of theirs is better than another. */
@@ -82,18 +33,18 @@ static void add_two_folds(hlo_sketch *sketch, hlo_op *op)
     const hlo_type *type = hlo_operand_type(op, 0);
     const hlo_element a = type->element, b = hlo_some_element(sketch, HLO_BOOL | HLO_INTEGER);
     hlo_op_add_operand(op, hlo_operand(sketch, hlo_retyped(sketch, type, b)));
-    const combiner *by[2];
+    const hlo_combining_op *by[2];
     for (int i = 0; i < 2; i++) {
         const hlo_element element = i ? b : a;
         do
-            by[i] = some_combiner(&sketch->dice, element);
+            by[i] = hlo_some_combiner(&sketch->dice, element);
         while (hlo_element_is(element, HLO_FLOAT) && !isinf(by[i]->identity));
         hlo_op_add_operand(op, hlo_scalar_constant(sketch, element, by[i]->identity));
         hlo_add_open_result(sketch, op, element);
     }
-    hlo_ssa **x = enter_scalar_region(sketch, op, (hlo_element[]){a, b, a, b}, 4);
-    hlo_ssa *first = combine(sketch, by[0], x[0], x[2]);
-    hlo_leave_region(sketch, HLO_VALUES(first, combine(sketch, by[1], x[1], x[3])));
+    hlo_ssa **x = hlo_enter_scalar_region(sketch, op, (hlo_element[]){a, b, a, b}, 4);
+    hlo_ssa *first = hlo_combine(sketch, by[0], x[0], x[2]);
+    hlo_leave_region(sketch, HLO_VALUES(first, hlo_combine(sketch, by[1], x[1], x[3])));
 }
 
 /* As JAX writes argmax and argmin: a NaN wins, and then the lesser index. */
@@ -108,7 +59,7 @@ static void add_search(hlo_sketch *sketch, hlo_op *op, int64_t dimension)
     hlo_add_open_result(sketch, op, a);
     hlo_add_open_result(sketch, op, b);
 
-    hlo_ssa **x = enter_scalar_region(sketch, op, (hlo_element[]){a, b, a, b}, 4);
+    hlo_ssa **x = hlo_enter_scalar_region(sketch, op, (hlo_element[]){a, b, a, b}, 4);
     hlo_ssa *is_better = hlo_add_compare(sketch, finds_greatest ? "GT" : "LT", x[0], x[2]);
     hlo_ssa *is_nan = hlo_add_compare(sketch, "NE", x[0], x[0]);
     hlo_ssa *wins = hlo_add_op(sketch, "stablehlo.or", HLO_VALUES(is_better, is_nan));
@@ -258,7 +209,7 @@ static void make_select_and_scatter(hlo_sketch *sketch, const hlo_op_kind *kind)
     hlo_put_list(op, "window_dimensions", window);
     hlo_op_add_operand(op, hlo_operand(sketch, hlo_sketch_type(sketch, element,
                                                                count_windows(sketch, op, window))));
-    hlo_ssa **pair = enter_scalar_region(sketch, op, (hlo_element[]){element, element}, 2);
+    hlo_ssa **pair = hlo_enter_scalar_region(sketch, op, (hlo_element[]){element, element}, 2);
     const char *direction = hlo_chance(&sketch->dice, 65) ? "GE" : "LE";
     hlo_leave_region(sketch, HLO_VALUES(hlo_add_compare(sketch, direction, pair[0], pair[1])));
     const double identity = hlo_add_combiner(sketch, op, element);
@@ -299,7 +250,7 @@ static void make_sort(hlo_sketch *sketch, const hlo_op_kind *kind)
     hlo_put_bool(op, "is_stable", count > 1 || hlo_chance(dice, 50));
 
     const bool is_total = has_nan_or_negative_zero(sketch, subject);
-    hlo_ssa **x = enter_scalar_region(sketch, op, elements, 2 * count);
+    hlo_ssa **x = hlo_enter_scalar_region(sketch, op, elements, 2 * count);
     hlo_ssa *precedes = add_precedes(sketch, x, is_total || hlo_chance(dice, 40));
     if (count > 1 && !hlo_element_is(type->element, HLO_FLOAT) && hlo_chance(dice, 40)) {
         hlo_ssa *ties = hlo_add_compare(sketch, "EQ", x[0], x[1]);

@@ -42,11 +42,13 @@ static hloref_error *want_op(hloref_generator *generator, const char *name)
     bool is_known = false;
     for (int i = 0; i < generator->kind_count; i++) {
         hlo_op_kind *kind = &generator->kinds[i];
-        if (strcmp(name, kind->name) == 0 || strcmp(name, strchr(kind->name, '.') + 1) == 0)
+        if (strcmp(name, kind->name) == 0 || strcmp(name, strchr(kind->name, '.') + 1) == 0) {
             is_known = generator->wants_ops = kind->is_wanted = true;
+            kind->weight += !kind->weight;
+        }
     }
     return is_known ? NULL
-                    : hlo_invalid("expected an op of StableHLO or CHLO that has no effect, such as "
+                    : hlo_invalid("expected an op of StableHLO or CHLO that needs no host, such as "
                                   "pad or chlo.erf, not '%.100s'",
                                   name);
 }
@@ -152,7 +154,7 @@ static int64_t choose_results(hlo_sketch *sketch, hlo_op *exit)
         for (int i = 0; i < op->results.count; i++) {
             hlo_ssa *result = op->results.items[i];
             const hlo_known *known = hlo_known_of(sketch, result);
-            const bool is_open = !known->value && result->type->kind == HLO_TENSOR;
+            const bool is_open = !known->value && !result->uses;
             const int percent = result->uses ? 8 : op->results.count > 1 ? 85 : 100;
             if (!is_open &&
                 !(known->is_offered && op->operands.count && hlo_chance(&sketch->dice, percent)))

@@ -1,19 +1,28 @@
 #include "judge/generate/growth.h"
 
+#include <string.h>
+
 #include "judge/generate/makers.h"
 #include "judge/generate/steering.h"
 
 /* The kinds of ops */
 
+static bool fits_row(const hlo_maker_row *row, const hlo_op_def *def)
+{
+    if (row->role != def->role || !row->attribute)
+        return row->role == def->role;
+    const hlo_attr_schema *entry = hlo_schema_entry(def->attrs, hlo_span_of(row->attribute));
+    return entry && entry->required;
+}
+
 static const hlo_maker_row *maker_of(const hlo_op_def *def)
 {
     static const hlo_maker_row *const families[] = {hlo_movement_makers, hlo_indexing_makers,
-                                                    hlo_linear_makers, hlo_fold_makers,
-                                                    hlo_control_makers};
+                                                    hlo_linear_makers,   hlo_fold_makers,
+                                                    hlo_control_makers,  hlo_system_makers};
     for (int f = 0; f < HLO_COUNT_OF(families); f++)
         for (const hlo_maker_row *row = families[f]; row->make; row++)
-            if (row->role == def->role &&
-                (!row->attribute || hlo_schema_entry(def->attrs, hlo_span_of(row->attribute))))
+            if (fits_row(row, def))
                 return row;
     return NULL;
 }
@@ -46,21 +55,23 @@ static hlo_op_kind kind_of(const hlo_op_def *def, hlo_op_table table)
     if (row)
         return (hlo_op_kind){.make = row->make,
                              .weight = def->traits & HLO_READS_VALUES ? 1 : row->weight};
-    const bool can_be_guessed = !(def->traits & (HLO_SIDE_EFFECT | HLO_ANY_TYPES)) &&
-                                !def->regions && def->role != HLO_QUANTIZES;
+    const bool can_be_guessed = !(def->traits & (HLO_SIDE_EFFECT | HLO_ANY_TYPES)) && !def->regions;
     return (hlo_op_kind){.make = can_be_guessed ? hlo_make_by_schema : NULL, .weight = 2};
 }
 
 static void add_kind(struct hloref_generator *generator, hlo_op_kind kind, unsigned dialect,
                      const char *name)
 {
+    kind.dialect = dialect;
     kind.name = hlo_arena_format(&generator->arena, "%s.%s", hlo_dialect_name(dialect), name);
     HLO_APPEND(&generator->arena, generator->kinds, generator->kind_count, kind);
 }
 
-/* CHLO's own forms of dynamic ops have left it. */
+/* 0 if jaxlib 0.10 lacks the op, as it does CHLO's own forms of dynamic ops. */
 static unsigned dialect_of(const hlo_op_def *def)
 {
+    if (strcmp(def->name, "collective_reduce") == 0)
+        return 0;
     if (def->dialects & HLO_STABLEHLO)
         return HLO_STABLEHLO;
     if (def->role == HLO_CALLS)
@@ -95,13 +106,25 @@ static int depth_of(const hlo_sketch *sketch)
     return depth;
 }
 
+static bool fits_style(hlo_style style, const hlo_op_kind *kind)
+{
+    const hlo_role role = kind->def->role;
+    if (style == HLO_ANY_STYLE || kind->def->tile || kind->is_wanted || role == HLO_LOOPS_WHILE)
+        return true;
+    return style == HLO_SCALAR_STYLE
+               ? hlo_role_has_links(role) || role == HLO_CALLS
+               : role == HLO_REDUCES || (role >= HLO_RESHAPES && role <= HLO_REPEATS);
+}
+
 static bool fits_here(const hlo_sketch *sketch, const hlo_op_kind *kind)
 {
     const hlo_role role = kind->def->role;
     if (hlo_role_of(hlo_enclosing_op(sketch)) == HLO_MAPS)
-        return kind->def->tile && kind->def->dialects & HLO_STABLEHLO && kind->weight > 1;
+        return kind->def->tile && kind->dialect == HLO_STABLEHLO;
+    if (!fits_style(sketch->theme.style, kind))
+        return false;
     /* An op that is not run cannot be a part of one that is. */
-    if (role == HLO_CALLS || role == HLO_DRAWS_NUMBERS || role == HLO_DRAWS_BITS)
+    if (kind->def->traits & HLO_SIDE_EFFECT || role == HLO_DRAWS_BITS || role == HLO_QUANTIZES)
         return !depth_of(sketch);
     return role < HLO_CALLS || depth_of(sketch) < 2;
 }
@@ -136,19 +159,28 @@ static const hlo_op_kind *next_kind(hlo_sketch *sketch)
 void hlo_choose_theme(hlo_sketch *sketch)
 {
     static const int64_t small[] = {1, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 7, 8};
-    static const int64_t large[] = {9, 11, 13, 16, 16, 17, 31, 32, 33, 64, 67, 128, 257};
+    static const int64_t large[] = {9, 13, 16, 17, 31, 32, 32, 33, 48, 64, 67, 128, 257, 1031};
     hlo_dice *dice = &sketch->dice;
     hlo_theme *theme = &sketch->theme;
+    const struct hloref_generator *generator = sketch->generator;
     for (int i = 0; i < HLO_COUNT_OF(theme->elements); i++)
         theme->elements[i] = hlo_any_element(sketch, 0);
     for (int i = 0; i < HLO_COUNT_OF(theme->sizes); i++)
         theme->sizes[i] = i && hlo_chance(dice, 25) ? theme->sizes[0] : HLO_PICK_FROM(dice, small);
-    if (hlo_chance(dice, 15))
-        theme->sizes[1] = HLO_PICK_FROM(dice, large);
+    theme->style = hlo_chance(dice, 80)   ? HLO_ANY_STYLE
+                   : hlo_chance(dice, 70) ? HLO_FUSIBLE_STYLE
+                                          : HLO_SCALAR_STYLE;
+    for (int i = 0; i < 2; i++)
+        if (hlo_chance(dice, theme->style == HLO_FUSIBLE_STYLE ? 85 : 6))
+            theme->sizes[i] = HLO_PICK_FROM(dice, large);
     if (hlo_chance(dice, 4))
         theme->sizes[2] = 0;
     for (int i = 0; i < HLO_COUNT_OF(theme->favourites); i++)
         theme->favourites[i] = some_kind(sketch, false);
+    for (int i = 0; i < generator->kind_count; i++)
+        if (theme->style && generator->kinds[i].def->role ==
+                                (theme->style == HLO_SCALAR_STYLE ? HLO_LOOPS_WHILE : HLO_REDUCES))
+            theme->favourites[0] = theme->favourites[1] = &generator->kinds[i];
     theme->has_extremes = hlo_chance(dice, 35);
     theme->has_ties = hlo_chance(dice, 45);
     theme->constant_percent = hlo_chance(dice, 50) ? 25 : 60;

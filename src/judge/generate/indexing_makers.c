@@ -140,6 +140,14 @@ static double clamped_index(hlo_sketch *sketch, int64_t vector, int64_t size, in
     return hlo_some_index(sketch, size - window);
 }
 
+/* Optimisers turn a gather by such indices into a slice. */
+static double counting_index(hlo_sketch *sketch, int64_t vector, int64_t size, int64_t window)
+{
+    (void)sketch;
+    (void)size;
+    return (double)(vector * window);
+}
+
 /* A scatter's window that is partly outside is the implementation's choice. */
 static double whole_window_index(hlo_sketch *sketch, int64_t vector, int64_t size, int64_t window)
 {
@@ -160,9 +168,7 @@ static double distinct_index(hlo_sketch *sketch, int64_t vector, int64_t size, i
 
 static void put_indexing(hlo_op *op, const indexing *self)
 {
-    const hlo_attr_schema *entry = op->def->attrs;
-    while (entry->kind != HLO_ATTR_DICT)
-        entry++;
+    const hlo_attr_schema *entry = hlo_dimension_numbers_entry(op);
     const hlo_list lists[] = {self->offset_dims, self->collapsed, self->operand_batching,
                               self->index_batching, self->index_map};
     for (int i = 0; i < HLO_COUNT_OF(lists); i++)
@@ -172,13 +178,32 @@ static void put_indexing(hlo_op *op, const indexing *self)
     hlo_wrap_dimension_numbers(op);
 }
 
+/* Promises sorted indices if they are, and are single numbers within the operand. */
+static void put_promise_of_order(hlo_sketch *sketch, hlo_op *op, const hlo_ssa *indices,
+                                 const indexing *self)
+{
+    const hlo_value *data = hlo_known_of(sketch, indices)->value;
+    int64_t last = 0;
+    for (int64_t i = 0; i < data->count; i++) {
+        const int64_t index = hlo_load_integer(data->element, hlo_tensor_element(data, i));
+        if (index < last || index >= hlo_operand_type(op, 0)->dims[self->index_map.items[0]])
+            return;
+        last = index;
+    }
+    if (self->index_map.count == 1 && hlo_chance(&sketch->dice, 60))
+        hlo_put_bool(op, "indices_are_sorted", true);
+}
+
 static void make_gather(hlo_sketch *sketch, const hlo_op_kind *kind)
 {
     hlo_op *op = hlo_begin_op(sketch, kind->name, HLO_VALUES(hlo_subject(sketch, 0, 1, 4)));
     const hlo_type *type = hlo_operand_type(op, 0);
     const indexing self = choose_indexing(sketch, type);
-    hlo_op_add_operand(op, add_indices(sketch, type, &self, clamped_index));
+    hlo_ssa *indices = add_indices(sketch, type, &self,
+                                   hlo_chance(&sketch->dice, 15) ? counting_index : clamped_index);
+    hlo_op_add_operand(op, indices);
     put_indexing(op, &self);
+    put_promise_of_order(sketch, op, indices, &self);
     hlo_put_list(op, "slice_sizes", self.slice_sizes);
     hlo_end_op(sketch, op);
 }
@@ -209,10 +234,11 @@ static hlo_list update_dims(const indexing *self)
 /* The new values replace the old ones, or are subtracted from them. */
 static void add_ordered_body(hlo_sketch *sketch, hlo_op *op, int count)
 {
-    hlo_ssa *samples[4];
+    hlo_element elements[4];
     for (int i = 0; i < 2 * count; i++)
-        samples[i] = hlo_scalar_constant(sketch, hlo_operand_type(op, i % count)->element, 1);
-    const hlo_ssas arguments = hlo_enter_region(sketch, op, (hlo_ssas){samples, 2 * count});
+        elements[i] = hlo_operand_type(op, i % count)->element;
+    const hlo_ssas arguments = {hlo_enter_scalar_region(sketch, op, elements, 2 * count),
+                                2 * count};
     if (count == 1 && hlo_chance(&sketch->dice, 20))
         hlo_leave_region(sketch, HLO_VALUES(hlo_add_op(sketch, "stablehlo.subtract", arguments)));
     else
@@ -240,6 +266,7 @@ static void make_scatter(hlo_sketch *sketch, const hlo_op_kind *kind)
         hlo_op_add_result(op, hlo_operand_type(op, i));
     }
     put_indexing(op, &self);
+    put_promise_of_order(sketch, op, indices, &self);
     /* Narrow indices may have been cut to one value. */
     if (is_unique && hlo_elements[indices->type->element].bits > 16 && hlo_chance(dice, 50))
         hlo_put_bool(op, "unique_indices", true);

@@ -66,13 +66,45 @@ static void put_pairing(hlo_op *op, const pairing *pairs)
     hlo_put_list(op, "rhs_contracting_dimensions", pairs->contracting[1]);
 }
 
+/* One of those that compilers offer for f32. */
+static void put_algorithm(hlo_sketch *sketch, hlo_op *op)
+{
+    static const struct {
+        hlo_element operands;
+        int products;
+    } algorithms[] = {{HLO_F32, 1}, {HLO_BF16, 1}, {HLO_BF16, 3}, {HLO_BF16, 6}};
+    const int chosen = hlo_pick(&sketch->dice, HLO_COUNT_OF(algorithms));
+    const hlo_fields others = op->attrs;
+    op->attrs = (hlo_fields){0};
+    for (const hlo_attr_schema *entry =
+             hlo_schema_entry(op->def->attrs, hlo_span_of("algorithm"))->fields;
+         entry->name; entry++) {
+        hlo_attr *field = hlo_attr_create(hlo_sketch_arena(sketch), entry->kind);
+        const hlo_type type = {.kind = HLO_SCALAR,
+                               .element =
+                                   op->attrs.count < 2 ? algorithms[chosen].operands : HLO_F32};
+        field->type = entry->kind == HLO_ATTR_TYPE ? hlo_type_keep(sketch->module, &type) : NULL;
+        field->integer = entry->kind == HLO_ATTR_INTEGER;
+        hlo_put_attribute(op, entry->name, field);
+    }
+    hlo_put_integer(op, "num_primitive_operations", algorithms[chosen].products);
+    hlo_wrap_attributes(op, "algorithm");
+    hlo_put_attribute(op, others.items[0].name, others.items[0].value);
+}
+
 static void make_dot_general(hlo_sketch *sketch, const hlo_op_kind *kind)
 {
     pairing pairs;
     hlo_op *op = begin_product(sketch, kind, &pairs);
     put_pairing(op, &pairs);
     hlo_wrap_dimension_numbers(op);
-    end_product(sketch, op);
+    if (hlo_operand_type(op, 0)->element != HLO_F32 || sketch->theme.has_extremes ||
+        hlo_chance(&sketch->dice, 92)) {
+        end_product(sketch, op);
+        return;
+    }
+    put_algorithm(sketch, op);
+    hlo_end_op(sketch, op);
 }
 
 static void make_dot(hlo_sketch *sketch, const hlo_op_kind *kind)
@@ -270,7 +302,6 @@ static void make_cholesky(hlo_sketch *sketch, const hlo_op_kind *kind)
     hlo_add_op(sketch, "stablehlo.select", HLO_VALUES(is_used, factor, zeros));
 }
 
-/* What an infinity or a NaN reaches in these ops depends on the algorithm. */
 static void make_solve(hlo_sketch *sketch, const hlo_op_kind *kind)
 {
     hlo_ssa *b = hlo_subject_for(sketch, kind, 2);

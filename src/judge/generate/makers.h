@@ -8,18 +8,19 @@
 
 #include "ir/roles.h"
 #include "ir/schema.h"
+#include "judge/generate/combiners.h"
 #include "judge/generate/operands.h"
 
 typedef struct {
     hlo_role role;
-    const char *attribute; /* that the row's schema must name; may be NULL */
+    const char *attribute; /* that the op must require; may be NULL */
     hlo_op_maker *make;
-    int weight; /* how often each of its ops is chosen; 10 is as often as a plain operator */
+    int weight; /* how often each of its ops is chosen; 0 for only if it is asked for */
 } hlo_maker_row;
 
 /* Each ends with a row of zeros. The first row that fits is taken. */
 extern const hlo_maker_row hlo_movement_makers[], hlo_indexing_makers[], hlo_linear_makers[],
-    hlo_fold_makers[], hlo_control_makers[];
+    hlo_fold_makers[], hlo_control_makers[], hlo_system_makers[];
 
 hlo_op_maker hlo_make_elementwise, hlo_make_by_schema;
 
@@ -36,8 +37,6 @@ static inline hlo_ssa *hlo_subject_for(hlo_sketch *sketch, const hlo_op_kind *ki
     return hlo_subject(sketch, kind->def->types, least_rank, HLO_SKETCH_MOST_RANK);
 }
 
-/* Gives the op a region that is one commutative op, and returns that op's identity. */
-double hlo_add_combiner(hlo_sketch *sketch, hlo_op *op, hlo_element element);
 /* Puts the strides, dilations and padding of windows over `sizes`, under these names. Those that
  * are NULL are left out. Gives the sizes of a window. */
 typedef struct {

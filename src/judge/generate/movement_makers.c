@@ -115,7 +115,16 @@ static void make_reshape(hlo_sketch *sketch, const hlo_op_kind *kind)
 {
     hlo_op *op = begin_on(sketch, kind, hlo_any_subject(sketch, 0));
     const hlo_type *type = hlo_operand_type(op, 0);
-    end_with_shape(sketch, op, type->element, regrouped(&sketch->dice, type));
+    /* Optimisers look for a shape that comes back. */
+    const hlo_ssa *before = op->operands.items[0];
+    for (int steps = hlo_pick(&sketch->dice, 4); steps && before->op && before->op->operands.count;
+         steps--)
+        before = before->op->operands.items[0];
+    const bool goes_back = before->type->kind == HLO_TENSOR &&
+                           hlo_type_count(before->type) == hlo_type_count(type) &&
+                           !hlo_shapes_compatible(before->type, type);
+    end_with_shape(sketch, op, type->element,
+                   goes_back ? hlo_dims_of(before->type) : regrouped(&sketch->dice, type));
 }
 
 static void make_transpose(hlo_sketch *sketch, const hlo_op_kind *kind)

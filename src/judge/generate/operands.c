@@ -1,6 +1,7 @@
 #include "judge/generate/operands.h"
 
 #include "ir/roles.h"
+#include "judge/generate/combiners.h"
 
 static bool is_of(hlo_element element, unsigned classes)
 {
@@ -51,7 +52,7 @@ hlo_list hlo_some_dims(hlo_sketch *sketch, int rank)
     hlo_list dims = {0};
     for (int64_t count = 1; dims.count < rank;) {
         const int64_t size = hlo_some_size(sketch);
-        hlo_push(&dims, count * size > HLO_SKETCH_MOST_ELEMENTS / 4 ? 2 : size);
+        hlo_push(&dims, count * size > HLO_SKETCH_MOST_ELEMENTS / 2 ? 2 : size);
         count *= dims.items[dims.count - 1];
     }
     return hlo_shuffled(&sketch->dice, dims);
@@ -199,9 +200,10 @@ static hlo_ssa *earlier_value(hlo_sketch *sketch, wish wanted)
     return chosen;
 }
 
-static bool is_in_scalar_body(const hlo_sketch *sketch)
+static bool keeps_to_scalars(const hlo_sketch *sketch)
 {
-    return hlo_role_of(hlo_enclosing_op(sketch)) == HLO_MAPS;
+    return sketch->theme.style == HLO_SCALAR_STYLE ||
+           hlo_role_of(hlo_enclosing_op(sketch)) == HLO_MAPS;
 }
 
 hlo_ssa *hlo_subject(hlo_sketch *sketch, unsigned classes, int least_rank, int most_rank)
@@ -222,7 +224,7 @@ hlo_ssa *hlo_subject(hlo_sketch *sketch, unsigned classes, int least_rank, int m
     if (earlier && hlo_chance(dice, sketch->failures < 3 ? 85 : 30))
         return earlier;
 
-    int rank = is_in_scalar_body(sketch) ? 0 : HLO_PICK_FROM(dice, ranks);
+    int rank = keeps_to_scalars(sketch) ? 0 : HLO_PICK_FROM(dice, ranks);
     if (rank < least_rank || rank > most_rank)
         rank = (int)hlo_roll(dice, least_rank, least_rank < most_rank ? least_rank + 1 : most_rank);
     const hlo_element element = hlo_some_element(sketch, classes);
@@ -330,25 +332,41 @@ static hlo_ssa *fitted(hlo_sketch *sketch, const hlo_type *type)
                                                 : plain_operand(sketch, type);
 }
 
+/* As in a softmax or a normalisation. */
+static hlo_ssa *summarised(hlo_sketch *sketch, const hlo_type *type)
+{
+    const int along = hlo_pick(&sketch->dice, type->rank);
+    hlo_list others = {0};
+    for (int d = 0; d < type->rank; d++)
+        if (d != along)
+            hlo_push(&others, d);
+    hlo_ssa *value = earlier_value(sketch, (wish){.shape = type, .element = type->element});
+    return value ? add_broadcast(sketch, hlo_add_reduce(sketch, value, along), others, type)
+                 : stretched(sketch, type);
+}
+
 static hlo_ssa *compared(hlo_sketch *sketch, const hlo_type *type)
 {
     static const char *const directions[] = {"EQ", "NE", "GE", "GT", "LE", "LT"};
     hlo_ssa *lhs = earlier_value(sketch, (wish){.classes = HLO_INTEGER | HLO_FLOAT, .shape = type});
+    const bool is_mask = type->rank && hlo_chance(&sketch->dice, 20);
+    if (is_mask)
+        lhs = counted(sketch, hlo_retyped(sketch, type, HLO_I32));
     if (!lhs)
         return plain_operand(sketch, type);
-    hlo_ssa *rhs = plain_operand(sketch, lhs->type);
+    hlo_ssa *rhs = (is_mask && type->rank > 1 ? counted : plain_operand)(sketch, lhs->type);
     return hlo_add_compare(sketch, HLO_PICK_FROM(&sketch->dice, directions), lhs, rhs);
 }
 
 hlo_ssa *hlo_operand(hlo_sketch *sketch, const hlo_type *type)
 {
     static hlo_ssa *(*const views[])(hlo_sketch *, const hlo_type *) = {
-        converted, converted, transposed, transposed, transposed,
-        stretched, stretched, sliced,     counted,    fitted};
+        converted, converted, transposed, transposed, transposed, stretched,
+        stretched, sliced,    counted,    fitted,     summarised};
     hlo_dice *dice = &sketch->dice;
     if (type->element == HLO_I1 && hlo_chance(dice, 60))
         return compared(sketch, type);
-    if (is_in_scalar_body(sketch) || hlo_chance(dice, type->rank ? 70 : 90))
+    if (keeps_to_scalars(sketch) || hlo_chance(dice, type->rank ? 70 : 90))
         return plain_operand(sketch, type);
     return type->rank ? HLO_PICK_FROM(dice, views)(sketch, type) : converted(sketch, type);
 }

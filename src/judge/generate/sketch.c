@@ -286,7 +286,7 @@ hlo_ssa *hlo_end_op(hlo_sketch *sketch, hlo_op *op)
     if (!is_exact)
         hlo_require_specified(sketch, op, shadows, others[0]);
     for (int i = 0; i < op->results.count; i++) {
-        hlo_require_determined(sketch, results[i], others[i]);
+        hlo_require_determined(sketch, op, results[i], others[i]);
         know(sketch, op->results.items[i], results[i], hlo_cast_shadow(sketch, op, others[i]));
     }
     return op->results.items[0];
@@ -370,13 +370,18 @@ void hlo_put_pairs(hlo_op *op, const char *name, hlo_list list)
     hlo_put_attribute(op, name, attr);
 }
 
-void hlo_wrap_dimension_numbers(hlo_op *op)
+void hlo_wrap_attributes(hlo_op *op, const char *name)
+{
+    hlo_attr *dictionary = hlo_attr_create(hlo_op_arena(op), HLO_ATTR_DICT);
+    dictionary->fields = op->attrs;
+    op->attrs = (hlo_fields){0};
+    hlo_put_attribute(op, name, dictionary);
+}
+
+const hlo_attr_schema *hlo_dimension_numbers_entry(const hlo_op *op)
 {
     const hlo_attr_schema *entry = op->def->attrs;
     while (entry->kind != HLO_ATTR_DICT)
         entry++;
-    hlo_attr *numbers = hlo_attr_create(hlo_op_arena(op), HLO_ATTR_DICT);
-    numbers->fields = op->attrs;
-    op->attrs = (hlo_fields){0};
-    hlo_put_attribute(op, entry->name, numbers);
+    return entry;
 }

@@ -10,7 +10,7 @@
 #include "judge/generate/op_words.h"
 #include "passes/evaluation.h"
 
-enum { HLO_SKETCH_MOST_RANK = 5, HLO_SKETCH_MOST_ELEMENTS = 4096 };
+enum { HLO_SKETCH_MOST_RANK = 5, HLO_SKETCH_MOST_ELEMENTS = 6000 };
 
 typedef struct hlo_sketch hlo_sketch;
 typedef struct hlo_op_kind hlo_op_kind;
@@ -20,6 +20,7 @@ typedef void hlo_op_maker(hlo_sketch *sketch, const hlo_op_kind *kind);
 
 struct hlo_op_kind {
     const char *name;
+    unsigned dialect;
     const hlo_op_def *def;
     hlo_op_maker *make;
     int weight;
@@ -45,8 +46,15 @@ typedef struct {
     bool is_offered;   /* to later ops */
 } hlo_known;
 
+typedef enum {
+    HLO_ANY_STYLE,
+    HLO_FUSIBLE_STYLE, /* element-wise ops, views and reductions, mostly on larger tensors */
+    HLO_SCALAR_STYLE,  /* arithmetic on single numbers, in branches and in longer loops */
+} hlo_style;
+
 /* Each program keeps to a few types, sizes and ops, so that they meet. */
 typedef struct {
+    hlo_style style;
     hlo_element elements[3];
     int64_t sizes[3];
     const hlo_op_kind *favourites[4];
@@ -126,7 +134,14 @@ void hlo_put_text(hlo_op *op, const char *name, const char *text);
 void hlo_put_list(hlo_op *op, const char *name, hlo_list list);
 /* A matrix of two columns. */
 void hlo_put_pairs(hlo_op *op, const char *name, hlo_list list);
-/* Moves all that has been put so far into the one dictionary of the op's schema. */
-void hlo_wrap_dimension_numbers(hlo_op *op);
+/* Moves all that has been put so far into a dictionary. */
+void hlo_wrap_attributes(hlo_op *op, const char *name);
+/* The first dictionary of the op's schema. */
+const hlo_attr_schema *hlo_dimension_numbers_entry(const hlo_op *op);
+
+static inline void hlo_wrap_dimension_numbers(hlo_op *op)
+{
+    hlo_wrap_attributes(op, hlo_dimension_numbers_entry(op)->name);
+}
 
 #endif

@@ -80,9 +80,31 @@ static bool is_repeated(const hlo_op *op)
     return outer && (!hlo_runs_one_region_once(outer) || is_repeated(outer));
 }
 
+bool hlo_is_finite(const hlo_value *value)
+{
+    for (int64_t i = 0;
+         hlo_element_is(value->element, HLO_FLOAT | HLO_COMPLEX) && i < count_parts(value); i++)
+        if (!isfinite(load_part(value, i)))
+            return false;
+    return true;
+}
+
+/* What an infinity or a NaN reaches in these ops depends on the algorithm. */
+static bool needs_finite_operands(const hlo_op *op)
+{
+    const hlo_role role = hlo_role_of(op);
+    if (role >= HLO_NORMALIZES && role <= HLO_SOLVES)
+        return true;
+    return (role == HLO_SUMS_PRODUCTS || hlo_role_folds(role)) &&
+           hlo_element_is(hlo_result_type(op, 0)->element, HLO_COMPLEX);
+}
+
 void hlo_require_specified(hlo_sketch *sketch, const hlo_op *op, hlo_value *const operands[],
                            const hlo_value *result)
 {
+    for (int i = 0; needs_finite_operands(op) && i < op->operands.count; i++)
+        if (!hlo_is_finite(operands[i]))
+            hlo_give_up(sketch, "an operand is not finite");
     if (!op->def->tile || !hlo_may_be_unspecified(op, HLO_MARK_DISPUTED))
         return;
     /* A divisor, a shift count or an exponent decides by itself, and a float seldom overflows. */
@@ -102,16 +124,27 @@ void hlo_require_specified(hlo_sketch *sketch, const hlo_op *op, hlo_value *cons
         hlo_give_up(sketch, "the result is unspecified");
 }
 
+static double largest_part(const hlo_value *value)
+{
+    double largest = 0;
+    for (int64_t i = 0; i < count_parts(value); i++)
+        if (isfinite(load_part(value, i)))
+            largest = fmax(largest, fabs(load_part(value, i)));
+    return largest;
+}
+
+/* A few small elements may stray, as they do wherever terms cancel. */
 static bool floats_are_determined(const hlo_theme *theme, const hlo_value *value,
                                   const hlo_value *shadow)
 {
     const hlo_element part = hlo_element_part(value->element);
     const double tolerance = ldexp(2, -hlo_elements[part].format.mantissa_bits / 2);
     const bool is_real = part == value->element;
+    const double farthest = shadow == value ? 0 : tolerance * largest_part(value);
     int64_t not_finite = 0, strays = 0;
     for (int64_t i = 0; i < count_parts(value); i++) {
         const double number = load_part(value, i), other = load_part(shadow, i);
-        if (isfinite(number) && isfinite(other)) {
+        if (fabs(number - other) <= farthest) {
             const double size = fabs(number) + (is_real ? 0 : fabs(load_part(value, i ^ 1)));
             strays += fabs(number - other) > tolerance * size;
         } else if (number == other || (isnan(number) && isnan(other))) {
@@ -124,8 +157,12 @@ static bool floats_are_determined(const hlo_theme *theme, const hlo_value *value
     return 8 * strays <= count && not_finite <= (theme->has_extremes ? (count + 1) / 2 : 0);
 }
 
-void hlo_require_determined(hlo_sketch *sketch, const hlo_value *value, const hlo_value *shadow)
+void hlo_require_determined(hlo_sketch *sketch, const hlo_op *op, const hlo_value *value,
+                            const hlo_value *shadow)
 {
+    if (hlo_role_of(op) == HLO_REINTERPRETS &&
+        memcmp(value->data, shadow->data, hlo_tensor_bytes(value)) != 0)
+        hlo_give_up(sketch, "the bits are not determined");
     if (hlo_element_is(value->element, HLO_FLOAT | HLO_COMPLEX)
             ? !floats_are_determined(&sketch->theme, value, shadow)
             : memcmp(value->data, shadow->data, hlo_tensor_bytes(value)) != 0)
