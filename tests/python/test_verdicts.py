@@ -126,8 +126,9 @@ def test_xla_passes_and_a_slight_fault_fails(name):
     assert not judge(by_xla(lambda *a: function(factor, *a), *inputs), case).passed
 
 
-def test_a_plain_loop_over_equal_terms_passes():
-    terms = np.full((4, 100_000), 0.1, np.float32)
+@pytest.mark.parametrize("shape", [(4, 100_000), (1500, 1000)], ids=["long", "many"])
+def test_a_plain_loop_over_equal_terms_passes(shape):
+    terms = np.full(shape, 0.1, np.float32)
     assert judge([np.cumsum(terms, 1)[:, -1]], case_of(lambda a: a.sum(1), terms)).passed
 
 

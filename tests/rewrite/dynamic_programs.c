@@ -1,7 +1,5 @@
 #include "tests/rewrite/dynamic_programs.h"
 
-#include <check.h>
-
 #include "formats/mlir_text/printer.h"
 #include "ir/clone.h"
 #include "ir/emit.h"
@@ -166,13 +164,12 @@ static void make_dynamic(void *data)
     hlo_block *block = self->module->functions[0]->body.blocks[0];
     self->exit = block->last;
     hlo_op_set_operands(self->exit, (hlo_ssas){0});
-    for (const hlo_op *op = block->first; op != self->exit; op = op->next)
+    for (const hlo_op *op = block->first; op; op = op->next)
         for (int i = 0; i < op->results.count; i++)
             if (hlo_result_type(op, i)->kind == HLO_TENSOR)
                 give(self, op->results.items[i], *hlo_result_type(op, i));
     for (const hlo_op *op = block->first; op; op = op->next)
         self->program->has_control_flow |= op->region_count && hlo_is_control(op);
-    ck_assert_ptr_nonnull(self->exit->operands.items);
     for (int i = 0; i < block->arguments.count; i++)
         blur(self, block->arguments.items[i]);
     for (int i = 0; i < self->program->result_count; i++)

@@ -155,6 +155,13 @@ static int64_t probed_element(const hlo_spread *spread, int64_t probe)
     return start + (int64_t)(hlo_mix_bits((uint64_t)probe) % (uint64_t)length);
 }
 
+static double probed_deviation(const hlo_spread *spread, const hlo_value *other, int64_t probe)
+{
+    hlo_real_tile deviation;
+    find_deviations(spread, other, probed_element(spread, probe), 1, deviation);
+    return hlo_modulus_at(deviation, hlo_part_count(other->element), 0);
+}
+
 hloref_error *hlo_spread_add_sample(hlo_spread *spread, const hlo_value *other)
 {
     if (!has_shape(spread, other))
@@ -163,12 +170,8 @@ hloref_error *hlo_spread_add_sample(hlo_spread *spread, const hlo_value *other)
     if (is_golden(spread, other))
         return NULL;
     HLO_TRY(create_zeros(spread, HLO_SAMPLES * probe_count(spread), &spread->probes));
-    for (int64_t probe = 0; probe < probe_count(spread); probe++) {
-        hlo_real_tile deviation;
-        find_deviations(spread, other, probed_element(spread, probe), 1, deviation);
-        spread->probes[HLO_SAMPLES * probe + sample] =
-            hlo_modulus_at(deviation, hlo_part_count(other->element), 0);
-    }
+    for (int64_t probe = 0; probe < probe_count(spread); probe++)
+        spread->probes[HLO_SAMPLES * probe + sample] = probed_deviation(spread, other, probe);
     return run_pass(&(pass){spread, {other}, add_squares, false});
 }
 
@@ -199,6 +202,12 @@ static bool add_witness(const hlo_spread *spread, const strays *tile)
 
 hloref_error *hlo_spread_add_witness(hlo_spread *spread, const hlo_value *other)
 {
+    if (!has_shape(spread, other) || is_golden(spread, other))
+        return NULL;
+    HLO_TRY(create_zeros(spread, probe_count(spread), &spread->witnessed));
+    for (int64_t probe = 0; probe < probe_count(spread); probe++)
+        spread->witnessed[probe] =
+            hlo_larger(spread->witnessed[probe], probed_deviation(spread, other, probe));
     return run_pass(&(pass){spread, {other}, add_witness, false});
 }
 
@@ -310,6 +319,20 @@ static double bound_at(const hlo_spread *spread, bool rounds, int64_t index)
     return 1 + hlo_larger(4 * sigma, HLO_SIGMAS_PER_BOUND * (sigma - 1));
 }
 
+/* The root mean square of error over bound in the witnesses, which are right backends. */
+static double witnessed_rms(const hlo_spread *spread, bool rounds)
+{
+    double squares = 0, count = 0;
+    for (int64_t probe = 0; spread->witnessed && probe < probe_count(spread); probe++) {
+        const double bound = bound_at(spread, rounds, probed_element(spread, probe));
+        if (bound == 0 || isinf(bound))
+            continue;
+        count++;
+        squares += (spread->witnessed[probe] / bound) * (spread->witnessed[probe] / bound);
+    }
+    return count ? sqrt(squares / count) : 0;
+}
+
 /* The samples show how large the mean square of error over bound is for a right backend, and by
  * its variance how many independent errors it is the mean of: few, if elements err together. The
  * factor for that number is near the square root of the F distribution's 10^-6 quantile. */
@@ -337,14 +360,15 @@ static double find_rms_limit(const hlo_spread *spread, bool rounds, int64_t test
     /* Half of the estimate, since it comes from few samples. */
     const double freedom =
         hlo_larger(1, variance > 0 ? hlo_smaller(mean * mean / variance, count) : count);
-    const double factor =
-        (hlo_element_is_narrow(spread->golden->element) ? narrow_margin : margin) *
-        (1 + 3.5 / sqrt(freedom) + 4.6 / freedom);
+    const double own_margin =
+        hlo_element_is_narrow(spread->golden->element) ? narrow_margin : margin;
+    const double factor = own_margin * (1 + 3.5 / sqrt(freedom) + 4.6 / freedom);
     /* A sample is nearer to bounds that it has helped to make than a backend is. Rare errors may
      * have missed all the samples, and an integer kernel may be a step off in one element of ten.
      */
     const double unseen = (spread->is_quantized ? 0.1 : 1e-3) + 2 / (double)tested;
-    return hlo_smaller(1, sqrt(1.2 * mean * factor * factor + unseen));
+    return hlo_smaller(1, hlo_larger(sqrt(1.2 * mean * factor * factor + unseen),
+                                     own_margin * witnessed_rms(spread, rounds)));
 }
 
 static void store_bound(hlo_value *tensor, int64_t index, double bound)
@@ -393,4 +417,5 @@ void hlo_spread_free(hlo_spread *spread)
 {
     hlo_heap_free(spread->sigmas);
     hlo_heap_free(spread->probes);
+    hlo_heap_free(spread->witnessed);
 }

@@ -17,7 +17,8 @@ typedef struct {
 
     double *sigmas; /* infinite where any value is possible; NULL while nothing has strayed */
     int sample_count;
-    double *probes; /* the deviations of some of the elements, in each sample */
+    double *probes;    /* the deviations of some of the elements, in each sample */
+    double *witnessed; /* their greatest deviations in a witness */
 } hlo_spread;
 
 /* Runs with typical noise come first, and the sigmas are their root mean squares. */
