@@ -186,9 +186,11 @@ typedef struct {
                            int count);
 
     /* For HLO_MATMUL_SPLIT. The first lays out the parts as the panel is, whose place the leads may
-     * take, and adds to the sums of their squares. The second adds exact sums to the high parts and
-     * its errors to the low ones, which are all laid out alike. The third is as `round`. */
-    void (*split)(const hlo_panel *panel, double *leads, double *rests, hlo_line_facts squares);
+     * take, and adds to the sums of their squares. Element k has the weight least_weight + depth -
+     * k. The second adds exact sums to the high parts and its errors to the low ones, which are all
+     * laid out alike. The third is as `round`. */
+    void (*split)(const hlo_panel *panel, double *leads, double *rests, double least_weight,
+                  hlo_line_facts squares);
     void (*add_leads)(hlo_sums highs, double *lows, const double *leads, int rows, int columns);
     int (*round_split)(const hlo_target *target, hlo_sums highs, const double *lows,
                        const hlo_rounding *rounding, int64_t depth, uint64_t *out_doubts);

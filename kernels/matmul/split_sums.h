@@ -3,7 +3,10 @@
  * Each element of a panel is split into a lead and a rest, a = a1 + a2. The leads of a line are
  * multiples of a grain, and their 2-norm is under 2^26.5 grains. By Cauchy and Schwarz, every sum
  * of the products a1 b1 of two lines is then under 2^53 of their grains, and so is exact in any
- * order. What remains is a1 b2 + a2 b. It is about 2^-23 of the whole, and so are its errors. */
+ * order. What remains is a1 b2 + a2 b. It is about 2^-23 of the whole, and so are its errors.
+ *
+ * Those are within 2^-53 of the sum of each term's magnitude times the roundings that it meets.
+ * Norms in which the squares have those weights bound that sum. */
 #ifndef HLO_KERNELS_MATMUL_SPLIT_SUMS_H
 #define HLO_KERNELS_MATMUL_SPLIT_SUMS_H
 
@@ -38,7 +41,8 @@ V_INLINE vf64 squares_of_strip(const double *from, int depth)
     return v_select_f64(total < 0x1p900, total, v_splat_f64(INFINITY));
 }
 
-static void split(const hlo_panel *panel, double *leads, double *rests, hlo_line_facts squares)
+static void split(const hlo_panel *panel, double *leads, double *rests, double least_weight,
+                  hlo_line_facts squares)
 {
     const int depth = panel->depth;
     for (int line = 0; line < panel->line_count; line += WIDE_LANES) {
@@ -48,18 +52,24 @@ static void split(const hlo_panel *panel, double *leads, double *rests, hlo_line
         /* The grain is 2^-25 of this power of two, so the norm is under 1.409 * 2^26 grains. Adding
          * 1.5 * 2^52 grains rounds to a whole number of them. */
         const vf64 shifter = power_below(v_sqrt_f64(whole) * 0.71) * 0x1.8p27;
-        vf64 rest_squares = {0};
+        /* The sums of the partial sums weigh each square by the additions that are to come. */
+        vf64 partial = {0}, weighted = {0}, rest_partial = {0}, rest_weighted = {0};
         vi64 any_bits = {0};
         for (int at = 0; at < depth * WIDE_LANES; at += WIDE_LANES) {
             const vf64 x = v_load_f64(from + at), lead = x + shifter - shifter, rest = x - lead;
             v_store_f64(leads + first + at, lead);
             v_store_f64(rests + first + at, rest);
-            rest_squares += rest * rest;
+            partial = QUICK_MULTIPLY_ADD(f64, x, x, partial);
+            rest_partial = QUICK_MULTIPLY_ADD(f64, rest, rest, rest_partial);
+            weighted += partial;
+            rest_weighted += rest_partial;
             any_bits |= (vi64)rest;
         }
-        v_store_f64(squares.norms + line, v_load_f64(squares.norms + line) + whole);
+        v_store_f64(squares.norms + line,
+                    v_load_f64(squares.norms + line) + (weighted + whole * least_weight));
         v_store_f64(squares.rests + line,
-                    v_load_f64(squares.rests + line) + with_floor(rest_squares, any_bits));
+                    v_load_f64(squares.rests + line) +
+                        (rest_weighted + with_floor(rest_partial, any_bits) * least_weight));
     }
 }
 

@@ -355,7 +355,10 @@ V_INLINE void enclose_lanes(vlong total, bool is_f64, vf64 out_ends[2])
     if (!v_any(~is_high_alone))
         return;
     vf64 ends[2];
-    round_ends(total, !is_f64, ends);
+    if (v_any(total.lost != 0))
+        round_ends(total, !is_f64, ends);
+    else
+        ends[0] = ends[1] = round_pair(total.high, total.low, !is_f64);
     const vi64 is_finite = v_abs_f64(total.high) < INFINITY;
     const vi64 is_known = is_finite & (ends[0] <= ends[1]);
     UNROLLED

@@ -10,6 +10,7 @@
 enum {
     HLO_BLOCK_DEPTH = HLO_PANEL_DEPTH,
     HLO_BLOCK_ROWS = 192,
+    HLO_MOST_BLOCK_ROWS = 384, /* of split sums, whose columns cost more to prepare */
     HLO_BLOCK_COLUMNS = 384,
     HLO_MOST_ROW_STRIPS = 64,    /* the bits of a mask of doubts */
     HLO_STREAMED_COLUMNS = 3072, /* that lie side by side */

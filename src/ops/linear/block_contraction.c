@@ -219,9 +219,12 @@ static void choose_columns(block_job *job)
 static void cut_into_blocks(block_job *job, int thread_count)
 {
     const hlo_contraction *contraction = job->plan.contraction;
+    const int most_rows = hlo_sums_are_split(&job->plan) && job->lanes == HLO_MOST_WIDE_LANES
+                              ? HLO_MOST_BLOCK_ROWS
+                              : HLO_BLOCK_ROWS;
     cut_lines(job, &job->rows,
               hlo_divide_up(contraction->lines[job->rows.party].count,
-                            hlo_lesser(HLO_BLOCK_ROWS, (int64_t)HLO_MOST_ROW_STRIPS * job->lanes)));
+                            hlo_lesser(most_rows, (int64_t)HLO_MOST_ROW_STRIPS * job->lanes)));
     cut_lines(job, &job->columns,
               hlo_divide_up(contraction->lines[job->columns.party].count,
                             job->plan.path == HLO_STREAMED_ACROSS ? HLO_STREAMED_COLUMNS

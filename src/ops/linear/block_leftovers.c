@@ -16,7 +16,7 @@ static char *result_at(const hlo_product_block *block, int row, int column)
 
 /* Lists the rows of a column's doubts, from `first` up to `end`, and returns their number. */
 static int list_doubts(const hlo_product_block *block, int column, int first, int end,
-                       int out_rows[HLO_BLOCK_ROWS])
+                       int out_rows[HLO_MOST_BLOCK_ROWS])
 {
     const int lanes = hlo_wide_lanes(block->plan.contraction);
     const int upper_half = block->plan.contraction->bytes[HLO_RESULT] - (int)sizeof(uint32_t);
@@ -49,7 +49,7 @@ static hlo_line_pair pair_at(const hlo_product_block *block, int row, int column
 bool hlo_norms_are_loose(const hlo_product_block *block)
 {
     enum { SAMPLES = 3 };
-    int votes = 0, rows[HLO_BLOCK_ROWS];
+    int votes = 0, rows[HLO_MOST_BLOCK_ROWS];
     for (int i = 0; i < SAMPLES; i++) {
         int column = block->columns.count * i / SAMPLES, count = 0;
         while (column < block->columns.count &&
@@ -76,7 +76,7 @@ typedef struct {
     const double *widened;
     int most_rows;
     char *rows;
-    const void *row_starts[HLO_BLOCK_ROWS]; /* NULL until the row is needed */
+    const void *row_starts[HLO_MOST_BLOCK_ROWS]; /* NULL until the row is needed */
 } layout;
 
 static void plan_layout(hlo_product_block *block, layout *out)
@@ -105,6 +105,34 @@ static void plan_layout(hlo_product_block *block, layout *out)
         out->most_rows = (int)hlo_lesser(out->most_rows, room / out->step);
 }
 
+/* Copies only the columns that have a doubt, in one pass down the rows of the operand. */
+static void lay_out_f64_columns(const layout *lines)
+{
+    enum { ROWS_AT_ONCE = 4, ROWS_AHEAD = 12, LINE_DOUBLES = 8 };
+    const hlo_product_block *block = lines->block;
+    const hlo_block_lines *columns = &block->columns;
+    const int64_t stride = block->plan.contraction->depth.items[0].strides[columns->party];
+    const int64_t *offsets = columns->offsets + lines->first_column;
+    int doubted[COLUMNS_AT_ONCE], rows[HLO_MOST_BLOCK_ROWS], count = 0;
+    for (int j = 0; j < lines->column_count; j++)
+        if (list_doubts(block, lines->first_column + j, 0, block->rows.count, rows))
+            doubted[count++] = j;
+    for (int k = 0; k < lines->depth; k += ROWS_AT_ONCE) {
+        const double *from = (const double *)columns->source + k * stride;
+        const int size = (int)hlo_lesser(ROWS_AT_ONCE, lines->depth - k);
+        for (int i = ROWS_AHEAD; i < ROWS_AHEAD + ROWS_AT_ONCE && k + i < lines->depth; i++)
+            for (int j = 0; j < lines->column_count; j += LINE_DOUBLES)
+                __builtin_prefetch(from + i * stride + offsets[j], 0, 2);
+        for (int j = 0; j < count; j++) {
+            double *to = (double *)(lines->columns + doubted[j] * lines->step) + k;
+            const double *column = from + offsets[doubted[j]];
+#pragma GCC unroll 4
+            for (int i = 0; i < size; i++)
+                to[i] = column[i * stride];
+        }
+    }
+}
+
 static void widen_column(layout *lines, int column)
 {
     const hlo_product_block *block = lines->block;
@@ -126,10 +154,13 @@ static void widen_column(layout *lines, int column)
         lines->first_column = column;
         lines->column_count = (int)hlo_lesser(lines->most_columns, block->columns.count - column);
         const int bytes = contraction->bytes[party];
-        hlo_copy_box(NULL, (size_t)bytes, 2, (int64_t[]){lines->column_count, lines->depth},
-                     lines->columns, (int64_t[]){lines->step / bytes, 1}, start,
-                     (int64_t[]){contraction->lines[party].items[0].strides[party],
-                                 contraction->depth.items[0].strides[party]});
+        if (is_f64)
+            lay_out_f64_columns(lines);
+        else
+            hlo_copy_box(NULL, (size_t)bytes, 2, (int64_t[]){lines->column_count, lines->depth},
+                         lines->columns, (int64_t[]){lines->step / bytes, 1}, start,
+                         (int64_t[]){contraction->lines[party].items[0].strides[party],
+                                     contraction->depth.items[0].strides[party]});
     }
     const void *laid_out = lines->columns + (column - lines->first_column) * lines->step;
     if (is_f64)
@@ -162,7 +193,7 @@ void hlo_settle_one_by_one(hlo_product_block *block)
     const hlo_contraction *contraction = block->plan.contraction;
     layout lines;
     plan_layout(block, &lines);
-    int rows[HLO_BLOCK_ROWS], done = 0;
+    int rows[HLO_MOST_BLOCK_ROWS], done = 0;
     for (int first = 0; first < block->rows.count; first += lines.most_rows) {
         const int end = (int)hlo_lesser(first + lines.most_rows, block->rows.count);
         for (int column = 0; column < block->columns.count && done < block->doubt_count; column++) {
