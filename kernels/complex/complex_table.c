@@ -21,20 +21,22 @@ V_INLINE vi64 is_finite(vf64 re, vf64 im)
     return v_abs_f64(re) + v_abs_f64(im) < INFINITY;
 }
 
-/* Whether an error of 8 ULPs could change the rounding to f32. A subnormal has its ties elsewhere.
- */
-V_INLINE vi64 is_near_tie(vf64 x)
+/* Is not 0 where an error of 8 ULPs could change the rounding to f32. The lower half of a double
+ * shows whether it is near a tie. The upper half shows whether it is between 0 and 2^-126, where
+ * ties lie elsewhere. */
+V_INLINE vi64 near_ties(vf64 x)
 {
-    const vi64 past_tie = (vi64)(((vu64)x + ((1 << 28) + 16)) & ((1 << 29) - 32));
-    return (past_tie == 0) | ((v_abs_f64(x) < 0x1p-126) & (x != 0));
+    const vu32 shifts = (vu32)v_splat_u64(0xFFFFFFFF10000010);
+    const vu32 masks = (vu32)v_splat_u64(0x7FFFFFFF1FFFFFFF);
+    return (vi64)((vi32)(((vu32)x + shifts) & masks) < (vi32)v_splat_u64(0x380FFFFF00000020));
 }
 
-/* Rounding twice does harm only if the first gives a tie, which has at most 25 bits. */
+/* Rounding twice does harm only if the first gives a tie. */
 V_INLINE vc128 multiply_c64(vc128 z, vc128 w)
 {
     const vf64 ac = z.re * w.re, bd = z.im * w.im, ad = z.re * w.im, bc = z.im * w.re;
     vf64 re = ac - bd, im = ad + bc;
-    if (v_any(((vu64)re << 36 == 0) | ((vu64)im << 36 == 0))) {
+    if (v_any(near_ties(re) | near_ties(im))) {
         re = round_pair(ac, -bd, true);
         im = round_pair(ad, bc, true);
     }
@@ -46,14 +48,14 @@ V_INLINE vc128 divide_c64(vc128 z, vc128 w)
 {
     const vf64 scale = 1 / (w.re * w.re + w.im * w.im);
     const vf64 re = z.re * w.re + z.im * w.im, im = z.im * w.re - z.re * w.im;
-    return only_where(is_finite(re, im) & ~is_near_tie(re * scale) & ~is_near_tie(im * scale),
+    return only_where(is_finite(re, im) & ((near_ties(re * scale) | near_ties(im * scale)) == 0),
                       re * scale, im * scale);
 }
 
 V_INLINE vc128 abs_c64(vc128 z, vc128 w)
 {
     const vf64 root = v_sqrt_f64(z.re * w.re + z.im * w.im);
-    return only_where(~is_near_tie(root), root, (vf64){0});
+    return only_where(near_ties(root) == 0, root, (vf64){0});
 }
 
 V_INLINE vi64 is_moderate(vc128 z, double limit)
