@@ -89,6 +89,7 @@ bool hlo_evaluate(hlo_evaluator *evaluator, const hlo_op *op, hlo_value *const v
     /* What a pass makes must not depend on the memory that happens to be free. */
     if (error && (has_run || error == hlo_out_of_memory()))
         hlo_arena_abandon(arena, error);
+    evaluator->has_met_limit |= hloref_error_status(error) == HLOREF_LIMIT;
     hloref_error_free(error);
     return has_run;
 }

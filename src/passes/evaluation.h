@@ -9,6 +9,7 @@ typedef struct {
     hlo_module *module;     /* under whose arena it runs */
     hloref_context context; /* whose limits say how much one op may cost */
     uint64_t steps;         /* of all evaluations so far */
+    bool has_met_limit;     /* in one of them */
 } hlo_evaluator;
 
 /* Copies what it needs of result `index`, which is released afterwards. */

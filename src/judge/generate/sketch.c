@@ -261,9 +261,12 @@ static void keep_result(void *data, int index, hlo_value *result)
 static hlo_value **run(hlo_sketch *sketch, const hlo_op *op, hlo_value *const inputs[])
 {
     keeper kept = {sketch, HLO_NEW(hlo_sketch_arena(sketch), hlo_value *, op->results.count)};
-    if (!hlo_evaluate(&sketch->evaluator, op, inputs, keep_result, &kept))
-        hlo_give_up(sketch, "the op does not run");
-    return kept.results;
+    if (hlo_evaluate(&sketch->evaluator, op, inputs, keep_result, &kept))
+        return kept.results;
+    /* Another op in its place would make the program depend on the memory that is free. */
+    if (sketch->evaluator.has_met_limit)
+        require(sketch, hlo_limit("there is too little memory to generate a program"));
+    hlo_give_up(sketch, "the op does not run");
 }
 
 hlo_ssa *hlo_end_op(hlo_sketch *sketch, hlo_op *op)
