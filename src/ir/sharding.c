@@ -296,6 +296,8 @@ hlo_manual_shardings hlo_read_manual_shardings(hlo_arena *arena, const hlo_op *o
         .results = hlo_read_shardings(arena, module, hlo_get(op->attrs, "out_shardings"))};
     adopt_larger_mesh(&manual.mesh, manual.operands);
     adopt_larger_mesh(&manual.mesh, manual.results);
+    if (!manual.operands.count && !manual.results.count) /* nothing names its mesh */
+        return manual;
     reader self = start_reading(arena, module, hlo_get(op->attrs, "manual_axes"), "{");
     expect(&self, "{");
     while (has_more(&self, manual.axis_count, "}"))

@@ -241,10 +241,10 @@ static pjrt_error *get_result_memory_kinds(pjrt_lists_query *query)
     return answer_lists(query, list->count, list->memory_names, list->memory_name_lengths);
 }
 
-/* On one device, a host expects no shardings. */
+/* On one device, or for an empty list, a host expects no shardings. */
 static pjrt_error *answer_shardings(pjrt_lists_query *query, const pjrt_port_list *list)
 {
-    const bool is_sharded = ((const pjrt_program *)query->self)->device_count > 1;
+    const bool is_sharded = ((const pjrt_program *)query->self)->device_count > 1 && list->count;
     return answer_lists(query, list->count, is_sharded ? list->shardings : NULL,
                         is_sharded ? list->sharding_sizes : NULL);
 }

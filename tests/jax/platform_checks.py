@@ -158,6 +158,11 @@ def test_sharded_programs_agree_with_xla(name):
         assert (own.device.id, own.index) == (other.device.id, other.index)
 
 
+def test_a_sharded_program_without_results():
+    x = jax.device_put(X, NamedSharding(mesh_of("hloref"), P("i")))
+    assert jax.jit(lambda x: (), keep_unused=True)(x) == ()
+
+
 def test_pmap():
     mean = jax.pmap(lambda a: a - lax.pmean(a, "i"), "i")(X[:4])
     np.testing.assert_allclose(mean, X[:4] - X[:4].mean(0), atol=1e-6)

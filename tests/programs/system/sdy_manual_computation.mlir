@@ -40,3 +40,12 @@ func.func @one_within_another() {
   check.expect_eq_const %r, dense<[[13, 21], [30, 42]]> : tensor<2x2xui32>
   func.return
 }
+
+func.func @without_a_mesh() {
+  sdy.manual_computation() in_shardings=[] out_shardings=[] manual_axes={"d"} () {
+    sdy.return
+  } : () -> ()
+  %x = stablehlo.constant dense<1> : tensor<i32>
+  check.expect_eq_const %x, dense<1> : tensor<i32>
+  func.return
+}
