@@ -57,7 +57,7 @@ def run(options, file, platform, wanted=None):
     # Without the checkout's conftest.py, which would put its own jax before the installed one.
     command = [sys.executable, "-m", "pytest", "-p", "upstream_recorder", "--noconftest"]
     command += ["-p", "no:cacheprovider", "-c", os.devnull, "--assert=plain", "--tb=short", "-q"]
-    command += [options.checkout / "tests" / f"{file}_test.py"]
+    command += ["--capture=no", options.checkout / "tests" / f"{file}_test.py"]
     while not (finished.exists() if wanted is None else read(log).keys() >= set(wanted)):
         count = len(read(log))
         process = subprocess.run(command, env=environment, cwd=log.parent, capture_output=True)
