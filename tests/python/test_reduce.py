@@ -115,3 +115,13 @@ def test_a_skipped_overflow_is_told_from_a_wrong_value(offset, kind):
         }""")
     found = hloref.reduce(module.golden(np.array([2, 200, 3], np.float32)), cancels)
     assert (found.kind, ops_of(found)) == (kind, ["exponential", "log"])
+
+
+def test_a_refused_op_comes_out_of_a_loop_that_does_not_need_it():
+    text = MODEL.replace("%loop#1 init", "%h init").replace("return %sum,", "return %loop#0,")
+    module = hloref.parse(
+        text.replace("-> (tensor<16xf32>,", "-> (tensor<i32>,").replace(
+            "%t : tensor<16xf32>,", "%t : tensor<i32>,"
+        )
+    )
+    assert ops_of(hloref.reduce(module.golden(), planted.refuses_sine)) == ["sine"]

@@ -57,8 +57,13 @@ hlo_edit_outcome hlo_inline_op(hlo_draft *draft, int step)
         hlo_arena_abandon(draft->arena, recursion);
     for (int turn = 0; turn <= (is_branch ? 0 : way); turn++)
         values = splice(draft, op, region, values);
-    for (int i = 0; i < values.count; i++)
+    for (int i = 0; i < values.count; i++) {
+        /* A backend can fail on an op whose value nothing needs. */
+        if (!op->results.items[i]->uses && op->block == draft->block &&
+            draft->symptom->outcome != HLOREF_BACKEND_RAN && hlo_is_exposable(values.items[i]))
+            hlo_op_add_operand(draft->exit, values.items[i]);
         hlo_replace_uses(op->results.items[i], values.items[i]);
+    }
     hlo_op_remove(op);
     return HLO_EDIT_MADE;
 }
