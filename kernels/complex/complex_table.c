@@ -36,7 +36,7 @@ V_INLINE vc128 multiply_c64(vc128 z, vc128 w)
 {
     const vf64 ac = z.re * w.re, bd = z.im * w.im, ad = z.re * w.im, bc = z.im * w.re;
     vf64 re = ac - bd, im = ad + bc;
-    if (v_any(near_ties(re) | near_ties(im))) {
+    if (__builtin_expect(v_any(near_ties(re) | near_ties(im)), false)) {
         re = round_pair(ac, -bd, true);
         im = round_pair(ad, bc, true);
     }

@@ -194,10 +194,10 @@ typedef struct {
     void (*add_leads)(hlo_sums highs, double *lows, const double *leads, int rows, int columns);
     int (*round_split)(const hlo_target *target, hlo_sums highs, const double *lows,
                        const hlo_rounding *rounding, int64_t depth, uint64_t *out_doubts);
-    /* Single contiguous lines of f64, with the three parts of kernels/reduce/long_sum.h. The second
-     * returns whether the result is proven. */
-    void (*add_inner_f64)(double sum[3], const double *a, const double *b, int count);
-    bool (*round_inner_f64)(const double sum[3], bool to_odd, double *out_result);
+    /* Single contiguous lines of f64, summed in four parts that start at 0. The first part is their
+     * plain sum. The second kernel returns whether the result is proven. */
+    void (*add_inner_f64)(double sum[4], const double *a, const double *b, int count);
+    bool (*round_inner_f64)(const double sum[4], bool to_odd, double *out_result);
 
     void (*eliminate)(const hlo_elimination *update);
 } hlo_matmul_kernels;

@@ -136,14 +136,17 @@ static int round_split(const hlo_target *target, hlo_sums highs, const double *l
     return count;
 }
 
-/* The error of a product is exact unless it underflows. Then it is off by less than 2^-1074. */
-V_INLINE void add_product(vlong *sum, vf64 a, vf64 b)
+/* A plain sum, and a long sum of its errors. Twice the precision would not do for a matrix times
+ * its inverse. The error of a product is exact unless it underflows, and then off by under 2^-1074.
+ */
+V_INLINE void add_product(vf64 *plain, vlong *errors, vf64 a, vf64 b)
 {
     const vf64 product = a * b;
     const vi64 may_underflow = (v_abs_f64(product) < 0x1p-960) & (a != 0) & (b != 0);
-    add_to_long(sum, product);
-    add_to_low(sum, v_fma_f64(a, b, -product));
-    sum->lost += (vf64)((vi64)v_splat_f64(0x1p-1022) & may_underflow);
+    vf64 error = add_with_error(plain, product);
+    add_to_low(errors, add_with_error(&error, v_fma_f64(a, b, -product)));
+    add_to_long(errors, error);
+    errors->lost += (vf64)((vi64)v_splat_f64(0x1p-1022) & may_underflow);
 }
 
 V_INLINE vf64 load_last(const double *from, int count)
@@ -156,25 +159,33 @@ V_INLINE vf64 load_last(const double *from, int count)
 #endif
 }
 
-static void add_inner_f64(double sum[3], const double *a, const double *b, int count)
+static void add_inner_f64(double sum[4], const double *a, const double *b, int count)
 {
-    vlong lanes = {{sum[0]}, {sum[1]}, {sum[2]}};
+    vf64 plain = {sum[0]};
+    vlong errors = {{sum[1]}, {sum[2]}, {sum[3]}};
     int k = 0;
     for (; k + WIDE_LANES <= count; k += WIDE_LANES)
-        add_product(&lanes, v_load_f64(a + k), v_load_f64(b + k));
+        add_product(&plain, &errors, v_load_f64(a + k), v_load_f64(b + k));
     if (k < count)
-        add_product(&lanes, load_last(a + k, count - k), load_last(b + k, count - k));
-    for (int used = least(count, WIDE_LANES); used > 1; used = (used + 1) / 2)
-        lanes = join_neighbours(lanes, (vlong){.high = {0}});
-    sum[0] = lanes.high[0];
-    sum[1] = lanes.low[0];
-    sum[2] = lanes.lost[0];
+        add_product(&plain, &errors, load_last(a + k, count - k), load_last(b + k, count - k));
+    for (int used = least(count, WIDE_LANES); used > 1; used = (used + 1) / 2) {
+        const vc128 neighbours = v_split_c128(plain, (vf64){0});
+        plain = neighbours.re;
+        errors = join_neighbours(errors, (vlong){.high = {0}});
+        add_to_long(&errors, add_with_error(&plain, neighbours.im));
+    }
+    sum[0] = plain[0];
+    sum[1] = errors.high[0];
+    sum[2] = errors.low[0];
+    sum[3] = errors.lost[0];
 }
 
-static bool round_inner_f64(const double sum[3], bool to_odd, double *out_result)
+static bool round_inner_f64(const double sum[4], bool to_odd, double *out_result)
 {
+    vlong total = {{sum[1]}, {sum[2]}, {sum[3]}};
+    add_to_long(&total, (vf64){sum[0]});
     vf64 ends[2];
-    round_ends((vlong){{sum[0]}, {sum[1]}, {sum[2]}}, to_odd, ends);
+    round_ends(total, to_odd, ends);
     *out_result = ends[0][0];
     return ends[0][0] == ends[1][0];
 }

@@ -248,6 +248,35 @@ START_TEST(sums_are_correctly_rounded)
 }
 END_TEST
 
+/* Many ones and half a unit make a tie, which only the last bit of a small term breaks. That bit
+ * lies on either side of the last that f64 can hold. */
+START_TEST(the_last_bit_of_a_small_term_breaks_a_tie)
+{
+    trials t = start_trials(6);
+    for (int trial = 0; trial < 120; trial++) {
+        const int ones = 1 << trial % 3 * 5, width = trial / 3 % 2 ? 40 : 1;
+        const double small = ldexp(ones, -20 - trial / 6);
+        const double others[] = {ones * 0x1p-24, small * (1 + 0x1p-23), -small};
+        reduction shape = {.rank = 2, .dims = {ones + COUNT(others), width}, .is_reduced = {true}};
+        describe(&shape);
+        add_operands(&t, &shape, HLO_F32);
+        /* A random layout may be a broadcast. */
+        hlo_value *view = t.inputs[0];
+        t.inputs[0] = plain_copy(t.contexts[0], view);
+        hlo_value_release(view);
+        set_number(t.inputs[1], 0, 0);
+        for (int i = 0; i < t.inputs[0]->count; i++)
+            set_number(t.inputs[0], i, i / width < ones ? 1 : others[i / width - ones]);
+        for (int i = 0; i < width; i++)
+            set_number(t.expected[0], i, ones * (1 + 0x1p-23));
+        char region[200];
+        must_reduce(&t, "exact", &shape, region_applying("add", region));
+        forget_trial(&t);
+    }
+    end_trials(&t);
+}
+END_TEST
+
 static void find_extremes_plainly(const trials *t, const reduction *shape, bool is_argmax)
 {
     for (int64_t r = 0; r < shape->results; r++) {
@@ -347,5 +376,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, other_bodies_fold_from_the_left);
     tcase_add_test(tests, float_folds_go_from_left_to_right);
     tcase_add_test(tests, sums_are_correctly_rounded);
+    tcase_add_test(tests, the_last_bit_of_a_small_term_breaks_a_tie);
     tcase_add_test(tests, argmax_equals_a_left_fold);
 }

@@ -94,10 +94,39 @@ START_TEST(a_chain_of_values_takes_no_stack)
 }
 END_TEST
 
+/* A fused sum has the largest frames of any op. */
+START_TEST(a_fused_sum_fits_the_least_stack)
+{
+    static const char text[] =
+        "!t = tensor<2x8193xf32>\n"
+        "func.func @main() -> tensor<i32> {\n"
+        "%zero = stablehlo.constant dense<0.0> : tensor<f32>\n"
+        "%float = stablehlo.optimization_barrier %zero : tensor<f32>\n"
+        "%zeros = stablehlo.broadcast_in_dim %float, dims = [] : (tensor<f32>) -> !t\n"
+        "%iota = stablehlo.iota dim = 1 : !t\n"
+        "%middle = stablehlo.constant dense<4096.0> : !t\n"
+        "%large = stablehlo.constant dense<1.0e30> : !t\n"
+        "%0 = stablehlo.add %iota, %zeros : !t\n"
+        "%1 = stablehlo.subtract %0, %middle : !t\n"
+        "%terms = stablehlo.multiply %1, %large : !t\n"
+        "%init = stablehlo.constant dense<7.0> : tensor<f32>\n"
+        "%sum = stablehlo.reduce(%terms init: %init) applies stablehlo.add\n"
+        "    across dimensions = [0, 1] : (!t, tensor<f32>) -> tensor<f32>\n"
+        "%r = stablehlo.convert %sum : (tensor<f32>) -> tensor<i32>\n"
+        "return %r : tensor<i32> }";
+    size_t bytes = small_stacks[0];
+    while (status_on_stack(text, USE_RUN, bytes) != HLOREF_OK) {
+        bytes += 8 * (size_t)KIB;
+        ck_assert_uint_le(bytes, small_stacks[1]);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, small_stacks_do_not_overflow, 0, DEEP_KIND_COUNT);
     tcase_add_loop_test(tests, calls_times_nesting_does_not_overflow, 0, DEEP_KIND_COUNT);
     tcase_add_loop_test(tests, a_mebibyte_serves_ordinary_programs, 0, DEEP_KIND_COUNT);
     tcase_add_test(tests, a_chain_of_values_takes_no_stack);
+    tcase_add_test(tests, a_fused_sum_fits_the_least_stack);
 }

@@ -1,5 +1,5 @@
-/* Each step takes only what the one before left in doubt: a long sum, the terms that are not
- * finite, and the exact sum. */
+/* Each step takes only what the one before left in doubt: a sum with three times the precision, the
+ * terms that are not finite, and the exact sum. */
 #include <math.h>
 
 #include "numeric/exact_sum.h"
@@ -63,7 +63,7 @@ double hlo_inner_product_f64(const hlo_contraction *contraction, const hlo_line_
     chunk at;
     at.contraction = contraction;
     at.pair = pair;
-    double sum[3] = {0}, result;
+    double sum[4] = {0}, result;
     for (int64_t first = 0; read_chunk(&at, first) && isfinite(sum[0]); first += HLO_LINE_CHUNK)
         contraction->kernels->add_inner_f64(sum, at.a, at.b, at.count);
     if (contraction->kernels->round_inner_f64(sum, to_odd, &result))

@@ -131,6 +131,14 @@ void hlo_fold_store(const hlo_fold_plan *plan, const void *totals, int64_t first
                    plan->result->data + first * hlo_elements[plan->result->element].bytes, count);
 }
 
+void hlo_run_fold_tasks(const hlo_fold_plan *plan, int64_t count, hlo_task_fn *task, void *data)
+{
+    if (count == 1)
+        task(data, 0, 0);
+    else
+        hlo_pool_run(plan->input->context->pool, count, task, data);
+}
+
 /* Takes the next digit, of the given base, off a unit's number. */
 static int64_t take_digit(int64_t *number, int64_t base)
 {

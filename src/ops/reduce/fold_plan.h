@@ -47,14 +47,8 @@ void hlo_fold_aim(hlo_fold_plan *plan, const hlo_value *init, hlo_value *result)
 /* Rounds totals, which have a kernel's padding, into the result from element `first` on. */
 void hlo_fold_store(const hlo_fold_plan *plan, const void *totals, int64_t first, int64_t count);
 
-static inline void hlo_run_fold_tasks(const hlo_fold_plan *plan, int64_t count, hlo_task_fn *task,
-                                      void *data)
-{
-    if (count == 1)
-        task(data, 0, 0);
-    else
-        hlo_pool_run(plan->input->context->pool, count, task, data);
-}
+/* As hlo_pool_run. It is not inline, so that a task's large frame never joins its caller's. */
+void hlo_run_fold_tasks(const hlo_fold_plan *plan, int64_t count, hlo_task_fn *task, void *data);
 
 /* Totals [groups][width], which are neighbours in the result, with some of their elements. */
 typedef struct {

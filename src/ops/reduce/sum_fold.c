@@ -40,8 +40,14 @@ typedef struct {
     hlo_term_range range;
     bool doubts[HLO_MOST_TOTALS];
     alignas(64) double plain[HLO_SUM_PLANE];
-    double sums[HLO_SUM_PLANES][HLO_SUM_PLANE], trail[HLO_SUM_PLANES][HLO_SUM_PLANE];
-    double ends[2][HLO_SUM_PLANE];
+    /* The exact sums come last, and share their room to spare the stack. */
+    union {
+        struct {
+            double sums[HLO_SUM_PLANES][HLO_SUM_PLANE], trail[HLO_SUM_PLANES][HLO_SUM_PLANE];
+            double ends[2][HLO_SUM_PLANE];
+        };
+        hlo_exact_sum exact[EXACT_COLUMNS * MOST_PARTS];
+    };
 } summer;
 
 static size_t parts_in(const sum_job *job, hlo_fold_box box)
@@ -177,7 +183,7 @@ static void add_exactly(summer *self, hlo_fold_box box, const bool *doubts)
     const sum_job *job = self->job;
     const hlo_fold_plan *plan = job->plan;
     const int64_t parts = (int64_t)plan->parts, width = box.width * parts;
-    hlo_exact_sum sums[EXACT_COLUMNS * MOST_PARTS];
+    hlo_exact_sum *sums = self->exact;
     for (int64_t i = 0; i < width; i++) {
         if (!doubts[i / parts])
             continue;
