@@ -71,6 +71,7 @@ core_sources += \
 	src/judge/generate/sketch.c \
 	src/judge/generate/steering.c \
 	src/judge/generate/system_makers.c \
+	src/judge/generate/themes.c \
 	src/judge/inputs/argument_uses.c \
 	src/judge/inputs/case_inputs.c \
 	src/judge/inputs/edges.c \

@@ -93,19 +93,36 @@ static hlo_list smaller_dims(hlo_sketch *sketch, hlo_op *op, const hlo_type *typ
     return dims;
 }
 
-static hlo_ssa *other_operand(hlo_sketch *sketch, hlo_op *op, int index, const hlo_type *type)
+/* Optimisers look for an operand that comes twice, and for notable constants. */
+static hlo_ssa *partner_of(hlo_sketch *sketch, const hlo_op_def *def, hlo_ssa *subject,
+                           const hlo_type *type)
+{
+    hlo_dice *dice = &sketch->dice;
+    hlo_ssa *source = hlo_some_source(sketch, subject);
+    if (source && hlo_types_equal(source->type, type) && hlo_chance(dice, 30))
+        return source;
+    if (hlo_types_equal(subject->type, type) &&
+        hlo_chance(dice, def->kernel == HLO_K_MULTIPLY ? 20 : 3))
+        return subject;
+    return hlo_chance(dice, sketch->theme.constant_percent / 2)
+               ? hlo_add_constant(sketch, hlo_notable_data(sketch, type))
+               : hlo_operand(sketch, type);
+}
+
+static hlo_ssa *other_operand(hlo_sketch *sketch, hlo_op *op, int index, hlo_ssa *subject)
 {
     const hlo_op_def *def = op->def;
+    const hlo_type *type = subject->type;
     const bool steers = hlo_operand_steers(op, index);
     const bool may_be_scalar = def->operands == 3 && (def->steering ? steers : index != 1);
     hlo_list dims = op->broadcasts ? smaller_dims(sketch, op, type) : hlo_dims_of(type);
     if (may_be_scalar && hlo_chance(&sketch->dice, steers ? 15 : 50))
         dims.count = 0;
     type = hlo_sketch_type(sketch, steers ? HLO_I1 : type->element, dims);
-    const bool has_order = hlo_kernel_landmarks[def->kernel].has_order && !index;
-    return has_order || (sketch->failures && def->operands == 2 && hlo_chance(&sketch->dice, 75))
-               ? tame_operand(sketch, def, index, type)
-               : hlo_operand(sketch, type);
+    if ((hlo_kernel_landmarks[def->kernel].has_order && !index) ||
+        (sketch->failures && def->operands == 2 && hlo_chance(&sketch->dice, 60)))
+        return tame_operand(sketch, def, index, type);
+    return steers ? hlo_operand(sketch, type) : partner_of(sketch, def, subject, type);
 }
 
 /* Often back to the type that the value has come from. */
@@ -149,18 +166,43 @@ static int subject_place(hlo_sketch *sketch, const hlo_op_def *def)
            (hlo_kernel_landmarks[def->kernel].has_order || hlo_chance(&sketch->dice, 30));
 }
 
+/* A chain would otherwise stay in truth values from its first comparison on. */
+static unsigned subject_classes(hlo_sketch *sketch, const hlo_op_def *def)
+{
+    if (def->kernel == HLO_K_SQUARE) /* jaxlib 0.10 takes no integers there */
+        return HLO_FLOAT | HLO_COMPLEX;
+    const unsigned classes = def->types ? def->types : HLO_ANY_CLASS;
+    return classes & HLO_FLOAT && def->role != HLO_CONVERTS && hlo_chance(&sketch->dice, 75)
+               ? classes & HLO_NUMBER
+               : classes;
+}
+
+/* Selects by the newest comparison, among the values that it compared. */
+static bool select_compared(hlo_sketch *sketch, const hlo_op_kind *kind)
+{
+    hlo_ssa *truth = hlo_newest_value(sketch);
+    if (!truth || hlo_role_of(truth->op) != HLO_COMPARES || truth->op->broadcasts)
+        return false;
+    const int first = hlo_pick(&sketch->dice, 2);
+    hlo_ssa *on_true = truth->op->operands.items[first];
+    hlo_ssa *on_false = hlo_chance(&sketch->dice, 60) ? truth->op->operands.items[!first]
+                                                      : hlo_operand(sketch, on_true->type);
+    hlo_add_op(sketch, kind->name, HLO_VALUES(truth, on_true, on_false));
+    return true;
+}
+
 void hlo_make_elementwise(hlo_sketch *sketch, const hlo_op_kind *kind)
 {
     const hlo_op_def *def = kind->def;
+    if (def->role == HLO_SELECTS && !sketch->failures && select_compared(sketch, kind))
+        return;
     const int place = subject_place(sketch, def);
-    /* jaxlib 0.10 takes no integers in chlo.square. */
-    const unsigned classes = def->kernel == HLO_K_SQUARE ? HLO_FLOAT | HLO_COMPLEX : def->types;
-    hlo_ssa *subject = hlo_subject(sketch, classes, 0, HLO_SKETCH_MOST_RANK);
+    hlo_ssa *subject = hlo_subject(sketch, subject_classes(sketch, def), 0, HLO_SKETCH_MOST_RANK);
     if (sketch->failures > 1 && hlo_chance(&sketch->dice, 60))
         subject = tame_subject(sketch, def, place, subject);
     hlo_op *op = hlo_begin_op(sketch, kind->name, (hlo_ssas){0});
     for (int i = 0; i < def->operands; i++)
-        hlo_op_add_operand(op, i == place ? subject : other_operand(sketch, op, i, subject->type));
+        hlo_op_add_operand(op, i == place ? subject : other_operand(sketch, op, i, subject));
 
     if (def->role == HLO_CONVERTS)
         hlo_add_open_result(sketch, op, conversion_target(sketch, subject));

@@ -4,8 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ir/roles.h"
 #include "judge/case/case_options.h"
 #include "judge/generate/growth.h"
+#include "judge/generate/steering.h"
+#include "judge/generate/themes.h"
 #include "judge/inputs/suite_plan.h"
 #include "ops/registry.h"
 #include "runtime/handles.h"
@@ -145,25 +148,49 @@ typedef struct {
     bool is_fit;
 } making;
 
-/* Returns all that nothing uses, and a few values that are used too. Gives the number of elements
- * whose values are known. */
-static int64_t choose_results(hlo_sketch *sketch, hlo_op *exit)
+/* Whether every op that takes the value keeps little of it, so that its faults may get no further.
+ */
+static bool is_hidden(const hlo_sketch *sketch, const hlo_ssa *ssa)
 {
+    for (const hlo_use *use = ssa->uses; use; use = use->next) {
+        const hlo_value *next =
+            use->op->results.count ? hlo_known_of(sketch, use->op->results.items[0])->value : NULL;
+        if (!next || (hlo_is_varied(next) && 4 * next->count > hlo_type_count(ssa->type) &&
+                      (next->element != HLO_I1 || hlo_role_of(use->op) != HLO_NO_ROLE)))
+            return false;
+    }
+    return true;
+}
+
+/* Returning a value shows its faults, but keeps an optimiser from fusing it away. */
+static bool should_return(hlo_sketch *sketch, const hlo_known *known, int percent_of_used)
+{
+    const hlo_ssa *ssa = known->ssa;
+    if (!known->value || known->is_final)
+        return !ssa->uses;
+    if (!known->is_offered || !ssa->op->operands.count)
+        return false;
+    return hlo_chance(&sketch->dice, !ssa->uses ? (ssa->op->results.count > 1 ? 85 : 100)
+                                     : is_hidden(sketch, ssa) ? 2 * percent_of_used + 20
+                                                              : percent_of_used);
+}
+
+/* Returns false if too little of the results is known to be worth a verdict. */
+static bool choose_results(hlo_sketch *sketch, hlo_op *exit)
+{
+    static const int percents[] = {0, 10, 10, 40};
+    const int percent_of_used = HLO_PICK_FROM(&sketch->dice, percents);
     int64_t known_elements = 0, open_elements = 0;
     for (const hlo_op *op = exit->block->first; op != exit; op = op->next) {
         for (int i = 0; i < op->results.count; i++) {
-            hlo_ssa *result = op->results.items[i];
-            const hlo_known *known = hlo_known_of(sketch, result);
-            const bool is_open = !known->value && !result->uses;
-            const int percent = result->uses ? 8 : op->results.count > 1 ? 85 : 100;
-            if (!is_open &&
-                !(known->is_offered && op->operands.count && hlo_chance(&sketch->dice, percent)))
+            const hlo_known *known = hlo_known_of(sketch, op->results.items[i]);
+            if (!should_return(sketch, known, percent_of_used))
                 continue;
-            hlo_op_add_operand(exit, result);
-            *(is_open ? &open_elements : &known_elements) += hlo_type_count(result->type);
+            hlo_op_add_operand(exit, known->ssa);
+            *(known->value ? &known_elements : &open_elements) += hlo_type_count(known->ssa->type);
         }
     }
-    return open_elements > known_elements ? 0 : known_elements;
+    return known_elements > open_elements;
 }
 
 static hloref_error *find_wanted_op(hlo_op *op, void *data)
@@ -184,7 +211,7 @@ static void write_sketch(void *data)
     module->source.name = "<generated>";
     hlo_op *exit = sketch->next = hlo_start_function(module, "main");
     hlo_choose_theme(sketch);
-    hlo_grow(sketch, (int)hlo_roll(&sketch->dice, 3, 12));
+    hlo_grow(sketch, (int)hlo_roll(&sketch->dice, 4, 14));
     if (!choose_results(sketch, exit))
         return;
     hlo_remove_unused_ops(exit->block);

@@ -4,6 +4,7 @@
 
 #include "judge/generate/makers.h"
 #include "judge/generate/steering.h"
+#include "judge/generate/themes.h"
 
 /* The kinds of ops */
 
@@ -129,61 +130,19 @@ static bool fits_here(const hlo_sketch *sketch, const hlo_op_kind *kind)
     return role < HLO_CALLS || depth_of(sketch) < 2;
 }
 
-static const hlo_op_kind *some_kind(hlo_sketch *sketch, bool is_wanted)
-{
-    const struct hloref_generator *generator = sketch->generator;
-    int total = 0;
-    for (int i = 0; i < generator->kind_count; i++)
-        total += !is_wanted || generator->kinds[i].is_wanted ? generator->kinds[i].weight : 0;
-    int left = hlo_pick(&sketch->dice, total);
-    for (const hlo_op_kind *kind = generator->kinds;; kind++) {
-        left -= !is_wanted || kind->is_wanted ? kind->weight : 0;
-        if (left < 0)
-            return kind;
-    }
-}
-
 /* Optimisers rewrite an op together with the one before it, most often if that is its like. */
 static const hlo_op_kind *next_kind(hlo_sketch *sketch)
 {
     hlo_dice *dice = &sketch->dice;
     if (sketch->generator->wants_ops && hlo_chance(dice, 40))
-        return some_kind(sketch, true);
+        return hlo_some_kind(sketch, true);
     if (sketch->last_kind &&
         hlo_chance(dice, sketch->last_kind->def->role == HLO_CONVERTS ? 35 : 12))
         return sketch->last_kind;
-    return hlo_chance(dice, 25) ? HLO_PICK_FROM(dice, sketch->theme.favourites)
-                                : some_kind(sketch, false);
-}
-
-void hlo_choose_theme(hlo_sketch *sketch)
-{
-    static const int64_t small[] = {1, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 7, 8};
-    static const int64_t large[] = {9, 13, 16, 17, 31, 32, 32, 33, 48, 64, 67, 128, 257, 1031};
-    hlo_dice *dice = &sketch->dice;
-    hlo_theme *theme = &sketch->theme;
-    const struct hloref_generator *generator = sketch->generator;
-    for (int i = 0; i < HLO_COUNT_OF(theme->elements); i++)
-        theme->elements[i] = hlo_any_element(sketch, 0);
-    for (int i = 0; i < HLO_COUNT_OF(theme->sizes); i++)
-        theme->sizes[i] = i && hlo_chance(dice, 25) ? theme->sizes[0] : HLO_PICK_FROM(dice, small);
-    theme->style = hlo_chance(dice, 80)   ? HLO_ANY_STYLE
-                   : hlo_chance(dice, 70) ? HLO_FUSIBLE_STYLE
-                                          : HLO_SCALAR_STYLE;
-    for (int i = 0; i < 2; i++)
-        if (hlo_chance(dice, theme->style == HLO_FUSIBLE_STYLE ? 85 : 6))
-            theme->sizes[i] = HLO_PICK_FROM(dice, large);
-    if (hlo_chance(dice, 4))
-        theme->sizes[2] = 0;
-    for (int i = 0; i < HLO_COUNT_OF(theme->favourites); i++)
-        theme->favourites[i] = some_kind(sketch, false);
-    for (int i = 0; i < generator->kind_count; i++)
-        if (theme->style && generator->kinds[i].def->role ==
-                                (theme->style == HLO_SCALAR_STYLE ? HLO_LOOPS_WHILE : HLO_REDUCES))
-            theme->favourites[0] = theme->favourites[1] = &generator->kinds[i];
-    theme->has_extremes = hlo_chance(dice, 35);
-    theme->has_ties = hlo_chance(dice, 45);
-    theme->constant_percent = hlo_chance(dice, 50) ? 25 : 60;
+    const hlo_theme *theme = &sketch->theme;
+    return hlo_chance(dice, theme->favourite_percent)
+               ? theme->favourites[hlo_pick(dice, theme->favourite_count)]
+               : hlo_some_kind(sketch, false);
 }
 
 /* A result whose elements are all alike hides the faults before it, so few of those stay. */
@@ -194,7 +153,7 @@ static void make_lively(hlo_sketch *sketch, const hlo_op_kind *kind)
     const hlo_value *result = hlo_known_of(sketch, op->results.items[0])->value;
     const bool is_dull =
         result && (!hlo_is_varied(result) || (!result->count && sketch->theme.sizes[2]));
-    if (is_dull && hlo_chance(&sketch->dice, 85))
+    if (is_dull && hlo_chance(&sketch->dice, 75))
         hlo_give_up(sketch, "the result is dull");
 }
 
@@ -205,7 +164,7 @@ void hlo_grow(hlo_sketch *sketch, int steps)
     for (int choices = 3 * steps; steps > 0 && choices > 0; choices--) {
         const hlo_op_kind *kind = next_kind(sketch);
         for (int tries = 0; tries < 20 && !fits_here(sketch, kind); tries++)
-            kind = some_kind(sketch, false);
+            kind = hlo_some_kind(sketch, false);
         for (int failures = 0; failures < MOST_FAILURES && fits_here(sketch, kind); failures++) {
             sketch->failures = failures;
             if (hlo_attempt(sketch, make_lively, kind)) {

@@ -7,7 +7,6 @@
 /* Fills in the generator's kinds from the op table. Runs under its arena. */
 void hlo_list_op_kinds(struct hloref_generator *generator, hlo_op_table table);
 
-void hlo_choose_theme(hlo_sketch *sketch);
 /* Tries to add so many ops, each with what it needs. */
 void hlo_grow(hlo_sketch *sketch, int steps);
 

@@ -35,7 +35,10 @@ static void end_with_starts(hlo_sketch *sketch, hlo_op *op, hlo_list sizes)
 static void make_dynamic_slice(hlo_sketch *sketch, const hlo_op_kind *kind)
 {
     hlo_op *op = hlo_begin_op(sketch, kind->name, HLO_VALUES(hlo_any_subject(sketch, 1)));
-    const hlo_list sizes = window_within(&sketch->dice, hlo_operand_type(op, 0));
+    const hlo_ssa *source = hlo_some_source(sketch, op->operands.items[0]);
+    const hlo_list sizes = source && hlo_chance(&sketch->dice, 35)
+                               ? hlo_dims_of(source->type)
+                               : window_within(&sketch->dice, hlo_operand_type(op, 0));
     hlo_put_list(op, "slice_sizes", sizes);
     end_with_starts(sketch, op, sizes);
 }

@@ -117,7 +117,8 @@ static uint64_t extreme_integer(hlo_dice *dice, hlo_element element)
 
 static void store_extreme(hlo_dice *dice, hlo_value *tensor, int64_t index)
 {
-    static const double floats[] = {NAN, NAN, INFINITY, -INFINITY, 0, -0.0, 1, -1, 0.5, -2.5};
+    static const double floats[] = {NAN, NAN,  NAN, NAN, INFINITY, -INFINITY,
+                                    0,   -0.0, 1,   -1,  0.5,      -2.5};
     if (hlo_element_is(tensor->element, HLO_FLOAT))
         hlo_store_number(tensor, index, HLO_PICK_FROM(dice, floats));
     else if (hlo_element_is(tensor->element, HLO_INTEGER))
@@ -144,7 +145,7 @@ hlo_value *hlo_random_data(hlo_sketch *sketch, const hlo_type *type)
 {
     hlo_value *tensor = ordinary_data(sketch, type);
     for (int64_t i = 0; sketch->theme.has_extremes && i < tensor->count; i++)
-        if (hlo_chance(&sketch->dice, tensor->count > 32 ? 5 : 20))
+        if (hlo_chance(&sketch->dice, tensor->count > 32 ? 8 : 25))
             store_extreme(&sketch->dice, tensor, i);
     return tensor;
 }

@@ -1,4 +1,5 @@
 /* Ops that make elements, or move them to places that their attributes fix. */
+#include "base/integers.h"
 #include "judge/generate/makers.h"
 
 static hlo_op *begin_on(hlo_sketch *sketch, const hlo_op_kind *kind, hlo_ssa *subject)
@@ -168,12 +169,19 @@ static void make_slice(hlo_sketch *sketch, const hlo_op_kind *kind)
     hlo_op *op = begin_on(sketch, kind, hlo_any_subject(sketch, 1));
     const hlo_type *type = hlo_operand_type(op, 0);
     const int surely_cut = hlo_pick(dice, type->rank);
+    const hlo_ssa *source = hlo_some_source(sketch, op->operands.items[0]);
+    if (source && (hlo_type_count(source->type) >= hlo_type_count(type) || hlo_chance(dice, 50)))
+        source = NULL;
     hlo_list start = {0}, limit = {0}, strides = {0};
     for (int d = 0; d < type->rank; d++) {
         const int64_t size = type->dims[d];
-        const bool cuts = d == surely_cut || hlo_chance(dice, 40);
-        const int64_t least = size && !hlo_chance(dice, 2);
-        const int64_t length = cuts ? hlo_roll(dice, least, size) : size;
+        const bool cuts = !source && (d == surely_cut || hlo_chance(dice, 50));
+        const int64_t least = hlo_chance(dice, 2)    ? 0
+                              : hlo_chance(dice, 70) ? (size + 1) / 2
+                                                     : size > 0;
+        const int64_t length = source ? hlo_lesser(source->type->dims[d], size)
+                               : cuts ? hlo_roll(dice, least, size)
+                                      : size;
         hlo_push(&start, hlo_roll(dice, 0, size - length));
         hlo_push(&limit, start.items[d] + length);
         hlo_push(&strides, cuts && hlo_chance(dice, 40) ? hlo_roll(dice, 2, 3) : 1);

@@ -214,7 +214,7 @@ hlo_ssa *hlo_subject(hlo_sketch *sketch, unsigned classes, int least_rank, int m
     const wish shaped = {.least_rank = least_rank, .most_rank = most_rank};
     hlo_ssa *newest = hlo_newest_value(sketch);
     const bool is_spent = newest && least_rank && hlo_type_count(newest->type) < 3;
-    if (newest && hlo_chance(dice, sketch->failures < 3 && !is_spent ? 80 : 20)) {
+    if (newest && hlo_chance(dice, sketch->failures < 3 && !is_spent ? 85 : 20)) {
         if (fulfils(newest->type, &wanted))
             return newest;
         if (fulfils(newest->type, &shaped) && hlo_chance(dice, 50))
@@ -234,6 +234,19 @@ hlo_ssa *hlo_subject(hlo_sketch *sketch, unsigned classes, int least_rank, int m
 }
 
 /* Further operands */
+
+hlo_ssa *hlo_some_source(hlo_sketch *sketch, const hlo_ssa *value)
+{
+    hlo_ssa *chosen = NULL;
+    int total = 0;
+    for (int i = 0; value->op && i < value->op->operands.count; i++) {
+        hlo_ssa *source = value->op->operands.items[i];
+        if (source->type->rank == value->type->rank && hlo_known_of(sketch, source)->value &&
+            hlo_prefer(&sketch->dice, 1 + (i > 0), &total))
+            chosen = source;
+    }
+    return chosen;
+}
 
 hlo_ssa *hlo_operand_with(hlo_sketch *sketch, hlo_value *data)
 {
@@ -341,8 +354,12 @@ static hlo_ssa *summarised(hlo_sketch *sketch, const hlo_type *type)
         if (d != along)
             hlo_push(&others, d);
     hlo_ssa *value = earlier_value(sketch, (wish){.shape = type, .element = type->element});
-    return value ? add_broadcast(sketch, hlo_add_reduce(sketch, value, along), others, type)
-                 : stretched(sketch, type);
+    if (!value)
+        return stretched(sketch, type);
+    hlo_ssa *summary = hlo_add_reduce(sketch, value, along);
+    if (hlo_known_of(sketch, summary)->is_final)
+        hlo_give_up(sketch, "the summary is badly determined");
+    return add_broadcast(sketch, summary, others, type);
 }
 
 static hlo_ssa *compared(hlo_sketch *sketch, const hlo_type *type)

@@ -23,6 +23,9 @@ static inline hlo_ssa *hlo_any_subject(hlo_sketch *sketch, int least_rank)
 
 /* A further operand: an earlier value, a constant, an input, or a view of one of those. */
 hlo_ssa *hlo_operand(hlo_sketch *sketch, const hlo_type *type);
+/* An operand of the op that made `value`, with that rank, or NULL. Optimisers look for an op that
+ * undoes another or shares its operands, as in (a + b) - b. */
+hlo_ssa *hlo_some_source(hlo_sketch *sketch, const hlo_ssa *value);
 /* A constant or an input, which later ops do not take up. */
 hlo_ssa *hlo_operand_with(hlo_sketch *sketch, hlo_value *data);
 hlo_ssa *hlo_scalar_constant(hlo_sketch *sketch, hlo_element element, double number);

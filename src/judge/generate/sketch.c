@@ -7,6 +7,7 @@
 #include "ir/clone.h"
 #include "ir/roles.h"
 #include "ir/schema.h"
+#include "judge/bounds/algorithm_noise.h"
 #include "judge/generate/made_data.h"
 #include "judge/generate/steering.h"
 
@@ -68,7 +69,7 @@ hlo_known *hlo_known_of(const hlo_sketch *sketch, const hlo_ssa *ssa)
 static void know(hlo_sketch *sketch, hlo_ssa *ssa, hlo_value *value, hlo_value *shadow)
 {
     HLO_APPEND(hlo_sketch_arena(sketch), sketch->known, sketch->known_count,
-               (hlo_known){ssa, value, shadow, value != NULL});
+               (hlo_known){ssa, value, shadow, value != NULL, false});
 }
 
 void hlo_know_as(hlo_sketch *sketch, hlo_ssa *ssa, const hlo_ssa *like)
@@ -99,7 +100,8 @@ bool hlo_sees_inputs(const hlo_sketch *sketch)
 bool hlo_is_available(const hlo_sketch *sketch, const hlo_known *known)
 {
     const hlo_ssa *ssa = known->ssa;
-    return known->is_offered && sees_block(sketch, ssa->op ? ssa->op->block : ssa->block);
+    return known->is_offered && !known->is_final &&
+           sees_block(sketch, ssa->op ? ssa->op->block : ssa->block);
 }
 
 hlo_ssa *hlo_withhold(hlo_sketch *sketch, hlo_ssa *ssa)
@@ -291,6 +293,10 @@ hlo_ssa *hlo_end_op(hlo_sketch *sketch, hlo_op *op)
     for (int i = 0; i < op->results.count; i++) {
         hlo_require_determined(sketch, op, results[i], others[i]);
         know(sketch, op->results.items[i], results[i], hlo_cast_shadow(sketch, op, others[i]));
+        /* In so few bits, the order of a sum decides whether it overflows. */
+        sketch->known[sketch->known_count - 1].is_final =
+            hlo_rounds_many_times(op) && hlo_element_is(results[i]->element, HLO_FLOAT) &&
+            hlo_elements[results[i]->element].bits <= 8;
     }
     return op->results.items[0];
 }

@@ -44,6 +44,7 @@ typedef struct {
     hlo_value *value;
     hlo_value *shadow; /* see steering.h; `value` itself if that is exact */
     bool is_offered;   /* to later ops */
+    bool is_final;     /* too loosely determined for them, but fit to be a result */
 } hlo_known;
 
 typedef enum {
@@ -57,7 +58,8 @@ typedef struct {
     hlo_style style;
     hlo_element elements[3];
     int64_t sizes[3];
-    const hlo_op_kind *favourites[4];
+    const hlo_op_kind *favourites[12];
+    int favourite_count, favourite_percent;
     bool has_extremes; /* NaN, infinities and the ends of the integers */
     bool has_ties;     /* floats have few bits, so that they tie and their sums are exact */
     int constant_percent;
