@@ -94,7 +94,7 @@ def test_an_interrupted_campaign_ends_as_one_that_was_not(tmp_path):
     for _ in range(2):
         with pytest.raises(KeyboardInterrupt):
             hloref.fuzz(interrupted, tmp_path / "parts", count=40, **FLOORS)
-    assert hloref.fuzz(interrupted, tmp_path / "parts", count=40, **FLOORS)
+    assert len(hloref.fuzz(interrupted, tmp_path / "parts", count=40, **FLOORS)) == 1
     hloref.fuzz(planted.floors_upwards, tmp_path / "whole", count=40, **FLOORS)
     assert files_in(tmp_path / "parts") == files_in(tmp_path / "whole")
 

@@ -2,7 +2,6 @@
  * Equal operands get equal noise, as they get equal errors from a backend. */
 #include "judge/bounds/elementwise_noise.h"
 
-#include "exec/op_tiles.h"
 #include "ir/roles.h"
 #include "judge/bounds/operand_mapping.h"
 #include "numeric/split_mix.h"

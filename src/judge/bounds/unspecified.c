@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "exec/map.h"
-#include "exec/op_tiles.h"
 #include "ir/roles.h"
 #include "ir/schema.h"
 #include "judge/bounds/operand_mapping.h"

@@ -3,6 +3,7 @@
 
 #include "infer/control/call_rules.h"
 #include "ir/clone.h"
+#include "ir/emit.h"
 #include "judge/shrink/edits.h"
 
 enum { MOST_WAYS = 4, MOST_CARRIED = 32 };
@@ -40,12 +41,36 @@ static hloref_error *refuse_call_of(hlo_op *op, void *callee)
     return hlo_callee(op) == callee ? hlo_unsupported("the function calls itself") : NULL;
 }
 
+static bool maps_one_element(const hlo_op *op)
+{
+    return hlo_role_of(op) == HLO_MAPS && hlo_type_count(hlo_result_type(op, 0)) == 1 &&
+           op->regions[0]->block_count == 1;
+}
+
+static void inline_map(hlo_draft *draft, hlo_op *op)
+{
+    const hlo_ssas arguments = hlo_region_arguments(op->regions[0]);
+    hlo_ssas scalars = {0};
+    for (int i = 0; i < arguments.count; i++)
+        HLO_APPEND(draft->arena, scalars.items, scalars.count,
+                   hlo_emit(op, "stablehlo.reshape", HLO_VALUES(op->operands.items[i]),
+                            arguments.items[i]->type));
+    const hlo_ssas results = splice(draft, op, op->regions[0], scalars);
+    hlo_replace_uses(op->results.items[0],
+                     hlo_emit(op, "stablehlo.reshape", results, hlo_result_type(op, 0)));
+    hlo_op_remove(op);
+}
+
 hlo_edit_outcome hlo_inline_op(hlo_draft *draft, int step)
 {
     if (step >= draft->ops.count * MOST_WAYS)
         return HLO_EDIT_ENDED;
     hlo_op *op = draft->ops.items[step / MOST_WAYS];
     const int way = step % MOST_WAYS;
+    if (!way && maps_one_element(op)) {
+        inline_map(draft, op);
+        return HLO_EDIT_MADE;
+    }
     const hlo_region *region = region_to_inline(op, way);
     const bool is_branch = hlo_runs_one_region_once(op);
     hlo_ssas values = is_branch ? (hlo_ssas){0} : op->operands;

@@ -4,9 +4,9 @@
 
 #include <stdlib.h>
 
-#include "exec/op_tiles.h"
 #include "judge/bounds/choice.h"
 #include "judge/bounds/elementwise_noise.h"
+#include "judge/bounds/operand_mapping.h"
 #include "judge/bounds/real_tiles.h"
 #include "judge/diverge/verdict.h"
 #include "tensor/layout.h"
@@ -74,7 +74,8 @@ static hloref_error *replace_elements(replacer *self, const hlo_step *step, hlo_
     const hlo_op *op = step->op;
     hlo_value *given = step->results[0];
     for (int i = 0; i < op->operands.count; i++)
-        HLO_TRY(hlo_tensor_broadcast(self->operands[i], hlo_operand_mapping(op, i), given->rank,
+        HLO_TRY(hlo_tensor_broadcast(self->operands[i],
+                                     hlo_mapping_of(op, self->operands[i], given), given->rank,
                                      given->dims, &views[i]));
     HLO_TRY(hlo_tensor_copy(step->context->heap, given, &step->results[0]));
     hlo_value_release(given);
