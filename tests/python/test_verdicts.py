@@ -264,6 +264,31 @@ def test_only_a_fold_that_leaves_its_type_in_some_order_is_open(text, dtype, row
     assert found.ravel().tolist() == [True, True, False]
 
 
+def test_a_body_that_ignores_one_side_may_give_the_initial_value():
+    text = """func.func @main(%x: tensor<2x1xf32>) -> tensor<2xf32> {
+      %init = stablehlo.constant dense<0.0> : tensor<f32>
+      %r = "stablehlo.reduce"(%x, %init) ({
+      ^body(%a: tensor<f32>, %b: tensor<f32>):
+        stablehlo.return %a : tensor<f32>
+      }) {dimensions = array<i64: 1>} : (tensor<2x1xf32>, tensor<f32>) -> tensor<2xf32>
+      return %r : tensor<2xf32>
+    }"""
+    assert marks(hloref.parse(text).golden(np.ones((2, 1), np.float32), ulp=0)).all()
+
+
+def test_only_what_is_not_finite_is_open_in_a_transform_or_a_solve():
+    rows = np.float32([[np.nan, 0, 0, 0], [1, 2, 3, 4]])
+    assert marks(case_of(jnp.fft.rfft, rows)).tolist() == [[True] * 3, [False] * 3]
+    matrices, sides = np.float32([np.zeros((2, 2)), np.eye(2)]), np.ones((2, 2, 1), np.float32)
+    text = """func.func @main(%a: tensor<2x2x2xf32>, %b: tensor<2x2x1xf32>) -> tensor<2x2x1xf32> {
+      %x = "stablehlo.triangular_solve"(%a, %b) {left_side = true, lower = false,
+        unit_diagonal = false, transpose_a = #stablehlo<transpose NO_TRANSPOSE>}
+        : (tensor<2x2x2xf32>, tensor<2x2x1xf32>) -> tensor<2x2x1xf32>
+      return %x : tensor<2x2x1xf32>
+    }"""
+    assert open_elements(text, matrices, sides).ravel().tolist() == [True, True, False, False]
+
+
 def test_an_open_choice_follows_explicit_broadcast_dimensions():
     text = """func.func @main(%x: tensor<2x3x2xi32>, %y: tensor<3xi32>) -> tensor<2x3x2xi32> {
       %r = chlo.broadcast_divide %x, %y {broadcast_dimensions = array<i64: 1>}

@@ -33,18 +33,20 @@ static bool has_open_order(const hlo_op *op)
 {
     const hlo_role role = hlo_role_of(op);
     return role == HLO_SORTS || role == HLO_SCATTERS || role == HLO_REDUCES ||
-           role == HLO_REDUCES_WINDOWS || (role == HLO_SUMS_PRODUCTS && hlo_rounds_many_times(op));
+           role == HLO_REDUCES_WINDOWS || role == HLO_SELECTS_AND_SCATTERS ||
+           (role == HLO_SUMS_PRODUCTS && hlo_rounds_many_times(op));
 }
 
-/* What a complex product makes of an infinity or a NaN is open, also as a step of a larger op. */
-static bool multiplies_complex_numbers(const hlo_op *op)
+/* What a complex product makes of an infinity or a NaN is open, also as a step of a larger op. In a
+ * transform or a solve, it depends on the algorithm. */
+static bool has_open_exceptions(const hlo_op *op)
 {
     const hlo_role role = hlo_role_of(op);
-    if (role == HLO_TRANSFORMS)
+    if (role == HLO_TRANSFORMS || role == HLO_SOLVES)
         return true;
     const hlo_region *body = hlo_combiner(op);
-    const bool multiplies = body ? hlo_region_kernel(body) == HLO_K_MULTIPLY
-                                 : role == HLO_SUMS_PRODUCTS || role == HLO_SOLVES;
+    const bool multiplies =
+        body ? hlo_region_kernel(body) == HLO_K_MULTIPLY : role == HLO_SUMS_PRODUCTS;
     return multiplies && hlo_element_is(hlo_result_type(op, 0)->element, HLO_COMPLEX);
 }
 
@@ -52,8 +54,8 @@ hloref_error *hlo_chooser_start(hlo_chooser *chooser, const hlo_step *step, hlo_
 {
     const hlo_op *op = step->op;
     if (liberties.marking == HLO_MARK_NONE ||
-        !(has_open_order(op) || hlo_op_has(op, HLO_HAS_VARIANTS) ||
-          multiplies_complex_numbers(op) || hlo_may_be_unspecified(op, liberties.marking)))
+        !(has_open_order(op) || hlo_op_has(op, HLO_HAS_VARIANTS) || has_open_exceptions(op) ||
+          hlo_may_be_unspecified(op, liberties.marking)))
         return NULL;
     *chooser =
         (hlo_chooser){.liberties = liberties,
@@ -101,7 +103,7 @@ static hloref_error *find_marks(const hlo_chooser *chooser, const hlo_step *step
                                 char *marks)
 {
     const hlo_op *op = step->op;
-    if (multiplies_complex_numbers(op))
+    if (has_open_exceptions(op))
         mark_not_finite(step->results[index], marks);
     if (hlo_may_be_unspecified(op, chooser->liberties.marking))
         return hlo_find_unspecified(step->context, op, chooser->liberties.marking,
@@ -148,7 +150,7 @@ hloref_error *hlo_choose(const hlo_chooser *chooser, const hlo_step *step, hlo_c
     }
     if (hlo_role_of(op) == HLO_SCATTERS)
         HLO_TRY(hlo_reorder_updates(chooser, step, choice, has_found));
-    if (hlo_role_of(op) == HLO_SCATTERS && !multiplies_complex_numbers(op))
+    if (hlo_role_of(op) == HLO_SCATTERS && !has_open_exceptions(op))
         return NULL;
     if (hlo_role_of(op) == HLO_SORTS && op->region_count)
         return hlo_reorder_ties(step, choice, has_found);

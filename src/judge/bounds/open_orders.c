@@ -381,7 +381,7 @@ static hloref_error *counts_initial_values(const hlo_chooser *chooser, const hlo
                                            const hlo_region *body, bool *out_counts)
 {
     const int count = step->op->results.count;
-    hlo_value **inits = chooser->operands + count;
+    hlo_value **inits = chooser->operands + step->op->operands.count - count;
     bool keeps = !hlo_region_is_elementwise(body);
     for (int i = 0; i < count && !keeps; i++)
         HLO_TRY(hlo_promote(step->context, &inits[i], step->results[i]->element));
@@ -390,6 +390,13 @@ static hloref_error *counts_initial_values(const hlo_chooser *chooser, const hlo
             hlo_reducer_keeps_inits(&(hlo_reducer){step, body, count, inits, inits, NULL}, &keeps));
     *out_counts = !keeps;
     return NULL;
+}
+
+/* Such a body gives whichever value comes first or last, and that may be the initial one. */
+static bool ignores_one_side(const hlo_region *body, int index)
+{
+    const hlo_ssas arguments = hlo_region_arguments(body);
+    return !arguments.items[index]->uses != !arguments.items[arguments.count / 2 + index]->uses;
 }
 
 hloref_error *hlo_mark_open_order(const hlo_chooser *chooser, const hlo_step *step, int index,
@@ -404,11 +411,14 @@ hloref_error *hlo_mark_open_order(const hlo_chooser *chooser, const hlo_step *st
     }
     if (role == HLO_SUMS_PRODUCTS)
         return mark_overflows(chooser, step, marks);
-    const hlo_region *body = role == HLO_REDUCES ? op->regions[0] : hlo_applied_region(op);
+    const hlo_region *body =
+        role == HLO_REDUCES_WINDOWS ? hlo_applied_region(op) : hlo_combiner(op);
     bool counts_inits;
     HLO_TRY(counts_initial_values(chooser, step, body, &counts_inits));
-    if (counts_inits && chooser->operands[0]->count)
+    if ((counts_inits || ignores_one_side(body, index)) && chooser->operands[0]->count)
         memset(marks, true, (size_t)step->results[index]->count);
+    else if (role == HLO_SELECTS_AND_SCATTERS) /* other magnitudes would change what it selects */
+        return NULL;
     else if (hlo_region_kernel(body) == HLO_K_ADD)
         return mark_overflows(chooser, step, marks);
     else if (hlo_region_kernel(body) == HLO_K_MULTIPLY)
