@@ -197,9 +197,11 @@ static hloref_error *find_wanted_op(hlo_op *op, void *data)
 {
     making *self = data;
     const hloref_generator *generator = self->sketch.generator;
-    for (int i = 0; i < generator->kind_count; i++)
+    for (int i = 0; i < generator->kind_count; i++) {
+        const hlo_op_kind *kind = &generator->kinds[i];
         self->is_fit |=
-            generator->kinds[i].is_wanted && !strcmp(generator->kinds[i].name, op->name);
+            kind->is_wanted && kind->def == op->def && kind->broadcasts == op->broadcasts;
+    }
     return NULL;
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ir/schema.h"
 #include "judge/generate/makers.h"
 #include "judge/generate/steering.h"
 #include "judge/generate/themes.h"
@@ -68,10 +69,12 @@ static void add_kind(struct hloref_generator *generator, hlo_op_kind kind, unsig
     HLO_APPEND(&generator->arena, generator->kinds, generator->kind_count, kind);
 }
 
-/* 0 if jaxlib 0.10 lacks the op, as it does CHLO's own forms of dynamic ops. */
+/* 0 if jaxlib 0.10 lacks the op, as it does a reduction to a root, and CHLO's own forms of dynamic
+ * ops. */
 static unsigned dialect_of(const hlo_op_def *def)
 {
-    if (strcmp(def->name, "collective_reduce") == 0)
+    if (def->role == HLO_REDUCES_ACROSS_PROCESSES &&
+        hlo_schema_entry(def->attrs, hlo_span_of("has_dynamic_root")))
         return 0;
     if (def->dialects & HLO_STABLEHLO)
         return HLO_STABLEHLO;
@@ -90,6 +93,7 @@ void hlo_list_op_kinds(struct hloref_generator *generator, hlo_op_table table)
             kind.def = def;
             add_kind(generator, kind, dialect_of(def), def->name);
             kind.weight = 1;
+            kind.broadcasts = true;
             if (def->broadcast_name)
                 add_kind(generator, kind, HLO_CHLO, def->broadcast_name);
         }

@@ -24,6 +24,7 @@ struct hlo_op_kind {
     const hlo_op_def *def;
     hlo_op_maker *make;
     int weight;
+    bool broadcasts;
     bool is_wanted; /* by the "op" setting */
 };
 

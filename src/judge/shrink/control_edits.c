@@ -41,23 +41,46 @@ static hloref_error *refuse_call_of(hlo_op *op, void *callee)
     return hlo_callee(op) == callee ? hlo_unsupported("the function calls itself") : NULL;
 }
 
-static bool maps_one_element(const hlo_op *op)
+static bool maps_elements(const hlo_op *op)
 {
-    return hlo_role_of(op) == HLO_MAPS && hlo_type_count(hlo_result_type(op, 0)) == 1 &&
+    return hlo_role_of(op) == HLO_MAPS && hlo_type_count(hlo_result_type(op, 0)) > 0 &&
            op->regions[0]->block_count == 1;
 }
 
+static void set_list(hlo_ssa *result, const char *name, int count, int64_t value)
+{
+    int64_t items[HLO_MAX_RANK];
+    for (int i = 0; i < count; i++)
+        items[i] = value;
+    hlo_arena *arena = hlo_op_arena(result->op);
+    hlo_set(arena, &result->op->attrs, name, hlo_attr_integers(arena, items, count));
+}
+
+static hlo_ssa *emit_first_element(hlo_op *next, hlo_ssa *tensor, const hlo_type *scalar)
+{
+    hlo_type corner = *tensor->type;
+    for (int d = 0; d < corner.rank; d++)
+        corner.dims[d] = 1;
+    hlo_ssa *slice = hlo_emit(next, "stablehlo.slice", HLO_VALUES(tensor),
+                              hlo_type_keep(hlo_op_module(next), &corner));
+    set_list(slice, "start_indices", corner.rank, 0);
+    set_list(slice, "limit_indices", corner.rank, 1);
+    set_list(slice, "strides", corner.rank, 1);
+    return hlo_emit(next, "stablehlo.reshape", HLO_VALUES(slice), scalar);
+}
+
+/* The body's result for the first element stands for all. */
 static void inline_map(hlo_draft *draft, hlo_op *op)
 {
     const hlo_ssas arguments = hlo_region_arguments(op->regions[0]);
     hlo_ssas scalars = {0};
     for (int i = 0; i < arguments.count; i++)
         HLO_APPEND(draft->arena, scalars.items, scalars.count,
-                   hlo_emit(op, "stablehlo.reshape", HLO_VALUES(op->operands.items[i]),
-                            arguments.items[i]->type));
-    const hlo_ssas results = splice(draft, op, op->regions[0], scalars);
-    hlo_replace_uses(op->results.items[0],
-                     hlo_emit(op, "stablehlo.reshape", results, hlo_result_type(op, 0)));
+                   emit_first_element(op, op->operands.items[i], arguments.items[i]->type));
+    hlo_ssa *all = hlo_emit(op, "stablehlo.broadcast_in_dim",
+                            splice(draft, op, op->regions[0], scalars), hlo_result_type(op, 0));
+    set_list(all, "broadcast_dimensions", 0, 0);
+    hlo_replace_uses(op->results.items[0], all);
     hlo_op_remove(op);
 }
 
@@ -67,7 +90,7 @@ hlo_edit_outcome hlo_inline_op(hlo_draft *draft, int step)
         return HLO_EDIT_ENDED;
     hlo_op *op = draft->ops.items[step / MOST_WAYS];
     const int way = step % MOST_WAYS;
-    if (!way && maps_one_element(op)) {
+    if (!way && maps_elements(op)) {
         inline_map(draft, op);
         return HLO_EDIT_MADE;
     }
