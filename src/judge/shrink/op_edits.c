@@ -142,7 +142,10 @@ hlo_edit_outcome hlo_bypass_op(hlo_draft *draft, int step)
         return HLO_EDIT_ENDED;
     const hlo_op *op = draft->ops.items[draft->ops.count - 1 - step / MOST_OPERANDS];
     const int index = step % MOST_OPERANDS;
-    if (index >= op->operands.count || !op->results.count)
+    /* A body that is not commutative would leave the result of a reduction to the backend. */
+    const hlo_role around = hlo_role_of(op->block->region->op);
+    if (index >= op->operands.count || !op->results.count || around == HLO_REDUCES ||
+        around == HLO_REDUCES_WINDOWS)
         return HLO_EDIT_PASSED;
     hlo_ssa *result = op->results.items[index < op->results.count ? index : 0];
     hlo_ssa *operand = op->operands.items[index];
