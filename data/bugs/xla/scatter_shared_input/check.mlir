@@ -1,0 +1,19 @@
+module {
+  func.func private @model(%arg0: tensor<2x2xi32>, %arg1: tensor<2x2x1x1xf32>, %arg2: tensor<2x1x1xf32>, %arg3: tensor<2x2x1x1xf32>) -> tensor<2x1x1xf32> {
+    %0:2 = "stablehlo.scatter"(%arg2, %arg2, %arg0, %arg3, %arg1) ({
+    ^bb0(%arg4: tensor<f32>, %arg5: tensor<f32>, %arg6: tensor<f32>, %arg7: tensor<f32>):
+      stablehlo.return %arg6, %arg7 : tensor<f32>, tensor<f32>
+    }) {scatter_dimension_numbers = #stablehlo.scatter<update_window_dims = [0, 2, 3], scatter_dims_to_operand_dims = [0, 2], index_vector_dim = 1>} : (tensor<2x1x1xf32>, tensor<2x1x1xf32>, tensor<2x2xi32>, tensor<2x2x1x1xf32>, tensor<2x2x1x1xf32>) -> (tensor<2x1x1xf32>, tensor<2x1x1xf32>)
+    func.return %0#1 : tensor<2x1x1xf32>
+  }
+  func.func @main() {
+    %0 = stablehlo.constant dense<[[0, 0], [0, 2]]> : tensor<2x2xi32>
+    %1 = stablehlo.constant dense<[[[[0.0]], [[0.0]]], [[[0.0]], [[0.0]]]]> : tensor<2x2x1x1xf32>
+    %2 = stablehlo.constant dense<[[[0.0]], [[0.0]]]> : tensor<2x1x1xf32>
+    %3 = stablehlo.constant dense<[[[[0.0]], [[0.0]]], [[[2.0]], [[0.0]]]]> : tensor<2x2x1x1xf32>
+    %4 = func.call @model(%0, %1, %2, %3) : (tensor<2x2xi32>, tensor<2x2x1x1xf32>, tensor<2x1x1xf32>, tensor<2x2x1x1xf32>) -> tensor<2x1x1xf32>
+    %5 = stablehlo.constant dense<[[[0.0]], [[0.0]]]> : tensor<2x1x1xf32>
+    check.expect_close %4, %5, max_ulp_difference = 0 : tensor<2x1x1xf32>, tensor<2x1x1xf32>
+    func.return
+  }
+}
