@@ -132,6 +132,12 @@ def test_a_plain_loop_over_equal_terms_passes(shape):
     assert judge([np.cumsum(terms, 1)[:, -1]], case_of(lambda a: a.sum(1), terms)).passed
 
 
+def test_a_plain_loop_over_equal_terms_in_windows_passes():
+    terms = np.full((8, 1000), 0.1, np.float32)
+    case = case_of(lambda a: lax.reduce_window(a, 0.0, lax.add, (1, 500), (1, 1), "VALID"), terms)
+    assert judge([np.full((8, 501), np.cumsum(terms[0, :500])[-1])], case).passed
+
+
 def test_a_bias_fails_as_a_whole_although_each_element_is_within_its_bound():
     case = case_of(jnp.matmul, X, Y)
     (result,) = judge([case.expected[0] + case.bounds[0] / 3], case).results

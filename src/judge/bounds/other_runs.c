@@ -89,10 +89,13 @@ static hloref_error *around_wait(void *data, hlo_run *run)
     return error;
 }
 
-/* A window is left out, since a cumulative sum in the written order may take quadratic time. */
-static bool sums_in_any_order(const watcher *self, const hlo_op *op)
+/* Large windows are left out, since a cumulative sum in the written order takes quadratic time. */
+static bool sums_in_any_order(const watcher *self, const hlo_step *step)
 {
-    const hlo_role role = hlo_role_of(op);
+    enum { MOST_WINDOW_WORK = 1 << 22 };
+    const hlo_role role = hlo_role_of(step->op);
+    if (self->now.rounding == ALGORITHM && role == HLO_REDUCES_WINDOWS)
+        return hlo_count_terms(step) * (double)step->operands[0]->count <= MOST_WINDOW_WORK;
     return self->now.rounding == ALGORITHM &&
            (role == HLO_SUMS_PRODUCTS || role == HLO_REDUCES || role == HLO_NORMALIZES);
 }
@@ -105,7 +108,7 @@ static hloref_error *before_choice(void *data, const hlo_step *step)
         return NULL;
     self->survey.roundings += self->now.rounding != EXACT;
     self->survey.rounds_many_times |= self->now.rounding == ALGORITHM;
-    self->survey.sums |= sums_in_any_order(self, step->op);
+    self->survey.sums |= sums_in_any_order(self, step);
     return hlo_chooser_start(&self->now.chooser, step, self->job->liberties);
 }
 
@@ -140,7 +143,7 @@ static hloref_error *before_noise(void *data, const hlo_step *step)
         self->ordered = *(self->usual = step->context);
         self->ordered.accumulate = HLO_ACCUMULATE_ORDERED;
         self->ordered.flushes_denormals = false;
-        if (sums_in_any_order(self, step->op))
+        if (sums_in_any_order(self, step))
             ((hlo_step *)step)->context = &self->ordered;
         return NULL;
     }
