@@ -54,6 +54,17 @@ def trigamma(x, order):
     return [math.fsum((x + k) ** -2 for k in range(terms)) + 1 / (x + terms - 0.5)]
 
 
+def negative_convolution_padding(x):
+    padded = np.pad(x[:, 1:], [(0, 0), (0, 1), (0, 0)])
+    return np.einsum("bsf,osf->bo", padded, x)[..., None]
+
+
+def scatter_i8_index(x, index, update):
+    x = x.copy()
+    x[index[0], index[1], 0, index[2]] = update[0, 0]
+    return x
+
+
 ORACLES = {
     "xla/loop_of_no_turns": loop_of_no_turns,
     "xla/unsigned_countdown": unsigned_countdown,
@@ -66,6 +77,10 @@ ORACLES = {
     "xla/grouped_convolution": lambda x, kernel: x.reshape(8, 1, 1) * kernel,
     "xla/complex_clamp": complex_clamp,
     "xla/polygamma": trigamma,
+    "xla/negative_convolution_padding": negative_convolution_padding,
+    "xla/zeta": lambda s, q: [math.fsum((q.item() + k) ** -s.item() for k in range(9))],
+    "xla/scatter_i8_index": scatter_i8_index,
+    "xla/maximum_i2": lambda x: np.maximum([0, -1], x.astype(int)),
     "iree/negative_i8_index": lambda x, j, i: dynamic_slice(x, [i, j], [1, 1]),
     "iree/two_pads": lambda x, value: np.insert(x, 1, value, axis=0)[:, :-1],
     "iree/reduce_of_constant": lambda x: np.ones_like(x).sum(axis=2),
