@@ -145,7 +145,7 @@ typedef enum {
 typedef enum {
     HLO_EXACT,
     HLO_CORRECTLY_ROUNDED,
-    HLO_ROUNDED_OR_1_ULP, /* correctly rounded up to f32, within 1 ULP in f64 */
+    HLO_ROUNDED_FUNCTION, /* correctly rounded here, though no backend has to be */
     HLO_REPRODUCIBLE,
     HLO_BY_LAPACK, /* in f64, whose last bits depend on the CPU and on the library */
 } hlo_accuracy;

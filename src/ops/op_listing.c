@@ -50,7 +50,7 @@ void hloref_print_ops(FILE *stream)
     static const char *const accuracies[] = {
         [HLO_EXACT] = "exact",
         [HLO_CORRECTLY_ROUNDED] = "correctly rounded",
-        [HLO_ROUNDED_OR_1_ULP] = "correctly rounded",
+        [HLO_ROUNDED_FUNCTION] = "correctly rounded",
         [HLO_REPRODUCIBLE] = "reproducible",
         [HLO_BY_LAPACK] = "LAPACK in f64",
     };

@@ -64,7 +64,7 @@ static void check_row(const hlo_op_def *row)
             "needs broadcast_dimensions");
     require(row->role != HLO_TRANSPOSES || has_attribute(row, "permutation"), row,
             "needs a permutation");
-    require(row->error || !row->tile || row->accuracy != HLO_ROUNDED_OR_1_ULP, row,
+    require(row->error || !row->tile || row->accuracy != HLO_ROUNDED_FUNCTION, row,
             "must say what a backend's function may be off by");
     require(row->count_terms || row->role != HLO_SUMS_PRODUCTS, row, "must count its terms");
     if (row->static_form)

@@ -231,7 +231,7 @@ static rule *elementwise_rule(const hlo_op *op, hlo_marking marking)
         return rules[kernel].overflow && marking == HLO_MARK_SPEC ? rules[kernel].overflow
                                                                   : rules[kernel].integers;
     if (hlo_element_is(from, HLO_COMPLEX))
-        return op->def->accuracy == HLO_ROUNDED_OR_1_ULP ? raises_complex_exception
+        return op->def->accuracy == HLO_ROUNDED_FUNCTION ? raises_complex_exception
                                                          : rules[kernel].complexes;
     if (lacks_infinity(to) && op->operands.count <= 2 && !hlo_op_has(op, HLO_EXACT_TYPE))
         return result_does_not_fit;

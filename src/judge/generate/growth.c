@@ -38,7 +38,7 @@ static int elementwise_weight(const hlo_op_def *def)
         return 40;
     if (!(def->dialects & HLO_STABLEHLO))
         return 2;
-    if (def->accuracy == HLO_ROUNDED_OR_1_ULP)
+    if (def->accuracy == HLO_ROUNDED_FUNCTION)
         return def->operands > 1 ? 8 : 4;
     const bool is_general = (def->types & HLO_INTEGER) && (def->types & HLO_FLOAT);
     return def->operands > 1 ? (is_general ? 25 : 12) : (is_general ? 10 : 6);

@@ -232,7 +232,7 @@ static int64_t element_count(hlo_arena *arena, const hlo_suite_entry *entry)
         return INT64_C(1) << entry->def->operands * hlo_elements[entry->element].bits;
     hlo_kernel_set kernels = {0};
     kernels.has[hlo_landmark_kernel(entry->def)] = true;
-    const bool is_function = entry->def->accuracy == HLO_ROUNDED_OR_1_ULP &&
+    const bool is_function = entry->def->accuracy == HLO_ROUNDED_FUNCTION &&
                              entry->def->operands == 1 && hlo_element_is(entry->element, HLO_FLOAT);
     return (hlo_edges(arena, entry->element, &kernels, columns_of(entry)).rows +
             (is_function ? RANDOM_FUNCTION_ELEMENTS : RANDOM_ELEMENTS)) |

@@ -52,7 +52,7 @@ static hloref_error *check_truncf(const hlo_op *op)
     SAME_TYPE(dialect, name, operands, HLO_FLOAT, traits), .tile = hlo_tile_by_row, .kernel = (id)
 #define ROUNDED(name, id) FLOATS(HLO_ARITH, name, 2, id, 0), .accuracy = HLO_CORRECTLY_ROUNDED
 #define FUNCTION(name, operands, id) \
-    FLOATS(HLO_MATH, name, operands, id, 0), .accuracy = HLO_ROUNDED_OR_1_ULP
+    FLOATS(HLO_MATH, name, operands, id, 0), .accuracy = HLO_ROUNDED_FUNCTION
 #define CAST(name, classes, rule, tile_function, traits)                                          \
     HLO_ROW(HLO_ARITH, name, 1, 1, traits), .types = (classes), .syntax = "% @ :cast",            \
                                             .attrs = flag_attrs, .hook = &hlo_arith_flags_syntax, \

@@ -42,7 +42,7 @@ static const hlo_attr_schema accuracy_attrs[] = {
         .attrs = accuracy_attrs, .infer = hlo_infer_maths, .check_support = check_result_accuracy, \
         .tile = hlo_tile_by_row, .kernel = (id)
 #define FUNCTION(name, dialects, classes, id) \
-    MATHS(name, dialects, classes, id), .accuracy = HLO_ROUNDED_OR_1_ULP
+    MATHS(name, dialects, classes, id), .accuracy = HLO_ROUNDED_FUNCTION
 
 const hlo_op_def hlo_maths_ops[] = {
     {FUNCTION("exponential", HLO_CORE, REAL_OR_COMPLEX, HLO_K_EXP), .error = &hlo_exp_error,
@@ -100,16 +100,16 @@ const hlo_op_def hlo_maths_ops[] = {
     {MATHS("sqrt", HLO_CORE, REAL_OR_COMPLEX, HLO_K_SQRT), .accuracy = HLO_CORRECTLY_ROUNDED,
      .summary = "Square root"},
     {HLO_ELEMENTWISE("power", HLO_CORE, 2, HLO_NUMBER), HLO_BROADCASTS("power"),
-     HLO_BY_KERNEL(HLO_K_POW), .accuracy = HLO_ROUNDED_OR_1_ULP, .error = &hlo_power_error,
+     HLO_BY_KERNEL(HLO_K_POW), .accuracy = HLO_ROUNDED_FUNCTION, .error = &hlo_power_error,
      .summary = "Power"},
     {HLO_ELEMENTWISE("atan2", HLO_CORE, 2, REAL_OR_COMPLEX), HLO_BROADCASTS("atan2"),
-     HLO_BY_KERNEL(HLO_K_ATAN2), .accuracy = HLO_ROUNDED_OR_1_ULP, .error = &hlo_angle_error,
+     HLO_BY_KERNEL(HLO_K_ATAN2), .accuracy = HLO_ROUNDED_FUNCTION, .error = &hlo_angle_error,
      .summary = "Angle of the point (second, first)"},
     {HLO_ELEMENTWISE("zeta", HLO_CHLO, 2, HLO_FLOAT), HLO_BROADCASTS("zeta"),
-     HLO_BY_KERNEL(HLO_K_ZETA), .accuracy = HLO_ROUNDED_OR_1_ULP, .error = &hlo_series_error,
+     HLO_BY_KERNEL(HLO_K_ZETA), .accuracy = HLO_ROUNDED_FUNCTION, .error = &hlo_series_error,
      .summary = "Hurwitz zeta function"},
     {HLO_ELEMENTWISE("polygamma", HLO_CHLO, 2, HLO_FLOAT), HLO_BROADCASTS("polygamma"),
-     HLO_BY_KERNEL(HLO_K_POLYGAMMA), .accuracy = HLO_ROUNDED_OR_1_ULP, .error = &hlo_series_error,
+     HLO_BY_KERNEL(HLO_K_POLYGAMMA), .accuracy = HLO_ROUNDED_FUNCTION, .error = &hlo_series_error,
      .summary = "n-th derivative of digamma"},
     {0},
 };
