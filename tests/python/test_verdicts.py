@@ -479,3 +479,29 @@ def test_the_stored_sample_of_version_2_keeps_its_verdicts():
     assert judge([right, np.int32([1, 77])], case).passed
     assert not judge([right, np.int32([2, 77])], case).passed
     assert not judge([right * np.float32(1.0001), np.int32([1, 77])], case).passed
+
+
+@pytest.mark.parametrize("allow", ["flush", "none"])
+def test_subnormal_products_that_cancel_may_each_round(allow):
+    module = hloref.parse("""
+    func.func @main(%a: tensor<2x2xf64>, %b: tensor<2xf64>) -> tensor<2xf64> {
+      %r = stablehlo.dot %a, %b : (tensor<2x2xf64>, tensor<2xf64>) -> tensor<2xf64>
+      return %r : tensor<2xf64>
+    }""")
+    a, b = np.array([[-1.618, 1.453], [1e300, 1e300]]), np.full(2, 1.5e-323)
+    case = module.golden(a, b, allow=[allow])
+    hloref.assert_close([(a * b).sum(1)], case)
+    with pytest.raises(AssertionError):
+        hloref.assert_close([(a * b).sum(1) + [1e-300, 0]], case)
+
+
+def test_an_integer_power_that_overflows_is_open():
+    module = hloref.parse("""
+    func.func @main(%a: tensor<2xi32>, %b: tensor<2xi32>) -> tensor<2xi32> {
+      %r = stablehlo.power %a, %b : tensor<2xi32>
+      return %r : tensor<2xi32>
+    }""")
+    case = module.golden(np.int32([3, 3]), np.int32([4, 70]))
+    hloref.assert_close([np.int32([81, 5])], case)
+    with pytest.raises(AssertionError):
+        hloref.assert_close([np.int32([80, 5])], case)

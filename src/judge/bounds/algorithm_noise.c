@@ -4,7 +4,6 @@
  * of t^2. The other algorithms are backward stable, so they too get noise on both sides. */
 #include "judge/bounds/algorithm_noise.h"
 
-#include <float.h>
 #include <limits.h>
 
 #include "base/integers.h"
@@ -30,8 +29,9 @@ enum { NARROW_RUN = 64 };
 typedef struct {
     hlo_grain stored, grain;
     double relative;
-    double absolute; /* for each value that is not zero */
-    bool is_exact;   /* only the declared type's rounding is left */
+    double absolute;  /* for each value that is not zero */
+    bool moves_zeros; /* by `absolute` too */
+    bool is_exact;    /* only the declared type's rounding is left */
 
     /* Each element of a transform also errs by a share of the root mean square of its row. After
      * rotations the whole matrix is one such row. */
@@ -267,7 +267,7 @@ static void find_reaches(const void *data, hlo_noise_tile *tile)
         const int i = tile->parts == 1 ? at : at / 2;
         const double size = hlo_modulus_at(tile->values, tile->parts, i);
         /* Zeros stay, but those in a spectrum come of cancelling. */
-        if (!(size < INFINITY) || (size == 0 && !rule.row_sizes))
+        if (!(size < INFINITY) || (size == 0 && !rule.row_sizes && !rule.moves_zeros))
             continue;
         double reach =
             rule.is_exact
@@ -411,13 +411,50 @@ static void shake_targets(const hlo_step *step, const hlo_algorithm_noise *state
     }
 }
 
+static bool has_a_zero(const hlo_value *tensor)
+{
+    hlo_reader reader;
+    hlo_reader_of(&reader, tensor);
+    for (int64_t first = 0; first < tensor->count; first += HLO_COMPARED_TILE) {
+        hlo_real_tile values;
+        const int count = hlo_tile_length(first, tensor->count);
+        hlo_read_reals(&reader, tensor->element, first, count, values);
+        for (int i = 0; i < count; i++)
+            if (hlo_modulus_at(values, hlo_part_count(tensor->element), i) == 0)
+                return true;
+    }
+    return false;
+}
+
+/* Subnormal products each round by as much as the least number, so a sum that is zero here need not
+ * be so in a backend. The weights are read only if there is such a zero. */
+static bool may_hide_subnormals(const hlo_step *step, hlo_grain grain)
+{
+    if (hlo_role_of(step->op) != HLO_SUMS_PRODUCTS || step->op->operands.count < 2 ||
+        !hlo_can_shake(step->results[0]) || !has_a_zero(step->results[0]))
+        return false;
+    double least = 1;
+    for (int i = 0; i < 2; i++) {
+        const hlo_value *factor = step->operands[i];
+        if (factor && hlo_element_is(factor->element, HLO_FLOAT | HLO_COMPLEX) &&
+            hlo_element_bytes(factor->element) > 1)
+            least *= hlo_magnitudes_of(factor).least;
+    }
+    return least < grain.least_normal;
+}
+
 hloref_error *hlo_shake_results(const hlo_step *step, const hlo_algorithm_noise *state)
 {
     const hlo_op *op = step->op;
     reach_rule rule = {.relative = relative_reach(op, state), .is_exact = state->is_exact};
+    const hlo_grain grain =
+        hlo_grain_of(hlo_element_part(hlo_declared_element(op)) == HLO_F64 ? HLO_F64 : HLO_F32);
+    rule.moves_zeros = may_hide_subnormals(step, grain);
     if (state->allowed & HLO_ALLOW_FLUSH)
-        rule.absolute = sqrt(state->terms) *
-                        (hlo_element_part(hlo_declared_element(op)) == HLO_F64 ? DBL_MIN : FLT_MIN);
+        rule.absolute = sqrt(state->terms) * grain.least_normal;
+    else if (rule.moves_zeros)
+        rule.absolute = sqrt(state->terms) * grain.least_normal * grain.epsilon;
+    rule.is_exact &= !rule.moves_zeros;
     for (int i = 0; i < op->results.count; i++) {
         if (hlo_role_of(op) != HLO_SCATTERS)
             HLO_TRY(shake(step, state, rule, op->operands.count + i));

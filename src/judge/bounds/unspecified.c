@@ -95,7 +95,7 @@ static bool has_no_integer_power(const sample *at)
         return base != 1 && base != -1;
     wide_integer power = 1;
     const bool grows = base < -1 || base > 1;
-    for (wide_integer i = 0; at->marking == HLO_MARK_SPEC && grows && i < exponent; i++)
+    for (wide_integer i = 0; grows && i < exponent; i++)
         if (multiply_overflows(at->to, &power, base))
             return true;
     return false;

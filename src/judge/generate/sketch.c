@@ -171,7 +171,9 @@ hlo_ssa *hlo_add_input(hlo_sketch *sketch, hlo_value *value)
 
 hlo_op *hlo_begin_op(hlo_sketch *sketch, const char *name, hlo_ssas operands)
 {
-    hlo_op *op = hlo_op_insert_before(sketch->next, name);
+    /* The name may be the generator's, which a sample can outlive. */
+    hlo_op *op = hlo_op_insert_before(sketch->next,
+                                      hlo_arena_format(hlo_op_arena(sketch->next), "%s", name));
     hlo_op_set_operands(op, operands);
     sketch->next = op;
     return op;
