@@ -105,6 +105,7 @@ def test_a_users_custom_call():
 
 def test_ctrl_c_ends_a_run():
     endless = jax.jit(lambda x: lax.while_loop(lambda x: x >= 0, jnp.abs, x)).lower(1.0).compile()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         try:

@@ -381,7 +381,8 @@ static hloref_error *counts_initial_values(const hlo_chooser *chooser, const hlo
                                            const hlo_region *body, bool *out_counts)
 {
     const int count = step->op->results.count;
-    hlo_value **inits = chooser->operands + step->op->operands.count - count;
+    hlo_value **inits =
+        chooser->operands + (hlo_role_of(step->op) == HLO_SELECTS_AND_SCATTERS ? 2 : count);
     bool keeps = !hlo_region_is_elementwise(body);
     for (int i = 0; i < count && !keeps; i++)
         HLO_TRY(hlo_promote(step->context, &inits[i], step->results[i]->element));
