@@ -1,4 +1,5 @@
 core_sources += \
+	src/ir/assembly.c \
 	src/ir/attribute.c \
 	src/ir/clone.c \
 	src/ir/emit.c \

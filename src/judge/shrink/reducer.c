@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ir/assembly.h"
 #include "judge/bounds/other_runs.h"
 #include "judge/diverge/verdict.h"
 #include "judge/shrink/edits.h"
@@ -100,26 +101,6 @@ hloref_error *hlo_reducer_forgive(const hlo_reducer *reducer, hloref_error *erro
 
 /* Values */
 
-static hloref_error *assemble(const hlo_type *type, hlo_value *const **next, hlo_value **out_value)
-{
-    if (type->kind != HLO_TUPLE) {
-        *out_value = hlo_value_retain(type->kind == HLO_TOKEN ? hlo_token() : *(*next)++);
-        return NULL;
-    }
-    const int count = type->members.count;
-    hlo_value **members = calloc((size_t)count + 1, sizeof *members);
-    if (!members)
-        return hlo_out_of_memory();
-    hloref_error *error = NULL;
-    for (int i = 0; i < count && !error; i++)
-        error = assemble(type->members.items[i], next, &members[i]);
-    if (!error)
-        error = hlo_tuple_create(count, members, out_value);
-    hlo_values_release(members, count);
-    free(members);
-    return error;
-}
-
 static hloref_error *find_arguments(hlo_reducer *self)
 {
     const hlo_function *function = self->trial.piece.function->ir;
@@ -129,7 +110,8 @@ static hloref_error *find_arguments(hlo_reducer *self)
     const hlo_ssas arguments = hlo_region_arguments(&function->body);
     hlo_value *const *next = self->trial.inputs;
     for (int i = 0; i < arguments.count; i++)
-        HLO_TRY(assemble(arguments.items[i]->type, &next, &self->values[arguments.items[i]->slot]));
+        HLO_TRY(hlo_assemble_value(arguments.items[i]->type, &next,
+                                   &self->values[arguments.items[i]->slot]));
     return NULL;
 }
 

@@ -1,12 +1,12 @@
 /* Custom calls that the host's code runs: the user's own targets, and JAX's callbacks. */
 #include "ops/control/host_calls.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "exec/handlers.h"
 #include "exec/world.h"
 #include "infer/infer.h"
+#include "ir/assembly.h"
 #include "ops/control/call_options.h"
 #include "ops/registry.h"
 #include "tensor/layout.h"
@@ -132,27 +132,6 @@ static hloref_error *call_handler(host_call *self, hlo_handler handler)
     return adopt_error(self, error);
 }
 
-/* `*out_value` may be set on failure too. */
-static hloref_error *assemble(const hlo_type *type, hlo_value ***next_leaf, hlo_value **out_value)
-{
-    if (type->kind != HLO_TUPLE) {
-        *out_value = type->kind == HLO_TOKEN ? hlo_token() : hlo_value_retain(*(*next_leaf)++);
-        return NULL;
-    }
-    const int count = type->members.count;
-    hlo_value **members = calloc((size_t)count + 1, sizeof *members);
-    if (!members)
-        return hlo_out_of_memory();
-    hloref_error *error = NULL;
-    for (int i = 0; i < count && !error; i++)
-        error = assemble(type->members.items[i], next_leaf, &members[i]);
-    if (!error)
-        error = hlo_tuple_create(count, members, out_value);
-    hlo_values_release(members, count);
-    free(members);
-    return error;
-}
-
 /* A callback that gives nothing, such as a print, changes no value. */
 static hloref_error *go_without_handler(const host_call *self)
 {
@@ -187,9 +166,9 @@ static hloref_error *run_call(host_call *self)
     if (handler.function)
         HLO_TRY(check_declared_types(step));
     HLO_TRY(handler.function ? call_handler(self, handler) : go_without_handler(self));
-    hlo_value **next_leaf = self->results;
+    hlo_value *const *next_leaf = self->results;
     for (int i = 0; i < step->op->results.count; i++)
-        HLO_TRY(assemble(step->types[i], &next_leaf, &step->results[i]));
+        HLO_TRY(hlo_assemble_value(step->types[i], &next_leaf, &step->results[i]));
     return NULL;
 }
 
