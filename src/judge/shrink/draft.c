@@ -179,7 +179,7 @@ hloref_error *hlo_draft_trial(const hlo_trial *from, const hlo_symptom *symptom,
                               hlo_value *const values[], hlo_edit *edit, int *step,
                               hlo_trial *trial)
 {
-    drafting self = {.draft = {from, symptom, &from->examiner->context},
+    drafting self = {.draft = {from, symptom, .context = &from->examiner->context},
                      .values = values,
                      .edit = edit,
                      .step = step};

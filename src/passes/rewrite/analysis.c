@@ -352,7 +352,7 @@ const hlo_function_facts *hlo_analyze(const hlo_usage *usage)
     hlo_module *module = usage->module;
     analyzer self = {.usage = usage,
                      .module = module,
-                     .evaluator = {module, *usage->context, 0},
+                     .evaluator = {.module = module, .context = *usage->context},
                      .most_visits = FREE_VISITS};
     set_up(&self);
     if (usage->input_types.count)
