@@ -55,6 +55,8 @@ compare_builds() {
     done
 
     fetch_arm_libraries "$sysroot"
+    # The package's link is absolute, so the linker would fall back on the static library.
+    ln -sf ../../../lib/aarch64-linux-gnu/libm.so.6 "$libraries/libm.so"
     PKG_CONFIG_SYSROOT_DIR=$sysroot build_variant arm --host=aarch64-linux-gnu \
         CC="aarch64-linux-gnu-gcc --sysroot=$sysroot" \
         PKG_CONFIG_LIBDIR="$libraries/pkgconfig:$libraries/openblas-pthread/pkgconfig"
